@@ -1,0 +1,98 @@
+"""The supported dtypes, their defaults and the conversion of Python scalars."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+DType: TypeAlias = np.dtype[Any]
+Scalar: TypeAlias = bool | int | float | complex
+
+BOOL = np.dtype("bool")
+INT32 = np.dtype("int32")
+INT64 = np.dtype("int64")
+UINT32 = np.dtype("uint32")
+UINT64 = np.dtype("uint64")
+FLOAT32 = np.dtype("float32")
+FLOAT64 = np.dtype("float64")
+COMPLEX64 = np.dtype("complex64")
+COMPLEX128 = np.dtype("complex128")
+
+ALL: tuple[DType, ...] = (
+    BOOL,
+    *(np.dtype(f"{kind}{size}") for kind in "iu" for size in (1, 2, 4, 8)),
+    FLOAT32,
+    FLOAT64,
+    COMPLEX64,
+    COMPLEX128,
+)
+# Equal dtypes may be distinct objects (long and long long); with one object each, `is` works.
+_CANONICAL = {dtype: dtype for dtype in ALL}
+_SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
+_INTEGER_RANGES = {d: (np.iinfo(d).min, np.iinfo(d).max) for d in ALL if d.kind in "iu"}
+_FLOAT32_MAX = float(np.finfo(FLOAT32).max)
+
+
+def canonical(name: str, dtype: Any) -> DType:
+    """The supported dtype that `dtype` stands for, in native byte order."""
+    found = _CANONICAL.get(np.dtype(dtype).newbyteorder("="))
+    if found is None:
+        names = ", ".join(d.name for d in ALL)
+        raise TypeError(f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}")
+    return found
+
+
+def is_available(dtype: DType, has_float64: bool) -> bool:
+    """Whether a device can hold `dtype`."""
+    return dtype in _CANONICAL and (has_float64 or dtype not in _SINGLE)
+
+
+def nearest(dtype: DType, has_float64: bool) -> DType:
+    """The dtype to compute in where NumPy's rules give `dtype`."""
+    if dtype == np.float16:
+        return FLOAT32
+    return _CANONICAL[dtype] if has_float64 or dtype not in _SINGLE else _SINGLE[dtype]
+
+
+def real_part(dtype: DType) -> DType:
+    """The dtype of a complex dtype's parts; any other dtype as it is."""
+    if dtype.kind != "c":
+        return dtype
+    return FLOAT32 if dtype == COMPLEX64 else FLOAT64
+
+
+def default_for(value: Scalar, has_float64: bool) -> DType:
+    """The dtype that a Python scalar has on its own."""
+    return nearest(np.dtype(type(value)), has_float64)
+
+
+def accumulator(dtype: DType) -> DType:
+    """The default dtype of a sum or a product."""
+    return {"b": INT64, "i": INT64, "u": UINT64}.get(dtype.kind, dtype)
+
+
+def integer_range(dtype: DType) -> tuple[int, int]:
+    """The least and greatest value of an integer dtype."""
+    return _INTEGER_RANGES[dtype]
+
+
+def convert_scalar(name: str, value: Any, dtype: DType) -> Any:
+    """A Python scalar as a kernel takes it for `dtype`. An integer that doesn't fit is an error."""
+    kind = dtype.kind
+    if kind == "c":
+        value, part = complex(value), real_part(dtype)
+        return complex(convert_scalar(name, value.real, part), convert_scalar(name, value.imag, part))
+    if kind == "b":
+        return int(bool(value))
+    if type(value) is complex:
+        raise TypeError(f"{name}: can't convert {value} to {dtype}")
+    if kind == "f":
+        value = float(value)
+        if dtype is FLOAT32 and abs(value) > _FLOAT32_MAX:
+            with np.errstate(over="ignore"):
+                return float(np.float32(value))
+        return value
+    value = int(value)
+    low, high = _INTEGER_RANGES[dtype]
+    if not low <= value <= high:
+        raise OverflowError(f"{name}: Python integer {value} is out of bounds for {dtype}")
+    return value

@@ -1,0 +1,1 @@
+"""A specification in, OpenCL C out. Nothing here touches a device."""

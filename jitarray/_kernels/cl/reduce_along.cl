@@ -1,0 +1,52 @@
+{# Lanes run along the reduced axes, and each row gives one result. #}
+{% from "tile.cl" import lines %}
+{% from "reduce.cl" import open_reduction, merge_items %}
+{% include "state.cl" %}
+
+
+static State merge_lanes(State a)
+{
+    State b;
+{% for gap in (8, 4, 2, 1) if gap < width %}
+{% for field in rule.fields %}
+{% for part in syntax.parts(field.dtype) %}
+    b.{{ field.name }}{{ part }} = {{ syntax.rotate("a." ~ field.name ~ part, width, gap) }};
+{% endfor %}
+{% endfor %}
+    a = merge(a, b);
+{% endfor %}
+    return a;
+}
+
+{{ open_reduction(body, spec, stage, outputs, "deep * g.tiles_across + across") }}
+    // Every work-item takes part in every round, for the sake of the barriers.
+    for (idx top = first_row; top < end_row; top += threads_down) {
+{{ lines(body.coordinates("row", "min(top + y, end_row - 1)"), 8) }}
+        State total = identity();
+        for (idx step = first_step; step < end_step; step++) {
+{{ lines(body.coordinates("step", "step"), 12) }}
+            for (idx i = first; i < end; i += stride) {
+{{ lines(body.lanes(), 16) }}
+{{ lines(body.values(), 16) }}
+                State next = {{ element }};
+                if (!full) {
+{% for field in rule.fields %}
+                    next.{{ field.name }} = {{ syntax.select(field.dtype, width, "wanted < end", "next." ~ field.name, field.identity) }};
+{% endfor %}
+                }
+                total = merge(total, next);
+            }
+        }
+{% if spec.gpu %}
+{{ merge_items("x", "threads_across", 1) -}}
+{% endif %}
+        if (x == 0 && top + y < end_row) {
+            total = merge_lanes(total);
+            const idx place = {{ body.base(body.first_output, "row") }};
+{% for dtype, value in outputs %}
+            const {{ syntax.value_type(dtype, width) }} result{{ loop.index0 }} = {{ value }};
+            {{ syntax.store_one(dtype, "out%d" % loop.index0, "place", "result%d" % loop.index0, 0) }}
+{% endfor %}
+        }
+    }
+}

@@ -1,0 +1,218 @@
+"""The parts that every fused kernel shares: parameters, addressing and the expression itself.
+
+A kernel walks three groups of axes. *Rows* are independent of each other. *Steps* are reduced
+axes that it visits one by one. *Lanes* are the axes that a vector runs along, taken as one flat
+index. An *operand* is anything with strides: a load, an iota or an output.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from .._dtypes import DType
+from . import ops, source, syntax
+
+# The leaves of an expression. A table is a buffer that a gather reads at computed addresses,
+# and an iota is an operand whose value is its own address.
+LOAD, TABLE, IOTA, SCALAR = "load", "table", "iota", "scalar"
+# How an operand moves along the lanes.
+CONTIGUOUS, BROADCAST, STRIDED = "contiguous", "broadcast", "strided"
+
+# (operation, dtype, *positions of its inputs among the earlier instructions)
+Instruction: TypeAlias = tuple[Any, ...]
+Program: TypeAlias = tuple[Instruction, ...]
+
+
+class Loop(NamedTuple):
+    """All that a kernel's source knows of its arrays. Sizes and strides arrive as `fields`."""
+
+    gpu: bool
+    group_size: int
+    width: int
+    # A work-item's lanes lie a row of threads apart, which keeps unaligned GPU accesses coalesced.
+    spread: bool
+    index_type: str
+    row_rank: int
+    step_rank: int
+    lane_rank: int
+    access: tuple[str, ...]
+    fields: tuple[str, ...]
+    # The fields come in a buffer, since they would exceed the limit on argument bytes.
+    fields_in_buffer: bool
+
+
+class Body:
+    """Writes the code that templates put inside their loops."""
+
+    def __init__(self, program: Program, loop: Loop) -> None:
+        self.program = program
+        self.loop = loop
+        self.width = loop.width
+        self.aligned = loop.gpu and not loop.spread
+        strided = [k for k, (op, *_) in enumerate(program) if op in (LOAD, IOTA)]
+        self.operand_of = {position: operand for operand, position in enumerate(strided)}
+        self.first_output = len(strided)
+
+    def label(self, kind: str) -> str:
+        """A line that tells this kernel from others."""
+        names = [op for op, *_ in self.program if op not in (LOAD, TABLE, SCALAR)]
+        listed = " ".join(names[:8]) + (f" +{len(names) - 8}" if len(names) > 8 else "")
+        return f"{kind}({listed}) {self.program[-1][1]} x{self.width}"
+
+    def parameters(self) -> Iterator[str]:
+        """The parameters for the geometry and the leaves, in the order that they are passed."""
+        yield "global const Geometry *geometry" if self.loop.fields_in_buffer else "const Geometry g"
+        for k, (op, dtype, *_) in enumerate(self.program):
+            scalar = syntax.scalar_type(dtype)
+            if op in (LOAD, TABLE):
+                yield f"global const {scalar} *in{k}"
+            if op in (LOAD, TABLE, IOTA):
+                yield f"const long offset{k}"
+            if op == SCALAR:
+                yield from (f"const {scalar} scalar{k}{p[1:]}" for p in syntax.parts(dtype))
+
+    def prologue(self) -> Iterator[str]:
+        """Statements that run once in each work-item."""
+        for k, (op, dtype, *_) in enumerate(self.program):
+            if op in (LOAD, TABLE):
+                yield f"in{k} = {syntax.advance(dtype, f'in{k}', f'offset{k}')};"
+
+    def coordinates(self, group: str, flat: str) -> Iterator[str]:
+        """Statements that split a flat index into a coordinate for each axis of a group."""
+        rank = getattr(self.loop, f"{group}_rank")
+        kind = syntax.vector(self.loop.index_type, self.width if group == "lane" else 1)
+        if rank:
+            yield f"{kind} {group}0 = {flat};"
+        for axis in range(rank - 1, 0, -1):
+            # Division by a multiplication and a shift: no CPU divides vectors of integers.
+            magic, shift = (f"(u{kind})g.{group}{axis}_{field}" for field in ("magic", "shift"))
+            yield f"{kind} {group}{axis} = {group}0;"
+            yield f"{group}0 = as_{kind}(mul_hi(as_u{kind}({group}0 + {group}0), {magic}) >> {shift});"
+            yield f"{group}{axis} -= {group}0 * g.{group}{axis}_size;"
+
+    def _distance(self, operand: int, *groups: str) -> str:
+        terms = (
+            f"{group}{axis} * g.{group}{axis}_stride{operand}"
+            for group in groups
+            for axis in range(getattr(self.loop, f"{group}_rank"))
+        )
+        return " + ".join(terms) or "0"
+
+    def base(self, operand: int, *groups: str) -> str:
+        """The address of an operand's first lane in the current row and step."""
+        return self._distance(operand, *(groups or ("row", "step")))
+
+    def _lane_addresses(self, operand: int) -> str:
+        access = self.loop.access[operand]
+        if access == STRIDED:
+            return self._distance(operand, "lane")
+        return "at" if access == CONTIGUOUS else "(idxs)0"
+
+    def lanes(self) -> Iterator[str]:
+        """Statements that place the vector that starts at `i`. Lanes past `end` repeat the last."""
+        numbers = syntax.lane_numbers(self.loop.index_type, self.width)
+        apart = "threads_across" if self.loop.spread else "1"
+        yield f"const bool full = i + {self.width - 1} * {apart} < end;"
+        yield f"const idxs wanted = i + {numbers} * {apart};"
+        yield "const idxs at = min(wanted, (idxs)(end - 1));"
+        if STRIDED in self.loop.access:
+            yield from self.coordinates("lane", "at")
+
+    def _loads(self) -> Iterator[str]:
+        whole, partial = [], []
+        for k, operand in self.operand_of.items():
+            op, dtype = self.program[k]
+            if op != LOAD:
+                continue
+            access, width = self.loop.access[operand], self.width
+            name, start = syntax.value_type(dtype, width), self.base(operand)
+            pointer = syntax.advance(dtype, f"in{k}", start)
+            yield f"global const {syntax.scalar_type(dtype)} *p{k} = {pointer};"
+            if access == BROADCAST:
+                yield f"const {name} v{k} = {syntax.load_one(dtype, width, f'p{k}', '0')};"
+            elif access == STRIDED:
+                yield f"const idxs a{k} = {self._lane_addresses(operand)};"
+                yield f"const {name} v{k} = {syntax.gather(dtype, width, f'p{k}', f'a{k}')};"
+            elif self.loop.spread:
+                yield f"const {name} v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};"
+            else:
+                yield f"{name} v{k};"
+                first = syntax.advance(dtype, f"p{k}", "i")
+                whole.append(f"    v{k} = {syntax.load_vector(dtype, width, first, self.aligned)};")
+                partial.append(f"    v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};")
+        if whole:
+            yield from ("if (full) {", *whole, "} else {", *partial, "}")
+
+    def values(self) -> Iterator[str]:
+        """Statements that leave the result of instruction k in `vk`.
+
+        The tail of an array runs the same vector code as the rest. Some drivers' scalar functions
+        round differently, so a scalar tail would make a value depend on its place.
+        """
+        yield from self._loads()
+        width = self.width
+        for k, (op, dtype, *inputs) in enumerate(self.program):
+            name = syntax.value_type(dtype, width)
+            if op in (LOAD, TABLE):
+                continue
+            if op == SCALAR:
+                code = syntax.splat(dtype, width, *(f"scalar{k}{p[1:]}" for p in syntax.parts(dtype)))
+            elif op == IOTA:
+                operand = self.operand_of[k]
+                address = f"{self.base(operand)} + {self._lane_addresses(operand)}"
+                code = f"convert_{name}({address}) + ({name})({syntax.scalar_type(dtype)})offset{k}"
+            else:
+                names = [f"in{j}" if self.program[j][0] == TABLE else f"v{j}" for j in inputs]
+                code = ops.expression(op, self.program[inputs[0]][1], dtype, width, names)
+            yield f"const {name} v{k} = {code};"
+
+    def scatter(
+        self, dtype: DType, pointer: str, addresses: str, value: str, skip_negative: bool = False
+    ) -> Iterator[str]:
+        """Statements that store each lane that lies before `end` at an address of its own."""
+        for k in range(self.width):
+            address = syntax.lane(addresses, k)
+            guard = f"{syntax.lane('wanted', k)} < end" + skip_negative * f" && {address} >= 0"
+            yield f"if ({guard}) {{ {syntax.store_one(dtype, pointer, address, value, k)} }}"
+
+    def store(self, operand: int, dtype: DType, output: str, value: str) -> Iterator[str]:
+        """Statements that store a vector to an output operand."""
+        pointer = syntax.advance(dtype, output, self.base(operand, "row"))
+        yield "{"
+        yield f"    global {syntax.scalar_type(dtype)} *p = {pointer};"
+        if self.loop.access[operand] == CONTIGUOUS and not self.loop.spread:
+            first = syntax.advance(dtype, "p", "i")
+            store = syntax.store_vector(dtype, self.width, first, value, self.aligned)
+            yield f"    if (full) {{ {store} }} else {{"
+        else:
+            yield "    {"
+        yield f"        const idxs a = {self._lane_addresses(operand)};"
+        yield from (f"        {line}" for line in self.scatter(dtype, "p", "a", value))
+        yield from ("    }", "}")
+
+
+@lru_cache(maxsize=1024)
+def elementwise_source(program: Program, results: tuple[int, ...], loop: Loop) -> str:
+    """A kernel that writes the values of the instructions in `results`, one output each."""
+    body = Body(program, loop)
+    outputs = [(program[k][1], f"v{k}") for k in results]
+    label = body.label("map")
+    return source.render(
+        "elementwise.cl", label, loop.width, body=body, spec=loop, outputs=outputs, addresses=None
+    )
+
+
+@lru_cache(maxsize=1024)
+def scatter_source(program: Program, value: int, address: int, loop: Loop) -> str:
+    """A kernel that stores one instruction's values at another's, skipping negative addresses."""
+    body = Body(program, loop)
+    outputs = [(program[value][1], f"v{value}")]
+    return source.render(
+        "elementwise.cl",
+        body.label("scatter"),
+        loop.width,
+        body=body,
+        spec=loop,
+        outputs=outputs,
+        addresses=f"v{address}",
+    )

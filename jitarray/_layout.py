@@ -1,0 +1,151 @@
+"""Shapes, strides and axes. Strides and offsets count elements, not bytes."""
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from numpy.exceptions import AxisError
+
+Shape: TypeAlias = tuple[int, ...]
+Strides: TypeAlias = tuple[int, ...]
+# One axis of a loop: its size, and each operand's stride along it.
+Axis: TypeAlias = tuple[int, tuple[int, ...]]
+
+MAX_DIMENSIONS = 64
+# Leaves room for the bytes of the widest dtype in a signed 64-bit integer.
+MAX_SIZE = 2**59
+
+
+def integers(name: str, values: Any) -> tuple[int, ...]:
+    """One integer or a sequence of them, as a tuple."""
+    try:
+        if isinstance(values, Iterable) and getattr(values, "ndim", 1):
+            return tuple(map(operator.index, values))
+        return (operator.index(values),)
+    except TypeError:
+        raise TypeError(f"{name}: expected an integer or integers, got {values!r}") from None
+
+
+def checked_shape(name: str, shape: Any) -> Shape:
+    """A user's shape as a tuple, refused if no array can have it."""
+    shape = integers(name, shape)
+    if len(shape) > MAX_DIMENSIONS:
+        raise ValueError(f"{name}: {len(shape)} dimensions exceed the limit of {MAX_DIMENSIONS}")
+    if any(size < 0 for size in shape):
+        raise ValueError(f"{name}: shape {shape} has a negative dimension")
+    if math.prod(size or 1 for size in shape) >= MAX_SIZE:
+        raise ValueError(f"{name}: shape {shape} exceeds the limit of {MAX_SIZE} elements")
+    return shape
+
+
+def checked_axis(name: str, axis: Any, ndim: int) -> int:
+    """An axis counted from the front."""
+    axis = operator.index(axis)
+    if not -ndim <= axis < ndim:
+        raise AxisError(axis, ndim, name)
+    return axis % ndim
+
+
+def checked_axes(name: str, axes: Any, ndim: int) -> tuple[int, ...]:
+    """Distinct axes counted from the front; None means all."""
+    if axes is None:
+        return tuple(range(ndim))
+    result = tuple(checked_axis(name, axis, ndim) for axis in integers(name, axes))
+    if len(set(result)) != len(result):
+        raise ValueError(f"{name}: repeated axis in {axes}")
+    return result
+
+
+def with_item(values: Shape, axis: int, value: int) -> Shape:
+    """`values` with one entry replaced."""
+    return (*values[:axis], value, *values[axis + 1 :])
+
+
+@lru_cache(maxsize=4096)
+def contiguous_strides(shape: Shape) -> Strides:
+    """The strides of a C-ordered array."""
+    strides, step = [], 1
+    for size in reversed(shape):
+        strides.append(step)
+        step *= size or 1
+    return tuple(reversed(strides))
+
+
+def same_steps(shape: Shape, first: Strides, second: Strides) -> bool:
+    """Whether two sets of strides visit the same addresses in the same order."""
+    return first == second or all(a == b for n, a, b in zip(shape, first, second) if n > 1)
+
+
+def is_contiguous(shape: Shape, strides: Strides) -> bool:
+    """Whether the elements lie in C order with no gaps."""
+    return same_steps(shape, strides, contiguous_strides(shape))
+
+
+@lru_cache(maxsize=4096)
+def broadcast_shapes(name: str, *shapes: Shape) -> Shape:
+    """The shape that `shapes` broadcast to."""
+    result = [1] * max(map(len, shapes), default=0)
+    for shape in shapes:
+        for axis, size in enumerate(shape, len(result) - len(shape)):
+            if result[axis] == 1:
+                result[axis] = size
+            elif size not in (1, result[axis]):
+                listed = ", ".join(map(str, shapes))
+                raise ValueError(f"{name}: shapes {listed} can't be broadcast together")
+    return checked_shape(name, result)
+
+
+def can_broadcast(shape: Shape, target: Shape) -> bool:
+    """Whether `shape` stretches to exactly `target`."""
+    pairs = zip(reversed(shape), reversed(target))
+    return len(shape) <= len(target) and all(size in (1, wanted) for size, wanted in pairs)
+
+
+def broadcast_strides(shape: Shape, strides: Strides, target: Shape) -> Strides:
+    """The strides that stretch an array to `target`."""
+    kept = (0 if size == 1 else stride for size, stride in zip(shape, strides))
+    return (*(0,) * (len(target) - len(shape)), *kept)
+
+
+def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
+    """The first address that a non-empty array touches, and the one after its last."""
+    reach = [(size - 1) * stride for size, stride in zip(shape, strides)]
+    return offset + sum(r for r in reach if r < 0), offset + sum(r for r in reach if r > 0) + 1
+
+
+def address(position: int, shape: Shape, strides: Strides) -> int:
+    """The distance from an array's first element to the one at a flat position."""
+    total = 0
+    for size, stride in zip(reversed(shape), reversed(strides)):
+        position, index = divmod(position, size)
+        total += index * stride
+    return total
+
+
+def collapse(axes: Iterable[Axis]) -> list[Axis]:
+    """Drop axes of size 1, and merge neighbours that every operand crosses in even steps."""
+    result: list[Axis] = []
+    for size, strides in axes:
+        if size == 1:
+            continue
+        if result and result[-1][1] == tuple(size * stride for stride in strides):
+            size *= result.pop()[0]
+        result.append((size, strides))
+    return result
+
+
+def reshaped_strides(shape: Shape, strides: Strides, target: Sequence[int]) -> Strides | None:
+    """Strides that show a non-empty array in the shape `target`, or None if that takes a copy."""
+    runs = collapse((size, (stride,)) for size, stride in zip(shape, strides))
+    result, left, step = [], 1, 1
+    for size in reversed(target):
+        if left == 1 and size > 1:
+            left, (step,) = runs.pop()
+        if left % size:
+            return None
+        result.append(step)
+        left //= size
+        step *= size
+    return tuple(reversed(result))

@@ -1,0 +1,118 @@
+"""Computes pending nodes. Callers hold the device's lock."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from .. import _layout
+from .._kernels.fused import LOAD
+from .._runtime.device import Device
+from .._runtime.memory import Block
+from . import map_plan, policy
+from .graph import Node, View, dependents
+from .tiling import Plan
+from .trace import Trace
+
+
+def choose_outputs(root: Node, later: list[Node], wanted: Collection[Node]) -> list[Node]:
+    """The root, and those of the nodes needed `later` that are worth writing in the same pass."""
+    outputs = [root]
+    for node in later:
+        fits = node is not root and node.shape == root.shape
+        if fits and (node in wanted or policy.worth_an_output(node.cost, node.runs + 1)):
+            outputs.append(node)
+    return outputs[: policy.MAX_OUTPUTS]
+
+
+def plan_for(trace: Trace, outputs: Sequence[Node]) -> Plan:
+    """The launch that writes each of `outputs` to a block of its own."""
+    shape = outputs[0].shape
+    return map_plan.plan(
+        trace.device,
+        tuple(trace.instructions),
+        tuple([trace.positions[node] for node in outputs]),
+        shape,
+        (*trace.layouts, (shape, _layout.contiguous_strides(shape), 0)),
+    )
+
+
+def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
+    """Loads of blocks that nothing will read again, and that are read only where they'd be written."""
+    shape = outputs[0].shape
+    strides = _layout.contiguous_strides(shape)
+    spare: dict[Block, Node | None] = {}
+    for node in trace.reads:
+        block = node.block
+        if block.owner() is None and not block.shared:
+            in_step = node.op is LOAD and (node.shape, node.strides, node.offset) == (shape, strides, 0)
+            spare[block] = node if in_step and spare.get(block, node) else None
+    return [
+        node
+        for block, node in spare.items()
+        if node and all(reader in outputs for reader in dependents(block, outputs))
+    ]
+
+
+def _output_block(device: Device, output: Node, size: int, spare: list[Node]) -> Block:
+    itemsize = output.dtype.itemsize
+    for node in spare:
+        if node.dtype.itemsize == itemsize and node.block.nbytes == size * itemsize:
+            spare.remove(node)
+            return node.block
+    return device.pool.allocate(size * itemsize)
+
+
+def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = ()) -> None:
+    """Turn a node into a load of a block that holds its value."""
+    if root.op is LOAD:
+        return
+    size = math.prod(root.shape)
+    if size:
+        trace = Trace(device, (root,))
+        later = trace.needed_later()
+        outputs = choose_outputs(root, later, wanted)
+        spare = _spare_blocks(trace, outputs)
+        blocks = [_output_block(device, node, size, spare) for node in outputs]
+        written = sum([block.nbytes for block in blocks])
+        plan_for(trace, outputs).launch(trace, (*blocks, 0), written)
+        for node in later:
+            node.runs += 1
+    else:
+        outputs, blocks = [root], [device.pool.allocate(0)]
+    strides = _layout.contiguous_strides(root.shape)
+    for node, block in zip(outputs, blocks):
+        # A reused block's readers were this kernel's own nodes.
+        block.owner, block.origin, block.readers = node.owner, reason, []
+        node.read_from(block, strides, 0)
+
+
+def trace_for_kernel(device: Device, roots: Sequence[Node]) -> Trace:
+    """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
+    trace = Trace(device, roots)
+    later = trace.needed_later()
+    for node in later:
+        if policy.worth_a_kernel(node.cost, node.runs + 1):
+            compute(device, node, "it was being computed again and again")
+            return trace_for_kernel(device, roots)
+    for node in later:
+        node.runs += 1
+    return trace
+
+
+def block_of(view: View, reason: str) -> Block:
+    """The block that holds a view's storage, computed now if need be."""
+    with view.device.lock:
+        node = view.storage.node
+        compute(view.device, node, reason)
+        return node.block
+
+
+def evaluate(views: Sequence[View]) -> None:
+    """Compute arrays and wait for their devices."""
+    wanted = {view.storage.node: view for view in views}
+    # Heaviest first, so that an array inside another's graph comes out of the same pass.
+    for node in sorted(wanted, key=lambda node: -node.weight):
+        device = wanted[node].device
+        with device.lock:
+            compute(device, node, "", wanted)
+    for device in {view.device for view in views}:
+        device.finish()

@@ -1,0 +1,208 @@
+"""Nodes, storages and views.
+
+A *node* is a value: a leaf, or an operation on other nodes. It may change how it is obtained, as
+when it is computed and becomes a load, but never what it is. A *storage* is the mutable cell that
+arrays share; it points at a node. A *view* is a storage with a shape, strides and an offset.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+from weakref import ref
+
+from .. import _layout
+from .._dtypes import DType
+from .._kernels.fused import IOTA, LOAD, SCALAR
+from .._layout import Shape, Strides
+from .._runtime.device import Device
+from .._runtime.memory import Block, no_owner
+from . import policy
+
+
+class Node:
+    """A value with a dtype and a shape."""
+
+    __slots__ = (
+        "__weakref__", "block", "cost", "dtype", "held", "inputs", "offset", "op", "owner",
+        "runs", "shape", "strides", "users", "value", "weight",
+    )  # fmt: skip
+
+    # Set on the leaves that have them.
+    block: Block
+    strides: Strides
+    offset: int
+    value: Any
+
+    def __init__(
+        self, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...] = (), cost: int = 0
+    ) -> None:
+        self.op = op
+        self.dtype = dtype
+        self.shape = shape
+        self.owner: Callable[[], Storage | None] = no_owner
+        # Weak references to the nodes that take this one as an input. Every load of a block
+        # shares the block's list, so a write finds its readers whatever view they came through.
+        self.users: list[ref[Node]] = []
+        # How often it has been computed and thrown away while still needed.
+        self.runs = 0
+        self.connect(inputs, cost)
+
+    def connect(self, inputs: tuple[Node, ...], cost: int) -> None:
+        """Take inputs. Weight, cost and held bytes are upper bounds for the whole graph."""
+        self.inputs = inputs
+        weight, held = 1, 0
+        for node in inputs:
+            weight += node.weight
+            cost += node.cost
+            held += node.held
+            users = node.users
+            if users and users[-1]() is None:
+                users.pop()
+            users.append(ref(self))
+            count = len(users)
+            if count >= 64 and not count & (count - 1):
+                _prune(users)
+        self.weight: int = weight
+        self.cost: int = cost
+        self.held: int = held
+
+    def read_from(self, block: Block, strides: Strides, offset: int, op: str = LOAD) -> Node:
+        """Become a load of `block`, letting go of any inputs."""
+        self.op, self.inputs = op, ()
+        self.block, self.strides, self.offset = block, strides, offset
+        self.weight, self.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
+        self.held = policy.SHARED_BYTES if block.shared else block.nbytes
+        block.readers.extend(self.users)
+        self.users = block.readers
+        return self
+
+    def live_users(self) -> Iterator[Node]:
+        """The pending nodes that take this one as an input."""
+        return _pending(self.users)
+
+
+def _pending(users: list[ref[Node]]) -> Iterator[Node]:
+    return (node for user in users if (node := user()) is not None and node.inputs)
+
+
+def _prune(users: list[ref[Node]]) -> None:
+    live = [ref(node) for node in _pending(users)]
+    # Shrinking by less than half would bring the next pruning too soon for constant time.
+    if 2 * len(live) <= len(users):
+        users[:] = live
+
+
+def scalar_node(value: Any, dtype: DType, shape: Shape = ()) -> Node:
+    """A constant. `value` comes from `convert_scalar`."""
+    node = Node(SCALAR, dtype, shape)
+    node.value = value
+    if dtype.kind == "c":
+        node.weight = 2
+    return node
+
+
+def iota_node(dtype: DType, shape: Shape, strides: Strides, offset: int = 0) -> Node:
+    """The integers offset + sum(index * stride)."""
+    node = Node(IOTA, dtype, shape)
+    node.strides, node.offset, node.weight = strides, offset, policy.LOAD_WEIGHT
+    return node
+
+
+def dependents(block: Block, stop_at: Collection[Node] = ()) -> list[Node]:
+    """The pending nodes that must be computed before `block` may change.
+
+    On each path up from the block this is the first node that a storage owns, that is in
+    `stop_at`, or that has no user.
+    """
+    found, seen, stack = [], set(), list(_pending(block.readers))
+    while stack:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            if node.owner() or node in stop_at or not (users := list(node.live_users())):
+                found.append(node)
+            else:
+                stack.extend(users)
+    return found
+
+
+class Storage:
+    """The contents that an array and its views share: `node`'s elements in C order."""
+
+    __slots__ = ("__weakref__", "node")
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        node.owner = ref(self)
+        if node.op is LOAD:
+            node.block.owner = node.owner
+
+    def replace(self, node: Node) -> None:
+        """Take new contents. Readers of the old ones keep them."""
+        old = self.node
+        old.owner = no_owner
+        if old.op is LOAD:
+            old.block.owner = no_owner
+        Storage.__init__(self, node)
+
+
+class View:
+    """An array as the layers below `Array` see it."""
+
+    __slots__ = (
+        "device", "dtype", "load", "offset", "shape", "storage", "strides", "whole", "writable",
+    )  # fmt: skip
+
+    def __init__(self, device: Device, node: Node) -> None:
+        """A new array with the value of a node that no storage owns."""
+        self.device = device
+        self.storage = Storage(node)
+        self.dtype = node.dtype
+        self.shape = node.shape
+        self.strides = _layout.contiguous_strides(node.shape)
+        self.offset = 0
+        # Whether it shows every element of the storage once, in order.
+        self.whole = True
+        self.writable = True
+        # The last load made for it, so that `v * v` reads once.
+        self.load: Callable[[], Node | None] = no_owner
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    def restride(self, shape: Shape, strides: Strides, shift: int = 0, writable: bool = True) -> View:
+        """Another view of the same storage, starting `shift` elements after this one."""
+        view = View.__new__(View)
+        view.device, view.storage, view.dtype = self.device, self.storage, self.dtype
+        view.shape, view.strides, view.offset = shape, strides, self.offset + shift
+        view.whole = (
+            view.offset == 0
+            and math.prod(shape) == math.prod(self.storage.node.shape)
+            and _layout.is_contiguous(shape, strides)
+        )
+        view.writable = self.writable and writable
+        view.load = no_owner
+        return view
+
+
+def over_block(device: Device, block: Block, dtype: DType, shape: Shape) -> View:
+    """A new array whose elements fill `block`."""
+    return View(device, Node(LOAD, dtype, shape).read_from(block, _layout.contiguous_strides(shape), 0))
+
+
+def allocate(device: Device, dtype: DType, shape: Shape) -> View:
+    """A new array with undefined contents."""
+    with device.lock:
+        block = device.pool.allocate(math.prod(shape) * dtype.itemsize)
+    return over_block(device, block, dtype, shape)

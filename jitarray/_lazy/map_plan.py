@@ -1,0 +1,89 @@
+"""Chooses the loop and the tiles of an elementwise kernel."""
+
+from functools import lru_cache
+
+from .. import _layout
+from .._kernels import fused
+from .._kernels.fused import STRIDED, Program
+from .._layout import Axis, Shape
+from .._runtime.device import Device
+from . import tiling
+from .tiling import Axes, Plan, Tile
+from .trace import Layout
+
+# Elements for one CPU work-item: enough to hide the cost of starting it.
+_CPU_TILE = 8192
+# Vectors for one GPU work-item, on arrays that fill the device anyway.
+_GPU_REPEATS = 2
+_GPU_FULL = 1 << 22
+# A transposed operand is read in blocks, so that each cache line is used up while it is near.
+_CPU_TRANSPOSED = Tile(rows=64, steps=1, lanes=64)
+_GPU_TRANSPOSED_ACROSS = 8
+
+
+def _transposed_axis(axes: list[Axis]) -> int | None:
+    """An outer axis along which some operand lies closer together than along the lanes."""
+    for operand, lane_stride in enumerate(axes[-1][1]):
+        for axis, (_, strides) in enumerate(axes[:-1]):
+            if 0 < abs(strides[operand]) < abs(lane_stride):
+                return axis
+    return None
+
+
+def _split(axes: list[Axis], operands: int, width: int) -> tuple[Axes, bool]:
+    """The rows and the lanes, and whether an operand is transposed."""
+    flat = tiling.group_axes([], [], axes, operands)
+    if len(axes) <= 1 and STRIDED not in flat.access:
+        return flat, False
+    if tiling.size_of(axes) <= tiling.SMALL:
+        return tiling.generalize(flat), False
+    length = axes[-1][0]
+    if length < 4 * width and length % width:
+        # Rows this short would leave most lanes idle, so let the vectors run across their ends.
+        return flat, False
+    rows, transposed = axes[:-1], _transposed_axis(axes)
+    if transposed is not None:
+        rows.append(rows.pop(transposed))
+    return tiling.group_axes(rows, [], axes[-1:], operands), transposed is not None
+
+
+def _tile(device: Device, axes: Axes, width: int, transposed: bool) -> Tile:
+    length = tiling.size_of(axes.lanes)
+    if not device.gpu_kernels:
+        if transposed:
+            return _CPU_TRANSPOSED
+        return Tile(max(1, _CPU_TILE // length), 1, _CPU_TILE)
+    across = device.group_size
+    if axes.rows:
+        most = _GPU_TRANSPOSED_ACROSS if transposed else across
+        across = min(across, most, tiling.power_of_two(tiling.divide_up(length, width)))
+    repeats = _GPU_REPEATS if length * tiling.size_of(axes.rows) >= _GPU_FULL else 1
+    return Tile(device.group_size // across, 1, across * width * repeats, across)
+
+
+@lru_cache(maxsize=4096)
+def plan(
+    device: Device,
+    program: Program,
+    results: tuple[int, ...],
+    shape: Shape,
+    layouts: tuple[Layout, ...],
+    scatter: bool = False,
+) -> Plan:
+    """The launch that computes `results`. The last layout is that of every output.
+
+    With `scatter`, the results are a value and the address to store it at.
+    """
+    outputs = [program[k][1] for k in results[: 1 if scatter else None]]
+    width = tiling.vector_width(device, program, outputs)
+    in_output_order = sorted(tiling.axes_of(shape, layouts), key=lambda axis: -abs(axis[1][-1]))
+    axes, transposed = _split(_layout.collapse(in_output_order), len(layouts), width)
+    spread = tiling.must_spread(device, program, axes, layouts, width)
+    if spread:
+        width = tiling.SPREAD_WIDTH
+    result = Plan(device, program, axes, _tile(device, axes, width, transposed), width, spread)
+    if scatter:
+        result.source = fused.scatter_source(program, results[0], results[1], result.loop)
+    else:
+        result.source = fused.elementwise_source(program, results, result.loop)
+    return result

@@ -1,0 +1,42 @@
+"""The limits on a pending graph, and when a value is stored instead of computed again."""
+
+from .._runtime.device import Device
+
+# A graph's weight counts 1 for an operation and 1 for each 8 bytes of kernel arguments. OpenCL
+# guarantees 1,024 bytes, which leaves 128 for the outputs. Recording only adds up the inputs'
+# weights, which counts shared nodes twice. So a graph is measured when that estimate passes
+# MAX_WEIGHT, and cut if it truly passes CUT_WEIGHT; the gap makes measuring rare.
+MAX_WEIGHT = 112
+CUT_WEIGHT = 96
+LOAD_WEIGHT = 2
+MAX_OUTPUTS = 5
+ARGUMENT_BYTES = 1024
+
+# Costs are in additions, as in the table of operations.
+LOAD_COST = 1
+# A broadcast input is computed again for each element of the result, so it must be trivial.
+MAX_BROADCAST_COST = 2
+# About what it costs to write a value to memory and read it back.
+STORE_COST = 32
+
+# Counts as the bytes of a block that outside code can write, so that its readers are measured,
+# found out and run at once.
+SHARED_BYTES = 1 << 62
+# A pending reader of a small part of a block this large doesn't get to keep it alive.
+LARGE_BLOCK_BYTES = 1 << 20
+SMALL_PART = 8
+
+
+def held_limit(device: Device) -> int:
+    """The bytes of dead inputs that one graph may keep alive, besides the largest."""
+    return device.pool.capacity >> 4
+
+
+def worth_an_output(cost: int, runs: int) -> bool:
+    """Whether an elementwise kernel should also write a value that is needed later."""
+    return cost * runs >= STORE_COST
+
+
+def worth_a_kernel(cost: int, runs: int) -> bool:
+    """Whether such a value deserves a launch of its own. Two passes, as in `var`, never do."""
+    return cost * (runs - 2) >= STORE_COST

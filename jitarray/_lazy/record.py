@@ -1,0 +1,124 @@
+"""Adds nodes to the graph and keeps it within the policy's limits. Callers hold the device's lock."""
+
+import math
+import weakref
+
+from .. import _layout
+from .._dtypes import DType
+from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
+from .._kernels.ops import OPS
+from .._layout import Shape
+from .._runtime.device import Device
+from .._runtime.memory import Block
+from . import policy
+from .evaluate import block_of, compute
+from .graph import Node, View, dependents, iota_node, scalar_node
+from .trace import Trace
+
+# Large blocks of which some pending node reads only a small part.
+_partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = weakref.WeakKeyDictionary()
+
+
+def _watch_partial_read(device: Device, block: Block, nbytes: int) -> None:
+    """Free dead blocks that only slivers keep alive, as in `history.append(field[0] * 2)`."""
+    if block.nbytes < max(policy.LARGE_BLOCK_BYTES, nbytes * policy.SMALL_PART):
+        return
+    watched = _partly_read.setdefault(device, weakref.WeakSet())
+    if block not in watched:
+        for dead in [other for other in watched if other.owner() is None]:
+            watched.discard(dead)
+            for node in dependents(dead):
+                compute(device, node, "it kept a much larger array alive")
+        watched.add(block)
+
+
+def node_of(view: View) -> Node:
+    """The node for a view's present value."""
+    node = view.storage.node
+    if view.whole and node.shape == view.shape:
+        return node
+    if node.op is SCALAR:
+        return scalar_node(node.value, node.dtype, view.shape)
+    if node.op is IOTA:
+        return iota_node(node.dtype, view.shape, view.strides, view.offset + node.offset)
+    if node.op == "copy" and view.size == 1:
+        # One element of a pending copy is at hand in the original.
+        source = node.inputs[0]
+        if source.op is LOAD and source.shape == node.shape:
+            offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
+            return Node(LOAD, view.dtype, view.shape).read_from(source.block, view.strides, offset)
+    block = block_of(view, "a view of it was used")
+    load = view.load()
+    if load is None or load.block is not block:
+        _watch_partial_read(view.device, block, view.nbytes)
+        load = Node(LOAD, view.dtype, view.shape).read_from(block, view.strides, view.offset)
+        view.load = weakref.ref(load)
+    return load
+
+
+def table_of(view: View, gathered: Shape) -> Node:
+    """A node that lets a gather read a view's storage, at addresses relative to the view."""
+    block = block_of(view, "it was indexed with an array")
+    _watch_partial_read(view.device, block, math.prod(gathered) * view.dtype.itemsize)
+    return Node(TABLE, view.dtype, gathered).read_from(block, (), view.offset, TABLE)
+
+
+def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...]) -> Node:
+    """A pending operation on nodes that broadcast to `shape`."""
+    node = Node(op, dtype, shape, inputs, OPS[op].cost)
+    for source in inputs:
+        costly = source.cost > policy.MAX_BROADCAST_COST
+        if costly and source.shape != shape and math.prod(source.shape) < math.prod(shape):
+            compute(device, source, "it was broadcast, and is too costly to repeat")
+            _measure(device, node)
+    if node.weight > policy.MAX_WEIGHT or node.held > policy.held_limit(device):
+        _enforce_limits(device, node)
+    return node
+
+
+def _measure(device: Device, node: Node) -> set[Block]:
+    """Replace a node's estimates with true figures, and return the blocks that it reads."""
+    trace = Trace(device, (node,))
+    blocks = {read.block: read.held for read in trace.reads}
+    node.weight, node.cost, node.held = trace.weight(), trace.cost(), sum(blocks.values())
+    return set(blocks)
+
+
+def _enforce_limits(device: Device, node: Node) -> None:
+    blocks = _measure(device, node)
+    while node.weight > policy.CUT_WEIGHT:
+        heaviest = max(node.inputs, key=lambda source: source.weight)
+        compute(device, heaviest, "its graph reached the size limit")
+        blocks = _measure(device, node)
+    dead = [block.nbytes for block in blocks if block.owner() is None]
+    if any(block.shared for block in blocks):
+        compute(device, node, "it read memory that other code can write")
+    elif sum(dead) - max(dead, default=0) > policy.held_limit(device):
+        compute(device, node, "its graph kept too much memory alive")
+
+
+def cast_node(device: Device, node: Node, dtype: DType) -> Node:
+    """`node` in another dtype."""
+    return node if node.dtype is dtype else record(device, "cast", dtype, node.shape, (node,))
+
+
+def copy_node(device: Device, node: Node, dtype: DType, shape: Shape) -> Node:
+    """A new node, fit for a storage of its own, with the value of `node` cast and broadcast."""
+    if node.op is SCALAR and node.dtype is dtype:
+        return scalar_node(node.value, dtype, shape)
+    return record(device, "copy" if node.dtype is dtype else "cast", dtype, shape, (node,))
+
+
+def copy(view: View, dtype: DType | None = None) -> View:
+    """A new array with a view's value."""
+    device = view.device
+    with device.lock:
+        dtype = view.dtype if dtype is None else dtype
+        return View(device, copy_node(device, node_of(view), dtype, view.shape))
+
+
+def dense(view: View, reason: str) -> tuple[Block, int]:
+    """A block and an offset at which a view's elements lie in C order."""
+    if not _layout.is_contiguous(view.shape, view.strides):
+        view = copy(view)
+    return block_of(view, reason), view.offset

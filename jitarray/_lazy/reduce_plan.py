@@ -1,0 +1,147 @@
+"""Chooses the loop and the tiles of a reduction kernel."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from .. import _layout
+from .._dtypes import DType
+from .._kernels import reducers
+from .._kernels.fused import IOTA, LOAD, STRIDED, Program
+from .._kernels.reducers import Pass
+from .._layout import Axis, Shape
+from .._runtime.device import Device
+from . import tiling
+from .tiling import Axes, Plan, Tile, divide_up, power_of_two, size_of
+from .trace import Layout
+
+# Elements for one CPU work-item, and the vectors of results that it keeps in the nearest cache.
+_CPU_TILE = 32768
+_CPU_VECTORS = 32
+# Work-groups for each GPU compute unit, and the vectors that pay for an item's share of merging.
+_GPU_GROUPS = 32
+_GPU_VECTORS = 8
+_WARP = 32
+# A tile takes at least this many steps, so that the parts stay small beside the input.
+_MIN_STEPS = 256
+# One work-group merges all the parts of a result.
+_MAX_PARTS = 4096
+
+
+class Reduction(NamedTuple):
+    plan: Plan
+    # With one part the kernel writes the results; with more, a buffer for each field of the state.
+    parts: int
+    outputs: tuple[DType, ...]
+
+
+def _ordered(program: Program, layouts: tuple[Layout, ...], axes: list[Axis]) -> list[int]:
+    """The axes from slowest to fastest in the memory of the largest input."""
+    kinds = [op for op, *_ in program if op in (LOAD, IOTA)]
+    loads = [k for k, op in enumerate(kinds) if op == LOAD]
+    order = [axis for axis, (size, _) in enumerate(axes) if size > 1]
+    if loads:
+        largest = max(loads, key=lambda k: math.prod(size for size, strides in axes if strides[k]))
+        order.sort(key=lambda axis: -(abs(axes[axis][1][largest]) or math.inf))
+    return order
+
+
+def _split(
+    device: Device, kept: list[Axis], reduced: list[Axis], innermost_kept: bool, width: int
+) -> tuple[Axes, bool]:
+    """The rows, steps and lanes, and whether the lanes run across the reduced axes."""
+    operands = len(reduced[0][1])
+    along = tiling.group_axes(kept, [], reduced, operands)
+    if not kept and len(reduced) == 1 and STRIDED not in along.access:
+        return along, False
+    if size_of(kept) * size_of(reduced) <= tiling.SMALL:
+        return tiling.generalize(along._replace(rows=tiling.pad(kept, 2, operands))), False
+    if innermost_kept:
+        across = device.gpu_kernels or size_of(kept) >= width or size_of(reduced) < width
+    else:
+        across = size_of(reduced) < 2 * width and size_of(kept) >= width
+    vectored = kept if across else reduced
+    # A short last axis would leave most lanes idle, so the vectors then run across its ends.
+    split = len(vectored) - 1 if vectored[-1][0] >= 2 * width else 0
+    outer, lanes = vectored[:split], vectored[split:]
+    rows, steps = (outer, reduced) if across else (kept, outer)
+    return tiling.group_axes(rows, steps, lanes, operands), across
+
+
+def _tile_along(device: Device, axes: Axes, width: int, may_split: bool) -> Tile:
+    rows, steps, length = map(size_of, axes[:3])
+    if device.gpu_kernels:
+        vectors = divide_up(length, width)
+        across = power_of_two(min(vectors, divide_up(vectors * steps, _GPU_VECTORS)))
+        across = min(device.group_size, across) if axes.rows else device.group_size
+        tile_rows = device.group_size // across
+        wanted = _GPU_GROUPS * device.compute_units // divide_up(rows, tile_rows)
+        share = max(across * width * _GPU_VECTORS, steps * length // max(1, wanted))
+    else:
+        # Interleaved rows share cache lines, so one work-item takes the same stretch of each.
+        together = min(rows, width) if STRIDED in axes.access else 1
+        across, share = 1, _CPU_TILE // together
+        tile_rows = max(together, _CPU_TILE // (steps * length))
+    share = max(share, divide_up(steps * length, _MAX_PARTS)) if may_split else steps * length
+    stride = across * width
+    tile_lanes = divide_up(min(length, share), stride) * stride
+    return Tile(tile_rows, max(1, share // length), tile_lanes, across)
+
+
+def _tile_across(device: Device, axes: Axes, width: int, may_split: bool) -> Tile:
+    rows, steps, length = map(size_of, axes[:3])
+    if device.gpu_kernels:
+        vectors, group = divide_up(length, width), device.group_size
+        down = min(max(1, group // _WARP), power_of_two(steps // _GPU_VECTORS))
+        across = min(group // down, power_of_two(vectors))
+        # With few results and no second pass, narrow tiles are the only way to fill the device.
+        while not may_split and across > 1 and rows * vectors < across * device.compute_units:
+            across //= 2
+        tile_rows, tile_lanes = 1, across * width
+        wanted = _GPU_GROUPS * device.compute_units // (rows * divide_up(length, tile_lanes))
+        tile_steps = max(group // across * _GPU_VECTORS, steps // max(1, wanted))
+    else:
+        across, tile_lanes = 1, _CPU_VECTORS * width
+        tile_steps = _CPU_TILE // max(width, min(length, tile_lanes))
+        tile_rows = max(1, tile_steps // steps)
+    tile_steps = max(tile_steps, _MIN_STEPS, divide_up(steps, _MAX_PARTS)) if may_split else steps
+    return Tile(tile_rows, tile_steps, tile_lanes, across)
+
+
+@lru_cache(maxsize=4096)
+def plan(
+    device: Device,
+    program: Program,
+    results: tuple[int, ...],
+    shape: Shape,
+    layouts: tuple[Layout, ...],
+    reduced_axes: tuple[int, ...],
+    stage: Pass,
+) -> Reduction:
+    """The launch that reduces `results` over some axes, which hold at least two elements."""
+    kept_shape = tuple(1 if axis in reduced_axes else size for axis, size in enumerate(shape))
+    count = math.prod(kept_shape)
+    # Each part's results follow the last one's, so their number decides the alignment.
+    layouts = (*layouts, (kept_shape, _layout.contiguous_strides(kept_shape), count))
+    every = tiling.axes_of(shape, layouts)
+    order = _ordered(program, layouts, every)
+    kept = _layout.collapse(every[axis] for axis in order if axis not in reduced_axes)
+    reduced = _layout.collapse(every[axis] for axis in order if axis in reduced_axes)
+
+    width = tiling.vector_width(device, program, [stage.dtype])
+    axes, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
+    spread = tiling.must_spread(device, program, axes, layouts, width)
+    if spread:
+        width = min(width, tiling.SPREAD_WIDTH)
+    tile = (_tile_across if across else _tile_along)(device, axes, width, not stage.reads_states)
+    _, deep, wide = tile.counts(axes)
+    parts = deep if across else deep * wide
+
+    result = Plan(device, program, axes, tile, width, spread, results=count)
+    vectors = 0 if not across else 1 if device.gpu_kernels else _CPU_VECTORS
+    result.source = reducers.reduction_source(
+        program, results, result.loop, stage, vectors, parts == 1
+    )
+    rule = reducers.reducer(stage.name, stage.dtype, width, stage.place)
+    outputs = (rule.result,) if parts == 1 else tuple(field.dtype for field in rule.fields)
+    return Reduction(result, parts, outputs)

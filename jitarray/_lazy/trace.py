@@ -1,0 +1,90 @@
+"""Lays a graph out as a program, with the arguments that its kernel takes."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from .._kernels.fused import IOTA, LOAD, SCALAR, Instruction
+from .._kernels.ops import OPS
+from .._layout import Shape, Strides
+from .._runtime.device import Device
+from .._runtime.memory import Block
+from .graph import Node
+
+# An operand's shape, its strides, and its distance from an address that suits any vector.
+Layout: TypeAlias = tuple[Shape, Strides, int]
+_WIDEST_VECTOR = 16
+
+
+def misalignment(device: Device, block: Block, offset: int) -> int:
+    """The last part of a Layout. Only the GPU family cares; host memory may start anywhere."""
+    if not device.gpu_kernels:
+        return 0
+    return 1 if block.host is not None else offset % _WIDEST_VECTOR
+
+
+class Trace:
+    """The nodes under some roots, each after its inputs."""
+
+    __slots__ = ("arguments", "device", "instructions", "layouts", "operations", "positions", "reads")
+
+    def __init__(self, device: Device, roots: Iterable[Node]) -> None:
+        self.device = device
+        self.positions: dict[Node, int] = {}
+        self.instructions: list[Instruction] = []
+        self.layouts: list[Layout] = []
+        self.arguments: list[Any] = []
+        # The nodes that have inputs, and those that read a block.
+        self.operations: list[Node] = []
+        self.reads: list[Node] = []
+        for root in roots:
+            if root not in self.positions:
+                self._visit(root)
+
+    def _visit(self, node: Node) -> int:
+        positions, op = self.positions, node.op
+        instruction = [op, node.dtype]
+        if node.inputs:
+            for source in node.inputs:
+                instruction.append(positions[source] if source in positions else self._visit(source))
+            self.operations.append(node)
+        elif op is SCALAR:
+            value = node.value
+            self.arguments += (value.real, value.imag) if type(value) is complex else (value,)
+        elif op is IOTA:
+            self.arguments.append(node.offset)
+            self.layouts.append((node.shape, node.strides, 0))
+        else:
+            self.reads.append(node)
+            self.arguments += (node.block, node.offset)
+            if op is LOAD:
+                distance = misalignment(self.device, node.block, node.offset)
+                self.layouts.append((node.shape, node.strides, distance))
+        position = positions[node] = len(positions)
+        self.instructions.append(tuple(instruction))
+        return position
+
+    def weight(self) -> int:
+        """The true weight, with each node counted once."""
+        return sum(1 if node.inputs else node.weight for node in self.positions)
+
+    def cost(self) -> int:
+        """The true cost of one element."""
+        return sum(OPS[node.op].cost if node.inputs else node.cost for node in self.positions)
+
+    def bytes_read(self) -> int:
+        """The least that the kernel must read."""
+        sizes: dict[Block, int] = {}
+        for node in self.reads:
+            sizes[node.block] = sizes.get(node.block, 0) + math.prod(node.shape) * node.dtype.itemsize
+        return sum(min(size, block.nbytes) for block, size in sizes.items())
+
+    def needed_later(self) -> list[Node]:
+        """The operations that an array, or a node outside this trace, still needs. Last first."""
+        positions = self.positions
+        return [
+            node
+            for node in reversed(self.operations)
+            if node.owner()
+            or (len(node.users) > 1 and any(user not in positions for user in node.live_users()))
+        ]

@@ -1,0 +1,104 @@
+"""Writes to existing arrays, in such a way that pending results keep the values they came from."""
+
+from .. import _layout
+from .._kernels.fused import LOAD
+from .._runtime.memory import Block
+from . import map_plan, policy
+from .evaluate import block_of, compute, trace_for_kernel
+from .graph import Node, View, dependents
+from .record import copy, copy_node, node_of
+from .trace import Trace, misalignment
+
+_OVERWRITTEN = "its input was about to be overwritten"
+
+
+def release_readers(view: View, spare: Node | None = None) -> Block:
+    """Compute all that still reads a view's storage, but for `spare`, and return its block."""
+    block = block_of(view, "it was written to")
+    for node in dependents(block):
+        if node is not spare:
+            compute(view.device, node, _OVERWRITTEN)
+    return block
+
+
+def _conflicts(read: Node, target: View, block: Block) -> bool:
+    """Whether a kernel that writes `target` could change an element before `read` gets it."""
+    if read.block is not block:
+        # Two buffers from outside may cover the same memory.
+        return read.block.shared and block.shared
+    if read.op is not LOAD:
+        return True
+    strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
+    if read.offset == target.offset and _layout.same_steps(target.shape, strides, target.strides):
+        return False
+    start, stop = _layout.extent(read.shape, read.strides, read.offset)
+    first, last = _layout.extent(target.shape, target.strides, target.offset)
+    return start < last and first < stop
+
+
+def write(target: View, value: View, temporary: bool = False) -> None:
+    """Cast and broadcast `value` into `target`. A `temporary` is new, and never used again."""
+    device, storage = target.device, target.storage
+    same_place = value.storage is storage and value.offset == target.offset
+    if same_place and (value.shape, value.strides) == (target.shape, target.strides):
+        return
+    if not target.size:
+        return
+    with device.lock:
+        node = node_of(value)
+        fits = node.dtype is target.dtype and node.shape == target.shape
+        if target.whole and not (storage.node.op is LOAD and storage.node.block.shared):
+            # New contents for the whole storage disturb no reader, and can stay pending.
+            taken = temporary and fits and node is value.storage.node
+            storage.replace(node if taken else copy_node(device, node, target.dtype, target.shape))
+        else:
+            _write_now(target, node, fits)
+
+
+def _write_now(target: View, value: Node, fits: bool) -> None:
+    device = target.device
+    block = release_readers(target, value)
+    reads = Trace(device, (value,)).reads
+    if any(_conflicts(read, target, block) for read in reads):
+        if not value.inputs:
+            value = copy_node(device, value, value.dtype, value.shape)
+        compute(device, value, "it overlaps the array that it was assigned to")
+    elif not fits and value.inputs and any(read.block is block for read in reads):
+        compute(device, value, _OVERWRITTEN)
+
+    root = value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
+    trace = trace_for_kernel(device, (root,))
+    layout = (target.shape, target.strides, misalignment(device, block, target.offset))
+    program, results = tuple(trace.instructions), (trace.positions[root],)
+    plan = map_plan.plan(device, program, results, target.shape, (*trace.layouts, layout))
+    plan.launch(trace, (block, target.offset), target.nbytes)
+
+    if value.inputs and any(read.block is block for read in trace.reads):
+        # The write may have changed the value's inputs, but the target now holds the value.
+        load = Node(LOAD, target.dtype, target.shape).read_from(block, target.strides, target.offset)
+        value.op = "copy"
+        value.connect((load,), 0)
+
+
+def scatter(target: View, addresses: View, values: View) -> None:
+    """Store `values` at `addresses` in the target's storage. Negative addresses are skipped.
+
+    Addresses count from the start of the storage, and no two may be equal.
+    """
+    device = target.device
+    shape = _layout.broadcast_shapes("scatter", addresses.shape, values.shape)
+    if 0 in shape:
+        return
+    with device.lock:
+        # As pending copies, they are computed with the other readers if they come from the target.
+        values, addresses = copy(values, target.dtype), copy(addresses)
+        block = release_readers(target)
+        roots = node_of(values), node_of(addresses)
+        if sum(root.weight for root in roots) > policy.MAX_WEIGHT:
+            heavier = max(roots, key=lambda root: root.weight)
+            compute(device, heavier, "its graph reached the size limit")
+        trace = trace_for_kernel(device, roots)
+        layouts = (*trace.layouts, (shape, _layout.contiguous_strides(shape), 0))
+        results = tuple(trace.positions[root] for root in roots)
+        plan = map_plan.plan(device, tuple(trace.instructions), results, shape, layouts, True)
+        plan.launch(trace, (block, 0), values.nbytes)

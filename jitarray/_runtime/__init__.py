@@ -1,0 +1,1 @@
+"""Devices, memory and built kernels. The only layer that uses pyopencl."""

@@ -1,0 +1,108 @@
+"""A device: its queue, memory pool, built kernels and the facts that shape them."""
+
+import os
+import threading
+import weakref
+from functools import cached_property
+from typing import Any, NoReturn
+
+from .. import _config, _dtypes
+from .memory import Pool
+from .opencl import cl
+from .program import Kernel
+
+FORK_MESSAGE = (
+    "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
+    "with 'spawn', as in multiprocessing.get_context('spawn')."
+)
+
+
+class Device:
+    """An OpenCL device that arrays live on. `__array_namespace_info__().devices()` lists them."""
+
+    def __init__(self, handle: Any, index: int, family: str | None = None) -> None:
+        self.handle = handle
+        self.index = index
+        self.name: str = handle.name.strip()
+        self.platform: str = handle.platform.name.strip()
+        self.type = "cpu" if handle.type & cl.device_type.CPU else "gpu"
+        self.has_float64 = "cl_khr_fp64" in handle.extensions
+        self.compute_units: int = handle.max_compute_units
+        self.vector_bytes: int = 4 * handle.native_vector_width_float
+        # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
+        self.gpu_kernels = (family or _config.forced_family() or self.type) == "gpu"
+        largest_group = 1 << (handle.max_work_group_size.bit_length() - 1)
+        self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
+
+        # What a built binary depends on. One CPU name can stand for several instruction sets.
+        facts = (self.platform, handle.platform.version, self.name, handle.driver_version)
+        self.identity = " | ".join((*facts, str(self.vector_bytes)))
+        exact = handle.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+        # Intel's CPU runtime takes this option without advertising it.
+        exact = exact or (self.type == "cpu" and "Intel" in self.platform)
+        self.build_options = ["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else []
+
+        self.context = cl.Context([handle])
+        self.queue = cl.CommandQueue(self.context)
+        self.pool = Pool(self.queue, repr(self))
+        # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
+        self.lock: Any = threading.RLock()
+        self.has_shared_blocks = False
+        self._kernels: dict[str, Kernel] = {}
+        _opened.add(self)
+
+    def __repr__(self) -> str:
+        return f"Device({self.index}: {self.name}, {self.platform})"
+
+    def __deepcopy__(self, memo: Any) -> "Device":
+        return self
+
+    @cached_property
+    def timed_queue(self) -> Any:
+        """A second queue that times its launches, which would slow the usual one."""
+        properties = cl.command_queue_properties.PROFILING_ENABLE
+        return cl.CommandQueue(self.context, properties=properties)
+
+    def kernel(self, source: str) -> Kernel:
+        """The kernel in `source`, built on first use."""
+        with self.lock:
+            if source not in self._kernels:
+                self._kernels[source] = Kernel(self, source)
+            return self._kernels[source]
+
+    def finish(self) -> None:
+        """Wait for all queued work."""
+        with self.lock:
+            self.queue.finish()
+
+    def checked_dtype(self, name: str, dtype: Any) -> _dtypes.DType:
+        """A dtype that the user named, refused if this device lacks it."""
+        result = _dtypes.canonical(name, dtype)
+        if not _dtypes.is_available(result, self.has_float64):
+            raise TypeError(
+                f"{name}: {self} has no double precision, so it can't hold {result}. "
+                f"Ask for dtype={_dtypes.nearest(result, False)}, or choose another device."
+            )
+        return result
+
+
+class _ForkedLock:
+    """Replaces a device's lock in a forked child, where the driver's threads are gone."""
+
+    def __enter__(self) -> NoReturn:
+        raise RuntimeError(FORK_MESSAGE)
+
+    def __exit__(self, *details: object) -> None:
+        pass
+
+
+_opened: weakref.WeakSet[Device] = weakref.WeakSet()
+
+
+def _disable_devices() -> None:
+    for device in _opened:
+        device.lock = _ForkedLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disable_devices)

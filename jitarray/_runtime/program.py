@@ -1,0 +1,90 @@
+"""Builds kernels from source, or from the disk cache, and launches them."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import counters, disk_cache
+from .memory import Block
+from .opencl import cl
+
+if TYPE_CHECKING:
+    from .device import Device
+
+_CPU_ITEMS_PER_GROUP = 16
+_SIGNATURE = re.compile(r"kernel void (\w+)\(([^)]*)\)")
+_SCALAR_TYPES = {
+    "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
+    "long": "i8", "ulong": "u8", "float": "f4", "double": "f8",
+}  # fmt: skip
+
+
+def _build(device: Device, source: str) -> Any:
+    options = device.build_options
+    key = "\n".join((device.identity, *options, source))
+    with warnings.catch_warnings():
+        # Intel's compiler writes a log for a clean kernel too.
+        warnings.simplefilter("ignore", cl.CompilerWarning)
+        binary = disk_cache.load(key)
+        if binary:
+            with suppress(cl.Error):
+                return cl.Program(device.context, [device.handle], [binary]).build(options)
+        program = cl.Program(device.context, source).build(options)
+    for profile in counters.active:
+        profile.compiles += 1
+    disk_cache.store(key, program.binaries[0])
+    return program
+
+
+def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
+    """The dtype of a scalar parameter; None for a buffer, or a struct passed as bytes."""
+    code = None if "*" in parameter else _SCALAR_TYPES.get(parameter.split()[-2])
+    return np.dtype(code) if code else None
+
+
+class Kernel:
+    """The one kernel of a source text, built for a device."""
+
+    def __init__(self, device: Device, source: str) -> None:
+        ((name, parameters),) = _SIGNATURE.findall(source)
+        self.device = device
+        # Sources open with a comment that says what they compute.
+        self.label = source.partition("\n")[0].removeprefix("// ")
+        self._kernel = cl.Kernel(_build(device, source), name)
+        # Without the types, pyopencl spends 40 µs of each launch on finding them.
+        self._kernel.set_scalar_arg_dtypes([_argument_dtype(p) for p in parameters.split(",")])
+
+    def launch(self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int) -> None:
+        """Queue `groups` work-groups. `nbytes` is the memory traffic that `profile` reports."""
+        device = self.device
+        values = [a.buffer if type(a) is Block else a for a in arguments]
+        sizes = (groups * group_size,), (group_size,)
+        # Setting a kernel's arguments is not thread-safe.
+        with device.lock:
+            if counters.active:
+                self._launch_timed(sizes, values, nbytes)
+                return
+            self._kernel(device.queue, *sizes, *values)
+            if device.has_shared_blocks and any(type(a) is Block and a.shared for a in arguments):
+                device.queue.finish()
+
+    def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
+        """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
+        # On a CPU, small groups share the work out well and still spread the cost of starting one.
+        size = self.device.group_size if self.device.gpu_kernels else _CPU_ITEMS_PER_GROUP
+        if count:
+            self.launch(-(-count // size), size, [*arguments, count], nbytes)
+
+    def _launch_timed(self, sizes: tuple[Any, Any], values: list[Any], nbytes: int) -> None:
+        self.device.queue.finish()
+        event = self._kernel(self.device.timed_queue, *sizes, *values)
+        event.wait()
+        seconds = (event.profile.end - event.profile.start) * 1e-9
+        for profile in counters.active:
+            profile._launched(self.label, seconds, nbytes)

@@ -1,0 +1,79 @@
+"""Copies between the host and a device, and buffers that the two share."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from . import counters
+from .device import Device
+from .memory import Block
+from .opencl import cl
+
+_INCREMENT = """// probe
+kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
+
+
+def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
+    """A new block with the bytes of a contiguous array. The copy is complete on return."""
+    with device.lock:
+        block = device.pool.allocate(host.nbytes)
+        if host.nbytes:
+            cl.enqueue_copy(device.queue, block.buffer, host)
+    for profile in counters.active:
+        profile.uploads += 1
+    return block
+
+
+def download(device: Device, block: Block, start: int, host: np.ndarray[Any, Any]) -> None:
+    """Fill a contiguous array from a block, beginning at byte `start`."""
+    with device.lock:
+        if host.nbytes:
+            cl.enqueue_copy(device.queue, host, block.buffer, src_offset=start)
+    for profile in counters.active:
+        profile.downloads += 1
+
+
+def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
+    """A block over the memory of a contiguous, non-empty array."""
+    access = cl.mem_flags.READ_WRITE if host.flags.writeable else cl.mem_flags.READ_ONLY
+    with device.lock:
+        device.pool.check_fits(host.nbytes)
+        buffer = cl.Buffer(device.context, access | cl.mem_flags.USE_HOST_PTR, hostbuf=host)
+    block = exposed(device, buffer, host.nbytes)
+    block.host = host
+    return block
+
+
+def exposed(device: Device, buffer: Any, nbytes: int) -> Block:
+    """A block over a buffer that code outside jitarray may read or write at any time."""
+    block = Block(buffer, nbytes)
+    block.shared = device.has_shared_blocks = True
+    return block
+
+
+@cache
+def shares_host_memory(device: Device) -> bool:
+    """Whether kernels work on host memory in place. OpenCL lets a driver keep a copy, so try it."""
+    if device.type != "cpu":
+        return False
+    host = np.zeros(3, np.uint8)
+    block = share(device, host[1:])
+    with counters.paused():
+        for value in (10, 20):
+            host[2] = value
+            device.kernel(_INCREMENT).launch(1, 1, [block], 1)
+            if host[2] != value + 1:
+                return False
+    return True
+
+
+def self_test(device: Device) -> None:
+    """Build and run a kernel, since a driver may list a device that can do neither."""
+    host = np.array([1, 2], np.uint8)
+    with counters.paused():
+        block = upload(device, host)
+        device.kernel(_INCREMENT).launch(1, 1, [block], 1)
+        download(device, block, 0, host)
+    if host.tolist() != [1, 3]:
+        raise RuntimeError(f"a test kernel gave {host.tolist()} instead of [1, 3]")
