@@ -80,7 +80,9 @@ def convert_scalar(name: str, value: Any, dtype: DType) -> Any:
     kind = dtype.kind
     if kind == "c":
         value, part = complex(value), real_part(dtype)
-        return complex(convert_scalar(name, value.real, part), convert_scalar(name, value.imag, part))
+        return complex(
+            convert_scalar(name, value.real, part), convert_scalar(name, value.imag, part)
+        )
     if kind == "b":
         return int(bool(value))
     if type(value) is complex:

@@ -61,7 +61,9 @@ class Body:
 
     def parameters(self) -> Iterator[str]:
         """The parameters for the geometry and the leaves, in the order that they are passed."""
-        yield "global const Geometry *geometry" if self.loop.fields_in_buffer else "const Geometry g"
+        yield (
+            "global const Geometry *geometry" if self.loop.fields_in_buffer else "const Geometry g"
+        )
         for k, (op, dtype, *_) in enumerate(self.program):
             scalar = syntax.scalar_type(dtype)
             if op in (LOAD, TABLE):
@@ -87,7 +89,8 @@ class Body:
             # Division by a multiplication and a shift: no CPU divides vectors of integers.
             magic, shift = (f"(u{kind})g.{group}{axis}_{field}" for field in ("magic", "shift"))
             yield f"{kind} {group}{axis} = {group}0;"
-            yield f"{group}0 = as_{kind}(mul_hi(as_u{kind}({group}0 + {group}0), {magic}) >> {shift});"
+            doubled = f"as_u{kind}({group}0 + {group}0)"
+            yield f"{group}0 = as_{kind}(mul_hi({doubled}, {magic}) >> {shift});"
             yield f"{group}{axis} -= {group}0 * g.{group}{axis}_size;"
 
     def _distance(self, operand: int, *groups: str) -> str:
@@ -156,7 +159,9 @@ class Body:
             if op in (LOAD, TABLE):
                 continue
             if op == SCALAR:
-                code = syntax.splat(dtype, width, *(f"scalar{k}{p[1:]}" for p in syntax.parts(dtype)))
+                code = syntax.splat(
+                    dtype, width, *(f"scalar{k}{p[1:]}" for p in syntax.parts(dtype))
+                )
             elif op == IOTA:
                 operand = self.operand_of[k]
                 address = f"{self.base(operand)} + {self._lane_addresses(operand)}"

@@ -53,12 +53,13 @@ OPS: dict[str, Op] = {
                         u="unsigned_quotient{_}({0}, {1})", f="floor_divide{_}({0}, {1})"),
     "remainder": _op(np.remainder, COSTLY, i="signed_remainder{_}({0}, {1})",
                      u="unsigned_remainder{_}({0}, {1})", f="floor_remainder{_}({0}, {1})"),
-    "pow": _op(np.power, 2 * COSTLY, iu="integer_power{_}({0}, {1})", f="pow({0}, {1})",
+    "pow": _op(np.power, 2 * COSTLY, iu="integer_power{_}({0}, {1})", f="real_power{_}({0}, {1})",
                c="c_pow{_}({0}, {1})"),
     "square": _op(np.square, iu="as_{T}(as_{U}({0}) * as_{U}({0}))", f="{0} * {0}",
                   c="c_multiply{_}({0}, {0})"),
-    "reciprocal": _op(np.reciprocal, MODERATE, i="({0} == ({T})1) | ({0} == ({T})-1) ? {0} : ({T})0",
-                      u="{0} == ({T})1 ? {0} : ({T})0", f="({T})1 / {0}", c="c_reciprocal{_}({0})"),
+    "reciprocal": _op(np.reciprocal, MODERATE, f="({T})1 / {0}", c="c_reciprocal{_}({0})",
+                      i="({0} == ({T})1) | ({0} == ({T})-1) ? {0} : ({T})0",
+                      u="{0} == ({T})1 ? {0} : ({T})0"),
     "sqrt": _op(np.sqrt, MODERATE, f="sqrt({0})", c="c_sqrt{_}({0})"),
     "positive": _op(np.positive, 0, iufc="{0}"),
     "negative": _op(np.negative, iu="as_{T}(-as_{U}({0}))", f="-{0}",
@@ -132,10 +133,10 @@ OPS: dict[str, Op] = {
     "copy": _op(None, 0, biufc="{0}"),
     "real": _op(None, 0, c="{0}.re"),
     "imag": _op(None, 0, c="{0}.im"),
-    "cube": _op(None, 2, f="{0} * {0} * {0}"),
-    "fourth_power": _op(None, 2, f="({0} * {0}) * ({0} * {0})"),
-    # Unlike sqrt, pow gives +inf for -inf, and +0 for -0.
-    "half_power": _op(None, MODERATE, f="isinf({0}) ? fabs({0}) : fabs(sqrt({0}))"),
+    "complex": _op(None, 0, f="c_make{_}({0}, {1})"),
+    "cube": _op(None, 2, f="cube{_}({0})"),
+    "fourth_power": _op(None, 2, f="fourth_power{_}({0})"),
+    "half_power": _op(None, MODERATE, f="half_power{_}({0})"),
     # These three mix types, so `expression` writes their code.
     "cast": _op(None),
     "where": _op(None),
@@ -146,11 +147,15 @@ OPS: dict[str, Op] = {
 
 def row_code(name: str, dtype: DType, width: int, *operands: str) -> str:
     """The code of a table row as it stands: for a comparison, a vector mask."""
-    return OPS[name].code[dtype.kind].format(
-        *operands,
-        T=syntax.value_type(dtype, width),
-        U=f"u{syntax.mask_type(dtype, width)}",
-        _=f"_{syntax.scalar_type(dtype)}",
+    return (
+        OPS[name]
+        .code[dtype.kind]
+        .format(
+            *operands,
+            T=syntax.value_type(dtype, width),
+            U=f"u{syntax.mask_type(dtype, width)}",
+            _=f"_{syntax.scalar_type(dtype)}",
+        )
     )
 
 

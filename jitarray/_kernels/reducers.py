@@ -93,7 +93,9 @@ def _float_product(dtype: DType, width: int) -> Reducer:
         return f"binary_exponent_{scalar}({size})"
 
     def scaled(value: str, power: str) -> str:
-        return syntax.from_parts(dtype, [f"ldexp({value}{p}, {power})" for p in syntax.parts(dtype)])
+        return syntax.from_parts(
+            dtype, [f"ldexp({value}{p}, {power})" for p in syntax.parts(dtype)]
+        )
 
     fields = [
         Field("value", dtype, syntax.splat(dtype, width, "1"), scaled("x", f"-{exponent('x')}")),

@@ -128,7 +128,11 @@ def gather(dtype: DType, width: int, pointer: str, addresses: str) -> str:
 def load_vector(dtype: DType, width: int, pointer: str, aligned: bool) -> str:
     """Neighbouring elements. NVIDIA makes one wide access only from a pointer to a vector."""
     scalar, count = scalar_type(dtype), width * len(parts(dtype))
-    raw = f"*(global const {scalar}{count} *)({pointer})" if aligned else f"vload{count}(0, {pointer})"
+    raw = (
+        f"*(global const {scalar}{count} *)({pointer})"
+        if aligned
+        else f"vload{count}(0, {pointer})"
+    )
     return f"c_split_{scalar}({raw})" if dtype.kind == "c" else raw
 
 

@@ -36,14 +36,18 @@ def plan_for(trace: Trace, outputs: Sequence[Node]) -> Plan:
 
 
 def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
-    """Loads of blocks that nothing will read again, and that are read only where they'd be written."""
+    """Loads of blocks that nothing will read again, and that are read where they'd be written."""
     shape = outputs[0].shape
     strides = _layout.contiguous_strides(shape)
     spare: dict[Block, Node | None] = {}
     for node in trace.reads:
         block = node.block
         if block.owner() is None and not block.shared:
-            in_step = node.op is LOAD and (node.shape, node.strides, node.offset) == (shape, strides, 0)
+            in_step = node.op is LOAD and (node.shape, node.strides, node.offset) == (
+                shape,
+                strides,
+                0,
+            )
             spare[block] = node if in_step and spare.get(block, node) else None
     return [
         node

@@ -110,6 +110,11 @@ def iota_node(dtype: DType, shape: Shape, strides: Strides, offset: int = 0) -> 
     return node
 
 
+def load_node(block: Block, dtype: DType, shape: Shape) -> Node:
+    """The elements that fill `block`, in C order."""
+    return Node(LOAD, dtype, shape).read_from(block, _layout.contiguous_strides(shape), 0)
+
+
 def dependents(block: Block, stop_at: Collection[Node] = ()) -> list[Node]:
     """The pending nodes that must be computed before `block` may change.
 
@@ -181,7 +186,9 @@ class View:
     def nbytes(self) -> int:
         return self.size * self.dtype.itemsize
 
-    def restride(self, shape: Shape, strides: Strides, shift: int = 0, writable: bool = True) -> View:
+    def restride(
+        self, shape: Shape, strides: Strides, shift: int = 0, writable: bool = True
+    ) -> View:
         """Another view of the same storage, starting `shift` elements after this one."""
         view = View.__new__(View)
         view.device, view.storage, view.dtype = self.device, self.storage, self.dtype
@@ -198,7 +205,7 @@ class View:
 
 def over_block(device: Device, block: Block, dtype: DType, shape: Shape) -> View:
     """A new array whose elements fill `block`."""
-    return View(device, Node(LOAD, dtype, shape).read_from(block, _layout.contiguous_strides(shape), 0))
+    return View(device, load_node(block, dtype, shape))
 
 
 def allocate(device: Device, dtype: DType, shape: Shape) -> View:

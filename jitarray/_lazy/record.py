@@ -1,4 +1,4 @@
-"""Adds nodes to the graph and keeps it within the policy's limits. Callers hold the device's lock."""
+"""Adds nodes to the graph, within the policy's limits. Callers hold the device's lock."""
 
 import math
 import weakref
@@ -16,7 +16,9 @@ from .graph import Node, View, dependents, iota_node, scalar_node
 from .trace import Trace
 
 # Large blocks of which some pending node reads only a small part.
-_partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = weakref.WeakKeyDictionary()
+_partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
 def _watch_partial_read(device: Device, block: Block, nbytes: int) -> None:

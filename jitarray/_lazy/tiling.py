@@ -8,7 +8,17 @@ import numpy as np
 
 from .. import _layout
 from .._dtypes import DType
-from .._kernels.fused import BROADCAST, CONTIGUOUS, IOTA, LOAD, SCALAR, STRIDED, TABLE, Loop, Program
+from .._kernels.fused import (
+    BROADCAST,
+    CONTIGUOUS,
+    IOTA,
+    LOAD,
+    SCALAR,
+    STRIDED,
+    TABLE,
+    Loop,
+    Program,
+)
 from .._layout import Axis, Shape
 from .._runtime import counters, transfer
 from .._runtime.device import Device
@@ -138,7 +148,9 @@ def _fields(axes: Axes, tile: Tile, bits: int) -> dict[str, int]:
 def _argument_bytes(program: Program) -> int:
     """An upper bound on all but the geometry."""
     words = {LOAD: 2, TABLE: 2, IOTA: 1}
-    leaves = (1 + (dtype.kind == "c") if op == SCALAR else words.get(op, 0) for op, dtype, *_ in program)
+    leaves = (
+        1 + (dtype.kind == "c") if op == SCALAR else words.get(op, 0) for op, dtype, *_ in program
+    )
     return 8 * (sum(leaves) + policy.MAX_OUTPUTS + 2)
 
 
@@ -173,7 +185,8 @@ class Plan:
             lane_rank=len(axes.lanes),
             access=axes.access,
             fields=tuple(fields),
-            fields_in_buffer=self.geometry.nbytes + _argument_bytes(program) > policy.ARGUMENT_BYTES,
+            fields_in_buffer=self.geometry.nbytes + _argument_bytes(program)
+            > policy.ARGUMENT_BYTES,
         )
         self._packed = self.geometry.tobytes()
         # Filled in by the planner, which needs `loop` to generate it.

@@ -26,7 +26,15 @@ def misalignment(device: Device, block: Block, offset: int) -> int:
 class Trace:
     """The nodes under some roots, each after its inputs."""
 
-    __slots__ = ("arguments", "device", "instructions", "layouts", "operations", "positions", "reads")
+    __slots__ = (
+        "arguments",
+        "device",
+        "instructions",
+        "layouts",
+        "operations",
+        "positions",
+        "reads",
+    )
 
     def __init__(self, device: Device, roots: Iterable[Node]) -> None:
         self.device = device
@@ -46,7 +54,9 @@ class Trace:
         instruction = [op, node.dtype]
         if node.inputs:
             for source in node.inputs:
-                instruction.append(positions[source] if source in positions else self._visit(source))
+                instruction.append(
+                    positions[source] if source in positions else self._visit(source)
+                )
             self.operations.append(node)
         elif op is SCALAR:
             value = node.value
@@ -76,7 +86,9 @@ class Trace:
         """The least that the kernel must read."""
         sizes: dict[Block, int] = {}
         for node in self.reads:
-            sizes[node.block] = sizes.get(node.block, 0) + math.prod(node.shape) * node.dtype.itemsize
+            sizes[node.block] = (
+                sizes.get(node.block, 0) + math.prod(node.shape) * node.dtype.itemsize
+            )
         return sum(min(size, block.nbytes) for block, size in sizes.items())
 
     def needed_later(self) -> list[Node]:

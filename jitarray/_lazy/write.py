@@ -66,7 +66,9 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
     elif not fits and value.inputs and any(read.block is block for read in reads):
         compute(device, value, _OVERWRITTEN)
 
-    root = value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
+    root = (
+        value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
+    )
     trace = trace_for_kernel(device, (root,))
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
@@ -75,7 +77,9 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
 
     if value.inputs and any(read.block is block for read in trace.reads):
         # The write may have changed the value's inputs, but the target now holds the value.
-        load = Node(LOAD, target.dtype, target.shape).read_from(block, target.strides, target.offset)
+        load = Node(LOAD, target.dtype, target.shape).read_from(
+            block, target.strides, target.offset
+        )
         value.op = "copy"
         value.connect((load,), 0)
 
@@ -83,7 +87,7 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
 def scatter(target: View, addresses: View, values: View) -> None:
     """Store `values` at `addresses` in the target's storage. Negative addresses are skipped.
 
-    Addresses count from the start of the storage, and no two may be equal.
+    Addresses count from the start of the storage. Equal addresses must have equal values.
     """
     device = target.device
     shape = _layout.broadcast_shapes("scatter", addresses.shape, values.shape)

@@ -40,7 +40,8 @@ class Device:
         exact = handle.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
         # Intel's CPU runtime takes this option without advertising it.
         exact = exact or (self.type == "cpu" and "Intel" in self.platform)
-        self.build_options = ["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else []
+        # Without -w, PoCL prints a count of warnings about wide vectors for each build.
+        self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 
         self.context = cl.Context([handle])
         self.queue = cl.CommandQueue(self.context)

@@ -13,7 +13,7 @@ from .opencl import cl
 
 ADVICE = (
     "For a GPU, install its vendor's driver with OpenCL support. For an x86-64 CPU, run "
-    "pip install \"jitarray[cpu]\"; for any CPU, install PoCL (Debian: pocl-opencl-icd). "
+    'pip install "jitarray[cpu]"; for any CPU, install PoCL (Debian: pocl-opencl-icd). '
     "If OCL_ICD_FILENAMES or OCL_ICD_VENDORS is set, jitarray adds no driver of its own."
 )
 _lock = threading.RLock()

@@ -38,6 +38,34 @@ static T floor_divide(T a, T b)
     return isfinite(plain) & isfinite(b) ? copysign(whole, plain) : plain;
 }
 
+static T cube(T x)
+{
+    return x * x * x;
+}
+
+static T fourth_power(T x)
+{
+    return (x * x) * (x * x);
+}
+
+// Unlike sqrt, pow gives +inf for -inf, and +0 for -0.
+static T half_power(T x)
+{
+    return isinf(x) ? fabs(x) : fabs(sqrt(x));
+}
+
+// Gives the bits of the kernels for fixed exponents, which run when the exponent is known early.
+static T real_power(T x, T y)
+{
+    T result = pow(x, y);
+    result = y == (T)2 ? x * x : result;
+    result = y == (T)3 ? cube(x) : result;
+    result = y == (T)4 ? fourth_power(x) : result;
+    if (any((y == (T)0.5f) | (y == (T)-1)))
+        result = y == (T)0.5f ? half_power(x) : (y == (T)-1 ? (T)1 / x : result);
+    return result;
+}
+
 static T logaddexp(T a, T b)
 {
     T gap = a == b ? (T)0 : fabs(a - b);

@@ -1,0 +1,23 @@
+"""Beyond the standard: running pending work, and seeing what it would run."""
+
+from .._array import Array
+from .._lazy import evaluate as evaluation
+from .._lazy import explain as explanation
+from .._lazy.graph import View
+
+
+def _views(name: str, arrays: tuple[Array, ...]) -> list[View]:
+    for array in arrays:
+        if not isinstance(array, Array):
+            raise TypeError(f"{name}: expected jitarray arrays, got a {type(array).__name__}")
+    return [array._view for array in arrays]
+
+
+def evaluate(*arrays: Array) -> None:
+    """Compute these arrays and wait for their devices. Only timing needs this."""
+    evaluation.evaluate(_views("evaluate", arrays))
+
+
+def explain(*arrays: Array) -> str:
+    """The kernels that `evaluate` would run: their vector widths, each cut's reason, the source."""
+    return explanation.explain(_views("explain", arrays))

@@ -1,0 +1,1 @@
+"""How arrays pass to and from other libraries, files and the screen."""

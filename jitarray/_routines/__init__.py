@@ -1,0 +1,1 @@
+"""Array operations on views: each records lazy nodes or launches kernels."""

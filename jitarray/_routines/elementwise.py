@@ -1,0 +1,199 @@
+"""Records elementwise operations, with NumPy's promotion."""
+
+import operator
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .. import _dtypes, _layout
+from .._dtypes import BOOL, DType, Scalar
+from .._kernels.ops import OPS
+from .._layout import Shape
+from .._lazy.graph import View, scalar_node
+from .._lazy.record import cast_node, copy, node_of, record
+from .._runtime.device import Device
+from .host import PYTHON_SCALARS, Handle, constant, device_of, view_of
+from .shape import narrow
+
+Operand: TypeAlias = View | Scalar
+
+_COMPARISONS = {
+    "equal": operator.eq,
+    "not_equal": operator.ne,
+    "less": operator.lt,
+    "less_equal": operator.le,
+    "greater": operator.gt,
+    "greater_equal": operator.ge,
+}
+
+
+def operands_of(name: str, values: Sequence[Any]) -> tuple[Device, list[Operand]]:
+    """The device of `values`, and each as a view or as a Python scalar, whose dtype is weak."""
+    device = device_of(name, values)
+    operands: list[Operand] = []
+    for value in values:
+        if isinstance(value, Handle):
+            operands.append(value._view)
+        elif type(value) in PYTHON_SCALARS:
+            operands.append(value)
+        else:
+            operands.append(view_of(name, value, device))
+    return device, operands
+
+
+def _kinds(operands: Sequence[Operand]) -> list[str]:
+    """What promotion knows of each operand. Strings, since a dtype equals the Python type."""
+    return [x.dtype.char if type(x) is View else type(x).__name__ for x in operands]
+
+
+@cache
+def _common(has_float64: bool, *kinds: str) -> DType:
+    weak = {"bool": False, "int": 0, "float": 0.0, "complex": 0j}
+    return _dtypes.nearest(np.result_type(*(weak.get(kind, kind) for kind in kinds)), has_float64)
+
+
+def common_dtype(device: Device, operands: Sequence[Operand]) -> DType:
+    """The dtype that `operands` promote to."""
+    return _common(device.has_float64, *dict.fromkeys(_kinds(operands)))
+
+
+@cache
+def _signature(op: str, has_float64: bool, *kinds: str) -> tuple[DType, ...]:
+    """The dtypes that an operation computes in: one for each operand, then the result's."""
+    ufunc = OPS[op].ufunc
+    if ufunc is None:
+        return (BOOL,) * (len(kinds) + 1)
+    given = [np.dtype(kind) if len(kind) == 1 else _common(has_float64, *kinds) for kind in kinds]
+    try:
+        found = ufunc.resolve_dtypes((*given, None))
+    except TypeError:
+        raise TypeError(f"{op}: not defined for {' and '.join(map(str, given))}") from None
+    return tuple(_dtypes.nearest(dtype, has_float64) for dtype in found)
+
+
+def _shape(name: str, operands: Sequence[Operand]) -> Shape:
+    shape: Shape = ()
+    for x in operands:
+        if type(x) is View and x.shape != shape:
+            shape = _layout.broadcast_shapes(name, shape, x.shape) if shape else x.shape
+    return shape
+
+
+def combine(
+    name: str, op: str, device: Device, operands: Sequence[Operand], dtypes: Sequence[DType]
+) -> View:
+    """Record `op` on operands cast to `dtypes`. The last dtype is the result's."""
+    shape, inputs = _shape(name, operands), []
+    with device.lock:
+        for x, dtype in zip(operands, dtypes):
+            if type(x) is not View:
+                inputs.append(scalar_node(_dtypes.convert_scalar(name, x, dtype), dtype))
+            elif x.dtype is dtype:
+                inputs.append(node_of(x))
+            else:
+                inputs.append(cast_node(device, node_of(x), dtype))
+        return View(device, record(device, op, dtypes[-1], shape, tuple(inputs)))
+
+
+def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DType, ...]:
+    """The dtypes that `op` takes and gives for these operands."""
+    return _signature(op, device.has_float64, *_kinds(operands))
+
+
+def apply(op: str, *values: Any) -> View:
+    """A row of the table of operations, on arrays and scalars."""
+    device, operands = operands_of(op, values)
+    dtypes = signature(op, device, operands)
+    if op in _COMPARISONS and dtypes[0].kind in "iu":
+        return _compare_integers(op, device, operands, dtypes)
+    return combine(op, op, device, operands, dtypes)
+
+
+def _compare_integers(
+    op: str, device: Device, operands: list[Operand], dtypes: tuple[DType, ...]
+) -> View:
+    """Compares exactly, also where no dtype holds both operands."""
+    holds = _COMPARISONS[op]
+    if dtypes[0] is not dtypes[1]:
+        signed = dtypes.index(_dtypes.INT64)
+        unsigned = combine(op, op, device, operands, (_dtypes.UINT64, _dtypes.UINT64, BOOL))
+        return where(apply("less", operands[signed], 0), holds(signed, 1 - signed), unsigned)
+    low, high = _dtypes.integer_range(dtypes[0])
+    if any(type(x) is int and not low <= x <= high for x in operands):
+        answer = holds(*(0 if type(x) is View else x for x in operands))
+        return constant(op, device, answer, BOOL, _shape(op, operands))
+    return combine(op, op, device, operands, dtypes)
+
+
+def comparable(name: str, *values: Any) -> list[View]:
+    """Operands as views, to be compared. A Python integer need not fit the others' dtype."""
+    device, operands = operands_of(name, values)
+    common = common_dtype(device, operands)
+
+    def as_view(x: Any) -> View:
+        if type(x) is View:
+            return x
+        if common.kind not in "iu" or np.iinfo(common).min <= x <= np.iinfo(common).max:
+            return constant(name, device, x, common)
+        return constant(name, device, x, _dtypes.INT64 if x < 2**63 else _dtypes.UINT64)
+
+    return [as_view(x) for x in operands]
+
+
+def neighbours(op: str, x: View, axis: int = 0) -> View:
+    """`op` on each element and the one before it along an axis."""
+    size = x.shape[axis]
+    pairs = max(0, size - 1)
+    return apply(op, narrow(x, axis, size - pairs, size), narrow(x, axis, 0, pairs))
+
+
+def where(condition: Any, chosen: Any, other: Any) -> View:
+    """`chosen` where `condition` holds, else `other`."""
+    device, operands = operands_of("where", (condition, chosen, other))
+    dtype = common_dtype(device, operands[1:])
+    return combine("where", "where", device, operands, (BOOL, dtype, dtype, dtype))
+
+
+def clip(x: View, low: Any, high: Any) -> View:
+    """`x` kept within bounds, either of which may be None."""
+    limits = [(op, b) for op, b in (("maximum", low), ("minimum", high)) if b is not None]
+    device, operands = operands_of("clip", [x, *(bound for _, bound in limits)])
+    _shape("clip", operands)
+    result = x
+    for (op, _), bound in zip(limits, operands[1:]):
+        if type(bound) is int and x.dtype.kind in "iu":
+            least, most = _dtypes.integer_range(x.dtype)
+            bound = max(bound, least) if op == "maximum" else min(bound, most)
+        pair = result, bound
+        result = combine("clip", op, device, pair, signature(op, device, pair))
+    # The standard keeps x's dtype. Bounds of another kind, which it leaves open, promote.
+    same_kind = result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i")
+    return copy(x) if result is x else cast(result, x.dtype) if same_kind else result
+
+
+def cast(view: View, dtype: DType) -> View:
+    """`view` itself if it has `dtype`, else a copy in that dtype."""
+    return view if view.dtype is dtype else copy(view, dtype)
+
+
+def warn_if_imaginary_lost(name: str, source: DType, target: DType) -> None:
+    """Warn as NumPy does when a cast drops imaginary parts."""
+    if source.kind == "c" and target.kind not in "bc":
+        message = f"{name}: casting {source} to {target} discards the imaginary part"
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=4)
+
+
+def part(which: str, x: View) -> View:
+    """The "real" or the "imag" part."""
+    if x.dtype.kind == "c":
+        return combine(which, which, x.device, (x,), (x.dtype, _dtypes.real_part(x.dtype)))
+    return copy(x) if which == "real" else constant(which, x.device, 0, x.dtype, x.shape)
+
+
+def from_parts(real: View, imaginary: View, dtype: DType) -> View:
+    """A complex array from its two parts."""
+    half = _dtypes.real_part(dtype)
+    return combine("complex", "complex", real.device, (real, imaginary), (half, half, dtype))

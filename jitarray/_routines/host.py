@@ -1,0 +1,159 @@
+"""Turns users' objects into views, and views into host values."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .. import _dtypes, _layout
+from .._dtypes import DType
+from .._kernels.fused import IOTA, LOAD, SCALAR
+from .._layout import Shape
+from .._lazy import record
+from .._lazy.evaluate import block_of
+from .._lazy.graph import View, over_block, scalar_node
+from .._runtime import transfer
+from .._runtime.device import Device
+from .._runtime.discovery import default_device
+
+HostArray: TypeAlias = np.ndarray[Any, Any]
+
+PYTHON_SCALARS = frozenset((bool, int, float, complex))
+# A strided view within this many bytes is read with its gaps, which takes no kernel.
+_SMALL_SPAN = 1 << 16
+
+
+class Handle:
+    """The base of `Array`, by which this layer knows one."""
+
+    __slots__ = ("_view",)
+    _view: View
+
+
+def device_of(name: str, values: Iterable[Any]) -> Device:
+    """The one device that the arrays among `values` are on; the default if there are none."""
+    device = None
+    for value in values:
+        view = value._view if isinstance(value, Handle) else value
+        if type(view) is View and view.device is not device:
+            if device is not None:
+                raise ValueError(
+                    f"{name}: the arrays are on two devices, {device} and {view.device}. "
+                    "Move one with to_device."
+                )
+            device = view.device
+    return device or default_device()
+
+
+def view_of(name: str, value: Any, device: Device | None = None) -> View:
+    """An array's view. Anything else is copied to `device`."""
+    if isinstance(value, Handle):
+        return value._view
+    if type(value) is View:
+        return value
+    return from_host(name, value, None, device or default_device())
+
+
+def views_of(name: str, *values: Any) -> list[View]:
+    """The views of arrays that are used together."""
+    device = device_of(name, values)
+    return [view_of(name, value, device) for value in values]
+
+
+def constant(name: str, device: Device, value: Any, dtype: DType, shape: Shape = ()) -> View:
+    """An array filled with a Python scalar. It takes no memory until it is written to."""
+    return View(device, scalar_node(_dtypes.convert_scalar(name, value, dtype), dtype, shape))
+
+
+def host_array(name: str, value: Any, dtype: DType | None = None) -> HostArray:
+    """`value` as an ndarray of numbers."""
+    if isinstance(value, np.ma.MaskedArray):
+        raise TypeError(f"{name}: masked arrays are not supported; pass array.filled(value)")
+    try:
+        # Only lists take the dtype here, so that their integers are checked and keep every bit.
+        host = np.asarray(value, dtype if isinstance(value, list | tuple | range) else None)
+    except (ValueError, OverflowError) as error:
+        raise type(error)(f"{name}: {error}") from None
+    if host.dtype.kind not in "biufc":
+        held = "strings" if host.dtype.kind in "SUT" else f"elements of dtype {host.dtype}"
+        raise TypeError(f"{name}: expected numbers, got a {type(value).__name__} with {held}")
+    return host
+
+
+def from_host(name: str, value: Any, dtype: DType | None, device: Device) -> View:
+    """A new array with a copy of host data."""
+    if type(value) in PYTHON_SCALARS:
+        if dtype is None:
+            dtype = _dtypes.default_for(value, device.has_float64)
+        return constant(name, device, value, dtype)
+    host = host_array(name, value, dtype)
+    own = host.dtype.newbyteorder("=")
+    if _dtypes.is_available(own, device.has_float64):
+        sent = _dtypes.canonical(name, own)
+    elif dtype is not None:
+        sent = dtype
+    elif isinstance(value, list | tuple | np.generic):
+        sent = _dtypes.nearest(_dtypes.canonical(name, own), device.has_float64)
+    else:
+        sent = device.checked_dtype(name, own)
+    if host.ndim == 0:
+        view = constant(name, device, host.item(), sent)
+    else:
+        device.pool.check_fits(host.size * sent.itemsize)
+        block = transfer.upload(device, np.ascontiguousarray(host, sent))
+        view = over_block(device, block, sent, host.shape)
+    return view if dtype is None or dtype is sent else record.copy(view, dtype)
+
+
+def to_host(view: View) -> HostArray:
+    """A new C-ordered ndarray with a view's elements."""
+    device, itemsize = view.device, view.dtype.itemsize
+    result = np.empty(view.shape, view.dtype)
+    if result.size <= 1:
+        result[...] = item(view) if result.size else 0
+        return result
+    with device.lock:
+        first, last = _layout.extent(view.shape, view.strides, view.offset)
+        if (
+            _layout.is_contiguous(view.shape, view.strides)
+            or (last - first) * itemsize > _SMALL_SPAN
+        ):
+            block, offset = record.dense(view, "it was read")
+            transfer.download(device, block, offset * itemsize, result)
+        else:
+            span = np.empty(last - first, view.dtype)
+            transfer.download(device, block_of(view, "it was read"), first * itemsize, span)
+            result[...] = strided(span, view, view.offset - first)
+    return result
+
+
+def strided(memory: HostArray, view: View, offset: int) -> HostArray:
+    """An ndarray over `memory` with a view's shape and strides."""
+    itemsize = view.dtype.itemsize
+    strides = tuple(stride * itemsize for stride in view.strides)
+    return np.ndarray(view.shape, view.dtype, memory, offset * itemsize, strides)
+
+
+def item(view: View) -> Any:
+    """The value of a one-element view, as a Python scalar."""
+    device = view.device
+    with device.lock:
+        node = record.node_of(view)
+        # Libraries test single elements all the time, so a copy or a truth test runs no kernel.
+        while node.op == "copy" or (node.op == "cast" and node.dtype is view.dtype is _dtypes.BOOL):
+            node = node.inputs[0]
+        if node.op is SCALAR or node.op is IOTA:
+            value = node.dtype.type(node.value if node.op is SCALAR else node.offset).item()
+        else:
+            if node.op is not LOAD:
+                block_of(view, "it was read")
+                node = record.node_of(view)
+            host = np.empty((), node.dtype)
+            transfer.download(device, node.block, node.offset * node.dtype.itemsize, host)
+            value = host.item()
+    return bool(value) if view.dtype is _dtypes.BOOL else value
+
+
+def move(name: str, view: View, device: Device, dtype: DType | None = None) -> View:
+    """A copy on another device, by way of the host."""
+    return from_host(name, to_host(view), dtype, device)

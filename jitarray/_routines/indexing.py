@@ -1,0 +1,117 @@
+"""Reading and writing through an index key."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from .. import _layout
+from .._layout import Shape
+from .._lazy.graph import View
+from .._lazy.record import copy
+from .._lazy.write import scatter, write
+from . import gather, host, keys
+from .elementwise import apply, cast, warn_if_imaginary_lost, where
+from .keys import Key
+from .ranges import iota
+from .shape import reshape
+
+
+def _weighted_sum(key: Key, weights: Sequence[int]) -> View:
+    """The key's index arrays, each times its weight, added up."""
+    shapes = [indices.shape for indices in key.indices.values()]
+    try:
+        _layout.broadcast_shapes("index", *shapes)
+    except ValueError as error:
+        raise IndexError(error) from None
+    terms = (apply("multiply", *pair) for pair in zip(key.indices.values(), weights))
+    return reduce(lambda total, term: apply("add", total, term), terms)
+
+
+def _in_result(key: Key, per_index: View) -> View:
+    """An array with one element for each index, lined up with the axes of the result."""
+    trailing = key.base.ndim - len(key.indices) - key.position
+    return reshape(per_index, per_index.shape + (1,) * trailing)
+
+
+def _addresses(key: Key, start: int) -> View:
+    """The address of each element that a key with arrays names, plus `start`."""
+    base, at = key.base, key.position
+    indexed = _weighted_sum(key, [base.strides[axis] for axis in key.indices])
+    others = [
+        (n, s) for k, (n, s) in enumerate(zip(base.shape, base.strides)) if k not in key.indices
+    ]
+    if not others:
+        return apply("add", indexed, start)
+    shape, strides = zip(*others[:at], *[(1, 0)] * indexed.ndim, *others[at:])
+    return apply("add", _in_result(key, indexed), iota(base.device, shape, strides, start))
+
+
+def _is_lone_mask(entries: list[Any], shape: Shape) -> bool:
+    return len(entries) == 1 and keys.is_mask(entries[0]) and entries[0].shape == shape
+
+
+def get(x: View, key: Any) -> View:
+    """x[key]"""
+    entries = keys.entries_of(x, key)
+    if _is_lone_mask(entries, x.shape):
+        return gather.compress(x, entries[0])
+    resolved = keys.resolve(x, entries)
+    if resolved.indices:
+        return gather.gather(resolved.base, _addresses(resolved, 0))
+    # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap. And it copies
+    # for an integer array of any rank.
+    parts = key if isinstance(key, tuple) else (key,)
+    is_element = not resolved.base.ndim and Ellipsis not in entries
+    if is_element or any(isinstance(part, host.Handle | np.ndarray) for part in parts):
+        return copy(resolved.base)
+    return resolved.base
+
+
+def take(x: View, indices: View, axis: int) -> View:
+    """The elements at valid, non-negative indices along one axis."""
+    return gather.gather(x, _addresses(Key(x, {axis: indices}, axis, True), 0))
+
+
+def check_writable(name: str, x: View) -> None:
+    """Refuse a write to a broadcast view, or to memory that was shared for reading."""
+    if not x.writable:
+        raise ValueError(f"{name}: the array of shape {x.shape} is read-only")
+
+
+def _fitted(value: View, shape: Shape) -> View:
+    """`value`, checked to broadcast to `shape`. NumPy lets it have extra leading axes of size 1."""
+    extra = max(0, value.ndim - len(shape))
+    if math.prod(value.shape[:extra]) != 1 or not _layout.can_broadcast(value.shape[extra:], shape):
+        raise ValueError(f"assignment: shape {value.shape} can't be broadcast to {shape}")
+    return reshape(value, value.shape[extra:])
+
+
+def assign(x: View, key: Any, value: Any) -> None:
+    """x[key] = value"""
+    name = "assignment"
+    check_writable(name, x)
+    if isinstance(value, host.Handle):
+        value = host.views_of(name, x, value)[1]
+        warn_if_imaginary_lost(name, value.dtype, x.dtype)
+    else:
+        value = host.from_host(name, value, x.dtype, x.device)
+    entries = keys.entries_of(x, key)
+    if _is_lone_mask(entries, x.shape) and not value.shape:
+        write(x, where(entries[0], cast(value, x.dtype), x), temporary=True)
+        return
+    resolved = keys.resolve(x, entries)
+    base = resolved.base
+    if not resolved.indices:
+        write(base, _fitted(value, base.shape))
+        return
+    addresses = _addresses(resolved, base.offset)
+    value = _fitted(value, addresses.shape)
+    if resolved.may_repeat and value.size > 1 and addresses.size:
+        sizes = tuple(base.shape[axis] for axis in resolved.indices)
+        slots = _weighted_sum(resolved, _layout.contiguous_strides(sizes))
+        stays = gather.is_last_use(slots, math.prod(sizes))
+        addresses = where(_in_result(resolved, stays), addresses, -1)
+    scatter(base, addresses, value)

@@ -1,0 +1,85 @@
+"""Builds arrays out of copies of others. Each piece's pending operations fuse into its copy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .. import _layout
+from .._dtypes import INT64
+from .._lazy.graph import View, allocate
+from .._lazy.record import copy
+from .._lazy.write import write
+from . import gather, host, reduce, sort
+from .elementwise import common_dtype
+from .ranges import iota
+from .scan import scan
+from .shape import broadcast, expand, narrow, pick, reshape
+
+
+def _check_same(name: str, pieces: Sequence[View], but_axis: int | None = None) -> None:
+    first = pieces[0].shape
+    for piece in pieces:
+        sizes = enumerate(zip(first, piece.shape))
+        if piece.ndim != len(first) or any(a != b and k != but_axis for k, (a, b) in sizes):
+            raise ValueError(f"{name}: shapes {first} and {piece.shape} don't match")
+
+
+def concat(name: str, pieces: Sequence[View], axis: int) -> View:
+    """The pieces end to end along an axis."""
+    _check_same(name, pieces, axis)
+    device, length = pieces[0].device, sum(piece.shape[axis] for piece in pieces)
+    shape = _layout.checked_shape(name, _layout.with_item(pieces[0].shape, axis, length))
+    result, start = allocate(device, common_dtype(device, pieces), shape), 0
+    for piece in pieces:
+        write(narrow(result, axis, start, start + piece.shape[axis]), piece)
+        start += piece.shape[axis]
+    return result
+
+
+def stack(name: str, pieces: Sequence[View], axis: int) -> View:
+    """The pieces side by side along a new axis."""
+    _check_same(name, pieces)
+    device, each = pieces[0].device, pieces[0].shape
+    shape = _layout.checked_shape(name, (*each[:axis], len(pieces), *each[axis:]))
+    result = allocate(device, common_dtype(device, pieces), shape)
+    for index, piece in enumerate(pieces):
+        write(pick(result, axis, index), piece)
+    return result
+
+
+def roll(x: View, shifts: dict[int, int]) -> View:
+    """`x` shifted along some axes, with the elements that leave one end entering at the other."""
+    result = x
+    for axis, shift in shifts.items():
+        size = x.shape[axis]
+        if x.size and (cut := -shift % size):
+            result = concat(
+                "roll", [narrow(result, axis, cut, size), narrow(result, axis, 0, cut)], axis
+            )
+    return copy(x) if result is x else result
+
+
+def repeat_evenly(name: str, x: View, counts: Sequence[int], whole: bool) -> View:
+    """Repeats along each axis: the `whole` axis over again, or else each element."""
+    shape = _layout.checked_shape(name, [size * count for size, count in zip(x.shape, counts)])
+    pairs = [(count, size) if whole else (size, count) for size, count in zip(x.shape, counts)]
+    spaced = expand(x, range(0 if whole else 1, 2 * x.ndim, 2))
+    return reshape(copy(broadcast(name, spaced, sum(pairs, ()))), shape)
+
+
+def repeat(x: View, counts: Any, axis: int) -> View:
+    """Each element along an axis, repeated as often as an integer or a vector of them says."""
+    counts, size = host.views_of("repeat", x, counts)[1], x.shape[axis]
+    if counts.dtype.kind not in "biu" and counts.size:
+        raise TypeError(f"repeat: repeats must be integers, not {counts.dtype}")
+    if not _layout.can_broadcast(counts.shape, (size,)):
+        raise ValueError(f"repeat: {counts.shape} repeats don't match an axis of size {size}")
+    least = host.item(reduce.extreme("min", counts)) if counts.size else 0
+    if least < 0:
+        raise ValueError(f"repeat: can't repeat {least} times")
+    ones = (1,) * x.ndim
+    if counts.size <= 1:
+        return repeat_evenly("repeat", x, _layout.with_item(ones, axis, least), whole=False)
+    ends = scan("sum", counts, INT64)
+    (total,) = _layout.checked_shape("repeat", host.item(pick(ends, 0, size - 1)))
+    sources = sort.search(ends, iota(x.device, (total,)), right=True)
+    return gather.take_along(x, reshape(sources, _layout.with_item(ones, axis, total)), axis)

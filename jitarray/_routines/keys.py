@@ -1,0 +1,134 @@
+"""Reads an index key as NumPy does: applies its basic parts, and checks its arrays."""
+
+import operator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _layout
+from .._dtypes import BOOL, INT64
+from .._lazy.graph import View
+from . import gather, host
+from .host import Handle
+
+_NAME = "index"
+
+
+class Key(NamedTuple):
+    # The array after slices, integers and None. Axes that arrays index are still whole.
+    base: View
+    # For each of those axes, its valid, non-negative indices.
+    indices: dict[int, View]
+    # How many of the other axes come before the indexed ones in the result.
+    position: int
+    may_repeat: bool
+
+
+def entries_of(x: View, key: Any) -> list[Any]:
+    """Each part of a key as None, Ellipsis, a slice, an int, a view or an ndarray of integers."""
+    return [_entry(x, part) for part in (key if isinstance(key, tuple) else (key,))]
+
+
+def _entry(x: View, part: Any) -> Any:
+    if type(part) in (int, slice) or part is None or part is Ellipsis:
+        return part
+    if isinstance(part, Handle | View):
+        host.device_of(_NAME, (x, part))
+        array: Any = host.view_of(_NAME, part)
+    else:
+        array = np.asarray(part)
+        if array.dtype.kind not in "biu" and hasattr(part, "__index__") and not array.ndim:
+            return operator.index(part)
+        if not array.size and isinstance(part, list | tuple | range):
+            array = array.astype(INT64)
+    if array.dtype.kind == "b":
+        return host.view_of(_NAME, array, x.device)
+    if array.dtype.kind not in "iu":
+        raise IndexError(
+            f"{_NAME}: only integers, slices, ..., None and integer or boolean arrays are valid, "
+            f"not {type(part).__name__} of dtype {array.dtype}"
+        )
+    if array.ndim:
+        return array
+    return host.item(array) if type(array) is View else array.item()
+
+
+def is_mask(entry: Any) -> bool:
+    """Whether an entry of a key is a boolean array."""
+    return type(entry) is View and entry.dtype is BOOL
+
+
+def _axes_taken(entry: Any) -> int:
+    return entry.ndim if is_mask(entry) else int(entry is not None and entry is not Ellipsis)
+
+
+def _from_front(x: View, index: Any, axis: int) -> Any:
+    """An integer or an array of them, checked against an axis."""
+    size = x.shape[axis]
+    if type(index) is View:
+        return gather.checked_indices(_NAME, index, size, axis)
+    extremes = [index] if type(index) is int else [index.min(), index.max()] if index.size else []
+    for value in map(int, extremes):
+        if not -size <= value < size:
+            raise gather.out_of_bounds(_NAME, value, size, axis)
+    if type(index) is int:
+        return index % size
+    return host.from_host(_NAME, index.astype(INT64) % (size or 1), INT64, x.device)
+
+
+def _mask_indices(x: View, mask: View, axis: int) -> list[View]:
+    covered = x.shape[axis : axis + mask.ndim]
+    # NumPy lets an empty axis of a mask stand for an axis of any size.
+    if any(own not in (size, 0) for own, size in zip(mask.shape, covered)):
+        raise IndexError(f"{_NAME}: a mask of shape {mask.shape} doesn't match axes of {covered}")
+    if not mask.ndim:
+        return [host.constant(_NAME, x.device, 0, INT64, (int(host.item(mask)),))]
+    return gather.nonzero(mask)
+
+
+def resolve(x: View, entries: list[Any]) -> Key:
+    """Apply the entries of a key to an array."""
+    spare = x.ndim - sum(map(_axes_taken, entries))
+    if spare < 0:
+        raise IndexError(f"{_NAME}: {x.ndim - spare} indices are too many for shape {x.shape}")
+    ellipses = sum(entry is Ellipsis for entry in entries)
+    if ellipses > 1:
+        raise IndexError(f"{_NAME}: a key can have only one ellipsis")
+
+    axes: list[tuple[int, int]] = []
+    indices: dict[int, View] = {}
+    # Each array and integer: its number in the key, and the result's axes that precede it.
+    advanced: list[tuple[int, int]] = []
+    axis = shift = 0
+    for number, entry in enumerate(entries if ellipses else [*entries, Ellipsis]):
+        taken = spare if entry is Ellipsis else _axes_taken(entry)
+        own = list(zip(x.shape[axis : axis + taken], x.strides[axis : axis + taken]))
+        if entry is None or entry is Ellipsis:
+            axes += [(1, 0)] if entry is None else own
+        elif type(entry) is slice:
+            ((size, stride),) = own
+            span = range(*entry.indices(size))
+            axes.append((len(span), stride * (span.step if len(span) > 1 else 1)))
+            shift += span.start * stride if span else 0
+        else:
+            advanced.append((number, len(axes) - len(indices)))
+            if type(entry) is int:
+                shift += _from_front(x, entry, axis) * x.strides[axis]
+            else:
+                mask = is_mask(entry)
+                arrays = _mask_indices(x, entry, axis) if mask else [_from_front(x, entry, axis)]
+                indices.update(enumerate(arrays, len(axes)))
+                axes += own or [(1, 0)]
+        axis += taken
+
+    if len(axes) > _layout.MAX_DIMENSIONS:
+        raise IndexError(
+            f"{_NAME}: {len(axes)} dimensions exceed the limit of {_layout.MAX_DIMENSIONS}"
+        )
+    base = x.restride(tuple([n for n, _ in axes]), tuple([s for _, s in axes]), shift)
+    if not indices:
+        return Key(base, indices, 0, False)
+    adjacent = advanced[-1][0] - advanced[0][0] == len(advanced) - 1
+    # A mask names each place once, but a one-element mask can be broadcast against an array.
+    may_repeat = any(not is_mask(entries[n]) and type(entries[n]) is not int for n, _ in advanced)
+    return Key(base, indices, advanced[0][1] if adjacent else 0, may_repeat)

@@ -1,0 +1,40 @@
+"""Powers, which have cheap special cases and one forbidden one."""
+
+from typing import Any
+
+from .._kernels.fused import SCALAR
+from .._lazy.graph import View
+from . import elementwise, reduce
+from .host import item
+
+# The general kernel gives the same bits for these exponents, so the choice can't be observed.
+_SPECIAL: dict[Any, str] = {
+    2: "square",
+    3: "cube",
+    4: "fourth_power",
+    0.5: "half_power",
+    -1: "reciprocal",
+}
+
+
+def _known_value(operand: elementwise.Operand) -> Any:
+    """The value of a scalar, or of a 0-d array that was made from one; else None."""
+    if not isinstance(operand, View):
+        return operand
+    node = operand.storage.node
+    return node.value if node.op is SCALAR and not operand.shape else None
+
+
+def power(base: Any, exponent: Any) -> View:
+    """`base` to the power `exponent`."""
+    device, operands = elementwise.operands_of("pow", (base, exponent))
+    dtypes = elementwise.signature("pow", device, operands)
+    kind, exponent, known = dtypes[-1].kind, operands[1], _known_value(operands[1])
+    if kind == "f" and known in _SPECIAL:
+        return elementwise.combine("pow", _SPECIAL[known], device, operands[:1], dtypes[1:])
+    if kind == "i":
+        if known is None and exponent.dtype.kind == "i" and exponent.size:
+            known = item(reduce.extreme("min", exponent))
+        if known is not None and known < 0:
+            raise ValueError(f"pow: integers can't be raised to the negative power {known}")
+    return elementwise.combine("pow", "pow", device, operands, dtypes)

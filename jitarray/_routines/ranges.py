@@ -1,0 +1,81 @@
+"""Arrays that are computed from their own indices."""
+
+import math
+
+from .. import _dtypes, _layout
+from .._dtypes import INT64, DType, Scalar
+from .._layout import Shape, Strides
+from .._lazy.graph import View, iota_node
+from .._lazy.record import copy_node
+from .._runtime.device import Device
+from .elementwise import apply, cast, where
+from .host import constant
+
+
+def iota(
+    device: Device,
+    shape: Shape,
+    strides: Strides | None = None,
+    offset: int = 0,
+    dtype: DType = INT64,
+) -> View:
+    """The integers offset + sum(index * stride); by default, each element's place in C order."""
+    if strides is None:
+        return View(device, iota_node(dtype, shape, _layout.contiguous_strides(shape), offset))
+    # A storage may hold only an iota in C order, since its views add their own strides.
+    with device.lock:
+        return View(
+            device, copy_node(device, iota_node(dtype, shape, strides, offset), dtype, shape)
+        )
+
+
+def diagonal_numbers(device: Device, rows: int, columns: int) -> View:
+    """A matrix of column minus row."""
+    return iota(device, (rows, columns), (-1, 1))
+
+
+def _steps(
+    name: str, device: Device, start: Scalar, step: Scalar, count: int, dtype: DType
+) -> View:
+    """start + k * step, in the widest floating dtype that the device has."""
+    device.pool.check_fits(_layout.checked_shape(name, count)[0] * dtype.itemsize)
+    working = _dtypes.default_for(start + step + 0.0, device.has_float64)
+    return apply("add", apply("multiply", cast(iota(device, (count,)), working), step), start)
+
+
+def arange(device: Device, start: float, stop: float, step: float, dtype: DType) -> View:
+    """The values from `start` up to `stop`, `step` apart."""
+    if step == 0:
+        raise ZeroDivisionError("arange: step is 0")
+    exact = all(isinstance(value, int) for value in (start, stop, step))
+    length = -((start - stop) // step) if exact else (stop - start) / step
+    if not exact and not math.isfinite(length):
+        raise ValueError(f"arange: no finite length from {start} to {stop} in steps of {step}")
+    # The quotient may underflow to 0 where the range still holds its start.
+    holds_start = start < stop if step > 0 else start > stop
+    (count,) = _layout.checked_shape("arange", max(int(holds_start), math.ceil(length)))
+    if count <= 1:
+        return constant("arange", device, start if count else 0, dtype, (count,))
+    if dtype.kind not in "iu":
+        # Like NumPy, go by the distance between the first two values.
+        return cast(_steps("arange", device, start, (start + step) - start, count, dtype), dtype)
+    device.pool.check_fits(count * dtype.itemsize)
+    start, step = int(start), int(start + step) - int(start)
+    for value in (start, start + (count - 1) * step):
+        _dtypes.convert_scalar("arange", value, dtype)
+    if step == 1 and dtype is INT64:
+        return iota(device, (count,), offset=start)
+    # Wrapping arithmetic is exact for every integer dtype.
+    places = cast(iota(device, (count,)), _dtypes.UINT64)
+    return cast(apply("add", apply("multiply", places, step % 2**64), start % 2**64), dtype)
+
+
+def linspace(
+    device: Device, start: Scalar, stop: Scalar, count: int, endpoint: bool, dtype: DType
+) -> View:
+    """`count` evenly spaced values."""
+    intervals = max(1, count - endpoint)
+    values = _steps("linspace", device, start, (stop - start) / intervals, count, dtype)
+    if endpoint and count > 1:
+        values = where(apply("equal", iota(device, (count,)), count - 1), stop, values)
+    return cast(apply("floor", values) if dtype.kind in "iu" else values, dtype)

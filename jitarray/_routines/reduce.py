@@ -1,0 +1,121 @@
+"""Reductions. Each runs at once, with its input's pending operations fused into it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from .. import _dtypes, _layout
+from .._dtypes import BOOL, INT32, INT64, DType
+from .._kernels.reducers import Pass
+from .._layout import Shape
+from .._lazy import reduce_plan
+from .._lazy.evaluate import trace_for_kernel
+from .._lazy.graph import Node, View, iota_node, load_node, over_block
+from .._lazy.record import copy, node_of
+from .._runtime.device import Device
+from .._runtime.memory import Block
+from .elementwise import apply, cast, part
+from .host import constant
+from .shape import reshape
+
+
+class _Axes:
+    """The axes that a call reduces, and what follows from them."""
+
+    def __init__(self, name: str, x: View, axis: Any, keepdims: bool) -> None:
+        self.axes = tuple(sorted(_layout.checked_axes(name, axis, x.ndim)))
+        self.count = math.prod([x.shape[k] for k in self.axes])
+        sizes = enumerate(x.shape)
+        self.shape = tuple(
+            [1 if k in self.axes else n for k, n in sizes if keepdims or k not in self.axes]
+        )
+
+
+def _run(
+    device: Device,
+    roots: Sequence[Node],
+    axes: tuple[int, ...],
+    stage: Pass,
+    results: int,
+    scalars: tuple[float, float],
+) -> Block:
+    trace = trace_for_kernel(device, roots)
+    program, positions = tuple(trace.instructions), tuple([trace.positions[n] for n in roots])
+    plan, parts, dtypes = reduce_plan.plan(
+        device, program, positions, roots[0].shape, tuple(trace.layouts), axes, stage
+    )
+    blocks = [device.pool.allocate(parts * results * dtype.itemsize) for dtype in dtypes]
+    plan.launch(trace, (*blocks, *scalars), sum([block.nbytes for block in blocks]))
+    if parts == 1:
+        return blocks[0]
+    states = [load_node(block, dtype, (parts, results)) for block, dtype in zip(blocks, dtypes)]
+    return _run(device, states, (0,), stage._replace(reads_states=True), results, scalars)
+
+
+def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1) -> View:
+    """`x` reduced in its own dtype. With nothing to reduce, each result is `empty`."""
+    device, searches = x.device, reducer.startswith("arg")
+    dtype = INT64 if searches else x.dtype
+    if not x.size or (searches and over.count == 1):
+        return constant(reducer, device, empty, dtype, over.shape)
+    if over.count == 1:
+        return copy(reshape(x, over.shape))
+    place = INT32 if over.count < 2**31 else INT64
+    with device.lock:
+        roots = [node_of(x)]
+        if searches:
+            roots.append(iota_node(place, x.shape, _place_strides(x.shape, over.axes)))
+        stage, results = Pass(reducer, x.dtype, place, False), x.size // over.count
+        block = _run(device, roots, over.axes, stage, results, (over.count, divisor))
+    return over_block(device, block, dtype, over.shape)
+
+
+def _place_strides(shape: Shape, axes: tuple[int, ...]) -> Shape:
+    """Strides that number the elements of each reduction in C order."""
+    strides = dict(zip(axes, _layout.contiguous_strides(tuple(shape[k] for k in axes))))
+    return tuple(strides.get(k, 0) for k in range(len(shape)))
+
+
+def fold(name: str, x: View, dtype: DType, axis: Any = None, keepdims: bool = False) -> View:
+    """The "sum" or the "prod", in `dtype`."""
+    return _reduce(name, cast(x, dtype), _Axes(name, x, axis, keepdims), name == "prod")
+
+
+def extreme(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
+    """The "max", "min", "argmax" or "argmin"."""
+    over = _Axes(name, x, axis, keepdims)
+    if not over.count:
+        raise ValueError(f"{name}: shape {x.shape} has no elements along axis={axis}")
+    return _reduce(name, x, over, 0)
+
+
+def truth(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
+    """Whether "any" or "all" elements are true."""
+    over = _Axes(name, x, axis, keepdims)
+    return _reduce("max" if name == "any" else "min", cast(x, BOOL), over, name == "all")
+
+
+def _floating(x: View) -> View:
+    return x if x.dtype.kind in "fc" else cast(x, _dtypes.default_for(0.0, x.device.has_float64))
+
+
+def mean(x: View, axis: Any, keepdims: bool) -> View:
+    """The arithmetic mean."""
+    over = _Axes("mean", x, axis, keepdims)
+    nan: Any = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
+    return _reduce("mean", _floating(x), over, nan, over.count)
+
+
+def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> View:
+    """The "var" or the "std". Two passes keep it accurate for data with a large mean."""
+    if x.dtype.kind == "c":
+        real, imag = (
+            spread("var", part(p, x), axis, correction, keepdims) for p in ("real", "imag")
+        )
+        total = apply("add", real, imag)
+        return apply("sqrt", total) if name == "std" else total
+    over, x = _Axes(name, x, axis, keepdims), _floating(x)
+    divisor = over.count - correction
+    if divisor <= 0 or not over.count:
+        return constant(name, x.device, math.nan, x.dtype, over.shape)
+    return _reduce(name, apply("subtract", x, mean(x, over.axes, True)), over, 0, divisor)
