@@ -49,7 +49,7 @@ def run_pytest(checkout: Path, arguments: list[str]) -> tuple[int, list[dict]]:
         command += ["--disable-deadline", "--json-report", f"--json-report-file={report}"]
         if ABSENT_EXTENSIONS:
             command += ["--disable-extension", *ABSENT_EXTENSIONS]
-        command += ["-q", *arguments]
+        command += ["-q", "--disable-warnings", *arguments]
         status = subprocess.run(command, cwd=checkout, env=environment).returncode
         return status, json.loads(report.read_bytes())["tests"] if report.exists() else []
 

@@ -21,7 +21,7 @@ MAX_SIZE = 2**59
 def integers(name: str, values: Any) -> tuple[int, ...]:
     """One integer or a sequence of them, as a tuple."""
     try:
-        if isinstance(values, Iterable) and getattr(values, "ndim", 1):
+        if isinstance(values, Iterable) and getattr(values, "ndim", True):
             return tuple(map(operator.index, values))
         return (operator.index(values),)
     except TypeError:

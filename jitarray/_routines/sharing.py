@@ -32,7 +32,8 @@ def from_shared_host(device: Device, host: HostArray) -> View:
         return allocate(device, dtype, host.shape)
     strides = tuple(stride // host.itemsize for stride in host.strides)
     first, last = _layout.extent(host.shape, strides)
-    ascending = host[(..., *(slice(None, None, -1 if s < 0 else 1) for s in strides))]
+    backwards = tuple(axis for axis, stride in enumerate(strides) if stride < 0)
+    ascending = np.flip(host, backwards) if backwards else host
     span = np.lib.stride_tricks.as_strided(ascending, (last - first,), (host.itemsize,))
     view = over_block(device, transfer.share(device, span), dtype, span.shape)
     return view.restride(host.shape, strides, -first, host.flags.writeable)

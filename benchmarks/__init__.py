@@ -1,0 +1,1 @@
+"""Times jitarray beside its peers."""

@@ -1,0 +1,153 @@
+"""Times jitarray on the default device beside the installed peers, and writes JSON."""
+
+import argparse
+import json
+import os
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import jitarray
+from jitarray._runtime.opencl import cl
+
+from . import peers, rows
+
+_SIZES = {"cpu": 1 << 24, "gpu": 1 << 27}
+_TRANSPOSE = "a + a.T"
+# Against the largest element of NumPy's result. NumPy's own float32 column sums are this far off.
+_TOLERANCE = 2e-4
+
+
+def median_ms(run: Callable, seconds: float) -> float:
+    """The median time of at least five calls, after two that warm up."""
+    run()
+    run()
+    times: list[float] = []
+    deadline = time.perf_counter() + seconds
+    while len(times) < 5 or time.perf_counter() < deadline:
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times) * 1e3
+
+
+def copy_bandwidth(device: jitarray.Device, size: int, seconds: float) -> float:
+    """GB/s, read plus written, of the driver's own copy of a float32 input. Timed like a row."""
+    data = rows.Random((size,)).draw(np.random.default_rng(0))
+    source, target = (cl.Buffer(device.context, 0, data.nbytes) for _ in range(2))
+    cl.enqueue_copy(device.queue, source, data)
+
+    def copy() -> None:
+        cl.enqueue_copy(device.queue, target, source)
+        device.queue.finish()
+
+    return 2 * data.nbytes / median_ms(copy, seconds) / 1e6
+
+
+def check(name: str, result: np.ndarray, expected: np.ndarray) -> None:
+    if result.shape != expected.shape:
+        raise AssertionError(f"{name}: shape {result.shape} differs from NumPy's {expected.shape}")
+    if expected.dtype.kind in "fc":
+        agrees = np.max(np.abs(result - expected)) <= _TOLERANCE * np.max(np.abs(expected))
+    else:
+        agrees = np.array_equal(result, expected)
+    if not agrees:
+        raise AssertionError(f"{name}: the result differs from NumPy's")
+
+
+def measure(row: rows.Row, others: list[peers.Library], seconds: float) -> dict:
+    generator = np.random.default_rng(0)
+    inputs = [spec.draw(generator) for spec in row.inputs]
+    expected = np.asarray(row.function(np, *inputs))
+    record = {"row": row.name, "bytes": sum(a.nbytes for a in (*inputs, expected)), "ms": {}}
+    for library in (peers.OURS, *others):
+        if function := library.prepare(row):
+            run = partial(function, *map(library.upload, inputs))
+            if library is peers.OURS:
+                with jitarray.profile() as counts:
+                    check(row.name, np.asarray(run()), expected)
+                record |= {"launches": counts.launches, "peak_bytes": counts.peak_bytes}
+            record["ms"][library.name] = median_ms(run, seconds)
+    return record
+
+
+def ratios(record: dict, bandwidth: float | None) -> dict[str, float]:
+    """How many times as fast as each peer a row is; with a bandwidth, what share it reaches."""
+    times = dict(record["ms"])
+    ours = times.pop(peers.OURS.name)
+    result = {name: ms / ours for name, ms in times.items()}
+    if times:
+        result["best peer"] = min(result.values())
+    if bandwidth:
+        key = "copy bandwidth, transpose" if record["row"] == _TRANSPOSE else "copy bandwidth"
+        result[key] = record["bytes"] / ours / 1e6 / bandwidth
+    return result
+
+
+def summarize(records: list[dict]) -> dict[str, dict]:
+    """For each peer, the geometric mean of the rows' ratios, and the worst row."""
+    summary = {}
+    for peer in dict.fromkeys(name for record in records for name in record["ratios"]):
+        by_row = {r["row"]: r["ratios"][peer] for r in records if peer in r["ratios"]}
+        worst = min(by_row, key=by_row.__getitem__)
+        mean = statistics.geometric_mean(by_row.values())
+        summary[peer] = {"mean": mean, "worst": by_row[worst], "worst_row": worst}
+    return summary
+
+
+def run_group(
+    name: str, group: list[rows.Row], device_type: str, bandwidth: float, seconds: float
+) -> dict:
+    others = peers.installed(device_type, eager=name == "Small arrays")
+    names = [library.name for library in (peers.OURS, *others)]
+    print(f"\n{name + ', ms':26}", *(f"{n:>10}" for n in names), f"{'launches':>9}{'peak MB':>9}")
+    records = []
+    for row in group:
+        record = measure(row, others, seconds)
+        record["ratios"] = ratios(record, bandwidth if name == "Streaming" else None)
+        records.append(record)
+        times = (f"{record['ms'][n]:10.3f}" if n in record["ms"] else " " * 10 for n in names)
+        counts = f"{record['launches']:9}{record['peak_bytes'] / 1e6:9.1f}"
+        print(f"{row.name:26}", *times, counts, flush=True)
+    summary = summarize(records)
+    for peer, figures in summary.items():
+        print("  {mean:.2f} x {0}; worst {worst:.2f}, {worst_row}".format(peer, **figures))
+    versions = {library.name: library.module.__version__ for library in (peers.OURS, *others)}
+    return {"versions": versions, "rows": records, "summary": summary}
+
+
+def main() -> None:
+    names = list(rows.groups(1024))
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--groups", nargs="+", type=str.capitalize, choices=names, default=names)
+    parser.add_argument("--size", type=int, help="elements: 2**24 on a CPU and 2**27 on a GPU")
+    parser.add_argument("--seconds", type=float, default=0.5, help="for each row and library")
+    parser.add_argument("--output", type=Path, default=Path("benchmark.json"))
+    options = parser.parse_args()
+    # JAX would otherwise take most of the GPU's memory from the others.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+    device = jitarray.__array_namespace_info__().default_device()
+    size = options.size or _SIZES[device.type]
+    bandwidth = copy_bandwidth(device, size, options.seconds)
+    print(f"{device}: {size:,} elements, copies at {bandwidth:.0f} GB/s")
+    groups = rows.groups(size)
+    results = {
+        name: run_group(name, groups[name], device.type, bandwidth, options.seconds)
+        for name in options.groups
+    }
+    report = {
+        "device": device.identity,
+        "size": size,
+        "copy_gb_per_s": bandwidth,
+        "groups": results,
+    }
+    options.output.write_text(json.dumps(report, indent=1), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+
+import jitarray as xp
+
+from .helpers import DTYPES, LAYOUTS, LENGTHS, REALS, WIDTHS, assert_same, compare, sample
+
+AXES = [None, 0, 1, 2, (0, 1), (0, 2), (1, 2)]
+SHAPES = [(70_001, 3), (3, 70_001), (5000, 128), (300, 1100), (1500, 17), (2, 2)]
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_each_reduction_in_each_dtype(device, dtype):
+    x = sample(77, dtype)
+    for name in (
+        "sum",
+        "prod",
+        "max",
+        "min",
+        "argmax",
+        "argmin",
+        "all",
+        "any",
+        "mean",
+        "var",
+        "std",
+    ):
+        compare(device, lambda m, x, name=name: getattr(m, name)(x), x, tolerance=64)
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_lengths_and_offsets(device, dtype):
+    x = sample(max(LENGTHS) + 1, "int8").astype(dtype)
+    for start in (0, 1):
+        for n in LENGTHS:
+            part = slice(start, start + n)
+            compare(device, lambda m, x, s=part: (m.sum(x[s], dtype=dtype), m.argmax(x[s])), x)
+
+
+@pytest.mark.parametrize("name", ["sum", "argmin"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_axis_of_every_layout(device, layout, name):
+    def reduce(m, x):
+        axes = AXES if name == "sum" else AXES[:4]
+        return [getattr(m, name)(LAYOUTS[layout](m, x), axis=axis) for axis in axes]
+
+    compare(device, reduce, sample((2, 6, 257), "int8").astype("float32"))
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("axis", [0, 1])
+def test_tall_and_wide_arrays(device, shape, axis):
+    def reduce(m, x):
+        return m.sum(x, axis=axis), m.max(x, axis=axis, keepdims=True), m.argmax(x, axis=axis)
+
+    x = sample(shape, "int8").astype("float64")
+    compare(device, reduce, x)
+    compare(device, lambda m, x: m.std(x, axis=axis, correction=1), x, tolerance=2000)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_long_float32_statistics_with_a_large_mean(device, axis):
+    host = np.moveaxis(sample((2_000_000, 2)) + 10_000, 0, axis).astype("float32", order="C")
+    x = xp.asarray(host, device=device)
+    for name in ("sum", "mean", "var"):
+        exact = getattr(np, name)(host.astype("float64"), axis=axis).astype("float32")
+        assert_same(getattr(xp, name)(x, axis=axis), exact, tolerance=4)
+
+
+@pytest.mark.parametrize("dtype", REALS)
+def test_nan_and_ties(device, dtype):
+    def reduce(m, x):
+        return [getattr(m, name)(x) for name in ("max", "min", "argmax", "argmin", "sum")]
+
+    for background in (0, np.inf, -np.inf):
+        for value in (np.nan, 1, -1):
+            x = np.full(70_000, background, dtype)
+            x[[33_001, 33_017, 69_999]] = value
+            compare(device, reduce, x)
+
+
+def test_a_product_survives_parts_that_overflow(device):
+    x = np.tile(np.float32([2.0**100, 2.0**-100]), 1000)
+    assert float(xp.prod(xp.asarray(x, device=device))) == 1
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("shape", [(0, 3), (3, 0), (1, 3), (3, 1)])
+def test_empty_and_single_axes(shape):
+    for name in ("sum", "prod", "all", "any", "mean", "var", "count_nonzero"):
+        compare(
+            None, lambda m, x, name=name: getattr(m, name)(x, axis=0), sample(shape), tolerance=8
+        )
+
+
+def test_sums_repeat_bit_for_bit(device):
+    x = xp.asarray(sample(1_000_003, "float32"), device=device)
+    assert len({float(xp.sum(x)) for _ in range(5)}) == 1
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_scans_in_each_dtype(device, dtype):
+    compare(device, lambda m, x: m.cumulative_sum(x), sample(5000, dtype), tolerance=200)
+    compare(device, lambda m, x: m.cumulative_prod(x, dtype=dtype), sample(40, dtype), tolerance=40)
+
+
+@pytest.mark.parametrize("layout", ["contiguous", "reversed", "permuted"])
+def test_scans_along_each_axis(device, layout):
+    def scan(m, x):
+        return [
+            m.cumulative_sum(LAYOUTS[layout](m, x), axis=k, include_initial=k == 1)
+            for k in range(3)
+        ]
+
+    compare(device, scan, sample((2, 70, 257), "int64"))
+
+
+def test_scan_lengths(device):
+    for n in [0, *LENGTHS]:
+        compare(device, lambda m, x: m.cumulative_sum(x), sample(n, "int64"))
+
+
+def test_a_long_float32_scan_stays_accurate(device):
+    x = np.full(3_000_000, 0.1, "float32")
+    exact = np.cumsum(x, dtype="float64").astype("float32")
+    assert_same(xp.cumulative_sum(xp.asarray(x, device=device)), exact, tolerance=2)
