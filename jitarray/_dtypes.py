@@ -62,6 +62,8 @@ def real_part(dtype: DType) -> DType:
 
 def default_for(value: Scalar, has_float64: bool) -> DType:
     """The dtype that a Python scalar has on its own."""
+    if type(value) is int and value >= 2**63:
+        return UINT64
     return nearest(np.dtype(type(value)), has_float64)
 
 

@@ -54,7 +54,7 @@ def sample(shape, dtype="float64", seed=0):
 
 def assert_same(result, expected, tolerance=0):
     """Equal shapes, dtypes and values. `tolerance` counts epsilons of the largest value."""
-    if isinstance(expected, tuple | list):
+    if isinstance(result, tuple | list):
         for pair in zip(result, expected, strict=True):
             assert_same(*pair, tolerance)
         return

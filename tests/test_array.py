@@ -13,7 +13,9 @@ import jitarray as xp
 
 from .helpers import assert_same, compare, sample
 
-OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
+OPERATORS = """
+    add sub mul truediv floordiv mod pow and or xor lshift rshift
+""".split()
 
 
 @pytest.mark.parametrize("name", OPERATORS)

@@ -7,9 +7,18 @@ import jitarray as xp
 
 from .helpers import COMPLEX, DTYPES, INTEGERS, REALS, assert_same, compare, sample
 
-EXACT_UNARY = ["abs", "bitwise_invert", "ceil", "conj", "floor", "imag", "isfinite", "isinf", "isnan", "logical_not", "negative", "positive", "real", "round", "sign", "signbit", "sqrt", "square", "trunc", "reciprocal"]
-EXACT_BINARY = ["add", "subtract", "multiply", "divide", "floor_divide", "remainder", "maximum", "minimum", "copysign", "nextafter", "bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_left_shift", "bitwise_right_shift", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal", "logical_and", "logical_or", "logical_xor"]
-FUNCTIONS = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh", "exp", "expm1", "log", "log1p", "log2", "log10", "sin", "sinh", "tan", "tanh"]
+EXACT_UNARY = """
+    abs bitwise_invert ceil conj floor imag isfinite isinf isnan logical_not negative positive
+    real round sign signbit sqrt square trunc reciprocal
+""".split()
+EXACT_BINARY = """
+    add subtract multiply divide floor_divide remainder maximum minimum copysign nextafter
+    bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift equal not_equal
+    less less_equal greater greater_equal logical_and logical_or logical_xor
+""".split()
+FUNCTIONS = """
+    acos acosh asin asinh atan atanh cos cosh exp expm1 log log1p log2 log10 sin sinh tan tanh
+""".split()
 
 
 def edge_values(dtype):

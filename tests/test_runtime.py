@@ -162,8 +162,12 @@ def test_without_float64_defaults_are_single_and_no_kernel_says_double(single):
 
 
 def test_without_float64_nothing_is_narrowed_in_silence(single):
-    for make in (lambda: xp.zeros(2, dtype=xp.float64, device=single), lambda: xp.ones(2).to_device(single),
-                 lambda: xp.ones(()).to_device(single), lambda: xp.asarray(np.ones(2), device=single)):  # fmt: skip
+    for make in (
+        lambda: xp.zeros(2, dtype=xp.float64, device=single),
+        lambda: xp.ones(2).to_device(single),
+        lambda: xp.ones(()).to_device(single),
+        lambda: xp.asarray(np.ones(2), device=single),
+    ):
         with pytest.raises(TypeError, match="no double precision"):
             make()
     assert_same(xp.asarray(np.ones(2), dtype=xp.float32, device=single), np.ones(2, "float32"))

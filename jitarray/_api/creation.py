@@ -199,7 +199,7 @@ def arange(
     """Values `step` apart, from `start` up to but not including `stop`."""
     bounds = (0, start, step) if stop is None else (start, stop, step)
     start, stop, step = (_number("arange", value) for value in bounds)
-    dtype, device = _placed("arange", dtype, device, start + stop + step)
+    dtype, device = _placed("arange", dtype, device, 0 * (start + stop + step))
     return Array(ranges.arange(device, start, stop, step, dtype))
 
 

@@ -31,6 +31,9 @@ class Loop(NamedTuple):
     width: int
     # A work-item's lanes lie a row of threads apart, which keeps unaligned GPU accesses coalesced.
     spread: bool
+    prefetch: bool
+    # The tiles form a square grid, and an operand is transposed.
+    mirrored: bool
     index_type: str
     row_rank: int
     step_rank: int
@@ -141,6 +144,8 @@ class Body:
             else:
                 yield f"{name} v{k};"
                 first = syntax.advance(dtype, f"p{k}", "i")
+                if self.loop.prefetch:
+                    whole += (f"    {line}" for line in syntax.prefetch(dtype, width, first))
                 whole.append(f"    v{k} = {syntax.load_vector(dtype, width, first, self.aligned)};")
                 partial.append(f"    v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};")
         if whole:

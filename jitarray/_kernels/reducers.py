@@ -123,6 +123,8 @@ def _search(beats: str, dtype: DType, width: int, place: DType) -> Reducer:
         Field("place", place, _extreme(place, width, True), "place"),
     ]
     merge = [
+        # Once a good value has been seen, most vectors can change nothing.
+        f"if (all({test(beats, 'a.best', 'b.best')})) return a;",
         f"const {mask} a_nan = {test('isnan', 'a.best')}, b_nan = {test('isnan', 'b.best')};",
         f"const {mask} better = {test(beats, 'b.best', 'a.best')} | (b_nan & ~a_nan);",
         f"const {mask} tied = {test('equal', 'b.best', 'a.best')} | (b_nan & a_nan);",

@@ -8,6 +8,7 @@ from .. import _dtypes
 from .._dtypes import DType
 
 _INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long"}
+_CACHE_LINE, _PAGE = 64, 4096
 
 
 def scalar_type(dtype: DType) -> str:
@@ -134,6 +135,12 @@ def load_vector(dtype: DType, width: int, pointer: str, aligned: bool) -> str:
         else f"vload{count}(0, {pointer})"
     )
     return f"c_split_{scalar}({raw})" if dtype.kind == "c" else raw
+
+
+def prefetch(dtype: DType, width: int, pointer: str) -> list[str]:
+    """Statements that ask for the memory a page ahead, where a CPU's own prefetcher stops."""
+    ahead = range(_PAGE, _PAGE + width * dtype.itemsize, _CACHE_LINE)
+    return [f"__builtin_prefetch((global const char *)({pointer}) + {n});" for n in ahead]
 
 
 def store_vector(dtype: DType, width: int, pointer: str, value: str, aligned: bool) -> str:

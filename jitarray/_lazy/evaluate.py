@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from .. import _layout
 from .._kernels.fused import LOAD
@@ -11,6 +12,8 @@ from . import map_plan, policy
 from .graph import Node, View, dependents
 from .tiling import Plan
 from .trace import Trace
+
+_WEIGHT = attrgetter("weight")
 
 
 def choose_outputs(root: Node, later: list[Node], wanted: Collection[Node]) -> list[Node]:
@@ -37,12 +40,15 @@ def plan_for(trace: Trace, outputs: Sequence[Node]) -> Plan:
 
 def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
     """Loads of blocks that nothing will read again, and that are read where they'd be written."""
+    dead = [node for node in trace.reads if node.block.owner() is None]
+    if not dead:
+        return dead
     shape = outputs[0].shape
     strides = _layout.contiguous_strides(shape)
     spare: dict[Block, Node | None] = {}
-    for node in trace.reads:
+    for node in dead:
         block = node.block
-        if block.owner() is None and not block.shared:
+        if not block.shared:
             in_step = node.op is LOAD and (node.shape, node.strides, node.offset) == (
                 shape,
                 strides,
@@ -114,7 +120,7 @@ def evaluate(views: Sequence[View]) -> None:
     """Compute arrays and wait for their devices."""
     wanted = {view.storage.node: view for view in views}
     # Heaviest first, so that an array inside another's graph comes out of the same pass.
-    for node in sorted(wanted, key=lambda node: -node.weight):
+    for node in sorted(wanted, key=_WEIGHT, reverse=True):
         device = wanted[node].device
         with device.lock:
             compute(device, node, "", wanted)

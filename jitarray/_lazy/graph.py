@@ -29,6 +29,13 @@ class Node:
         "runs", "shape", "strides", "users", "value", "weight",
     )  # fmt: skip
 
+    inputs: tuple[Node, ...]
+    # Upper bounds for the whole graph under the node.
+    weight: int
+    cost: int
+    held: int
+    # How often it, or a part of it, has been computed and thrown away while still needed.
+    runs: int
     # Set on the leaves that have them.
     block: Block
     strides: Strides
@@ -45,18 +52,21 @@ class Node:
         # Weak references to the nodes that take this one as an input. Every load of a block
         # shares the block's list, so a write finds its readers whatever view they came through.
         self.users: list[ref[Node]] = []
-        # How often it has been computed and thrown away while still needed.
-        self.runs = 0
-        self.connect(inputs, cost)
+        if inputs:
+            self.connect(inputs, cost)
+        else:
+            self.inputs, self.weight, self.cost, self.held, self.runs = (), 1, 0, 0, 0
 
     def connect(self, inputs: tuple[Node, ...], cost: int) -> None:
-        """Take inputs. Weight, cost and held bytes are upper bounds for the whole graph."""
+        """Take inputs, as an operation of this cost."""
         self.inputs = inputs
-        weight, held = 1, 0
+        weight, held, runs = 1, 0, 0
         for node in inputs:
             weight += node.weight
             cost += node.cost
             held += node.held
+            if node.runs > runs:
+                runs = node.runs
             users = node.users
             if users and users[-1]() is None:
                 users.pop()
@@ -64,13 +74,11 @@ class Node:
             count = len(users)
             if count >= 64 and not count & (count - 1):
                 _prune(users)
-        self.weight: int = weight
-        self.cost: int = cost
-        self.held: int = held
+        self.weight, self.cost, self.held, self.runs = weight, cost, held, runs
 
     def read_from(self, block: Block, strides: Strides, offset: int, op: str = LOAD) -> Node:
         """Become a load of `block`, letting go of any inputs."""
-        self.op, self.inputs = op, ()
+        self.op, self.inputs, self.runs = op, (), 0
         self.block, self.strides, self.offset = block, strides, offset
         self.weight, self.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
         self.held = policy.SHARED_BYTES if block.shared else block.nbytes

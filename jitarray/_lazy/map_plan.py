@@ -17,7 +17,7 @@ _CPU_TILE = 8192
 _GPU_REPEATS = 2
 _GPU_FULL = 1 << 22
 # A transposed operand is read in blocks, so that each cache line is used up while it is near.
-_CPU_TRANSPOSED = Tile(rows=64, steps=1, lanes=64)
+_TRANSPOSED_SIDE = 64
 _GPU_TRANSPOSED_ACROSS = 8
 
 
@@ -49,14 +49,14 @@ def _split(axes: list[Axis], operands: int, width: int) -> tuple[Axes, bool]:
 
 def _tile(device: Device, axes: Axes, width: int, transposed: bool) -> Tile:
     length = tiling.size_of(axes.lanes)
+    if transposed:
+        across = min(device.group_size, _GPU_TRANSPOSED_ACROSS, _TRANSPOSED_SIDE // width)
+        return Tile(_TRANSPOSED_SIDE, 1, _TRANSPOSED_SIDE, across, transposed)
     if not device.gpu_kernels:
-        if transposed:
-            return _CPU_TRANSPOSED
         return Tile(max(1, _CPU_TILE // length), 1, _CPU_TILE)
     across = device.group_size
     if axes.rows:
-        most = _GPU_TRANSPOSED_ACROSS if transposed else across
-        across = min(across, most, tiling.power_of_two(tiling.divide_up(length, width)))
+        across = min(across, tiling.power_of_two(tiling.divide_up(length, width)))
     repeats = _GPU_REPEATS if length * tiling.size_of(axes.rows) >= _GPU_FULL else 1
     return Tile(device.group_size // across, 1, across * width * repeats, across)
 

@@ -117,6 +117,7 @@ class Tile(NamedTuple):
     steps: int
     lanes: int
     threads_across: int = 1
+    transposed: bool = False
 
     def counts(self, axes: Axes) -> tuple[int, int, int]:
         """How many tiles cover the rows, the steps and the lanes."""
@@ -172,13 +173,16 @@ class Plan:
         bits = 32 if max([size_of(every), *reaches]) < _MAX_32_BIT else 64
         fields = _fields(axes, tile, bits) | more_fields
         self.device = device
-        self.groups = math.prod(tile.counts(axes))
+        down, deep, across = tile.counts(axes)
+        self.groups = down * deep * across
         self.geometry = np.array([v % 2**bits for v in fields.values()], f"uint{bits}")
         self.loop = Loop(
             gpu=device.gpu_kernels,
             group_size=device.group_size,
             width=width,
             spread=spread,
+            mirrored=tile.transposed and len(axes.rows) == 1 and down == across,
+            prefetch=device.can_prefetch and not device.gpu_kernels,
             index_type="int" if bits == 32 else "long",
             row_rank=len(axes.rows),
             step_rank=len(axes.steps),

@@ -32,6 +32,16 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 def operands_of(name: str, values: Sequence[Any]) -> tuple[Device, list[Operand]]:
     """The device of `values`, and each as a view or as a Python scalar, whose dtype is weak."""
+    first = values[0]
+    if isinstance(first, Handle):
+        # The usual calls, spelled out because this runs for every operation.
+        view, last = first._view, values[-1]
+        if len(values) == 1:
+            return view.device, [view]
+        if len(values) == 2 and type(last) in PYTHON_SCALARS:
+            return view.device, [view, last]
+        if len(values) == 2 and isinstance(last, Handle) and last._view.device is view.device:
+            return view.device, [view, last._view]
     device = device_of(name, values)
     operands: list[Operand] = []
     for value in values:
@@ -106,7 +116,7 @@ def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DTy
 def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
     device, operands = operands_of(op, values)
-    dtypes = signature(op, device, operands)
+    dtypes = _signature(op, device.has_float64, *_kinds(operands))
     if op in _COMPARISONS and dtypes[0].kind in "iu":
         return _compare_integers(op, device, operands, dtypes)
     return combine(op, op, device, operands, dtypes)
@@ -138,7 +148,7 @@ def comparable(name: str, *values: Any) -> list[View]:
             return x
         if common.kind not in "iu" or np.iinfo(common).min <= x <= np.iinfo(common).max:
             return constant(name, device, x, common)
-        return constant(name, device, x, _dtypes.INT64 if x < 2**63 else _dtypes.UINT64)
+        return constant(name, device, x, _dtypes.default_for(x, device.has_float64))
 
     return [as_view(x) for x in operands]
 
@@ -161,7 +171,6 @@ def clip(x: View, low: Any, high: Any) -> View:
     """`x` kept within bounds, either of which may be None."""
     limits = [(op, b) for op, b in (("maximum", low), ("minimum", high)) if b is not None]
     device, operands = operands_of("clip", [x, *(bound for _, bound in limits)])
-    _shape("clip", operands)
     result = x
     for (op, _), bound in zip(limits, operands[1:]):
         if type(bound) is int and x.dtype.kind in "iu":
@@ -170,8 +179,9 @@ def clip(x: View, low: Any, high: Any) -> View:
         pair = result, bound
         result = combine("clip", op, device, pair, signature(op, device, pair))
     # The standard keeps x's dtype. Bounds of another kind, which it leaves open, promote.
-    same_kind = result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i")
-    return copy(x) if result is x else cast(result, x.dtype) if same_kind else result
+    if result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i"):
+        result = cast(result, x.dtype)
+    return copy(x) if result is x else result
 
 
 def cast(view: View, dtype: DType) -> View:

@@ -15,6 +15,7 @@ FORK_MESSAGE = (
     "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
+_CLANG_PLATFORMS = ("Intel(R) OpenCL", "Portable Computing Language")
 
 
 class Device:
@@ -42,6 +43,9 @@ class Device:
         exact = exact or (self.type == "cpu" and "Intel" in self.platform)
         # Without -w, PoCL prints a count of warnings about wide vectors for each build.
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
+
+        # OpenCL's own prefetch does nothing on these drivers, but both take Clang's.
+        self.can_prefetch = self.type == "cpu" and self.platform.startswith(_CLANG_PLATFORMS)
 
         self.context = cl.Context([handle])
         self.queue = cl.CommandQueue(self.context)

@@ -30,7 +30,15 @@ kernel void {{ name }}(
     const int threads_across = 1, threads_down = 1, x = 0, y = 0;
 {% endif %}
     uidx tile = get_group_id(0);
-{% if spec.row_rank or spec.step_rank %}
+{% if spec.mirrored %}
+    // Each tile runs next to its mirror image, so `a + a.T` finds half of its reads in the cache.
+    uidx shell = sqrt((float)tile);
+    shell -= shell * shell > tile;
+    shell += (shell + 1) * (shell + 1) <= tile;
+    const uidx rest = tile - shell * shell;
+    const idx across = rest & 1 ? shell : rest / 2;
+    tile = rest & 1 ? rest / 2 : shell;
+{% elif spec.row_rank or spec.step_rank %}
     const idx across = tile % g.tiles_across;
     tile /= g.tiles_across;
 {% else %}
