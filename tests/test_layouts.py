@@ -81,3 +81,9 @@ def test_more_elements_than_32_bit_indices_hold(device):
 @pytest.mark.parametrize("shape", [(0,), (3, 0), (0, 4, 2), ()])
 def test_empty_and_0d_arrays(device, shape):
     compare(device, lambda m, x: m.asarray(x * 2 + x), sample(shape))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_more_transposed_operands_than_local_memory_holds(device, dtype):
+    inputs = [sample((3, 70, 130), dtype, seed) for seed in range(9)]
+    compare(device, lambda m, *xs: sum(x.mT for x in xs), *inputs)

@@ -39,6 +39,9 @@ class Loop(NamedTuple):
     step_rank: int
     lane_rank: int
     access: tuple[str, ...]
+    # Transposed operands that pass through local memory, in square tiles with this side.
+    staged: tuple[int, ...]
+    side: int
     fields: tuple[str, ...]
     # The fields come in a buffer, since they would exceed the limit on argument bytes.
     fields_in_buffer: bool
@@ -124,6 +127,11 @@ class Body:
         if STRIDED in self.loop.access:
             yield from self.coordinates("lane", "at")
 
+    def staged(self) -> list[tuple[int, int, DType]]:
+        """The position, operand and dtype of each load that passes through local memory."""
+        pairs = self.operand_of.items()
+        return [(k, n, self.program[k][1]) for k, n in pairs if n in self.loop.staged]
+
     def _loads(self) -> Iterator[str]:
         whole, partial = [], []
         for k, operand in self.operand_of.items():
@@ -132,6 +140,10 @@ class Body:
                 continue
             access, width = self.loop.access[operand], self.width
             name, start = syntax.value_type(dtype, width), self.base(operand)
+            if operand in self.loop.staged:
+                yield f"const idxs a{k} = (at - left) * {self.loop.side + 1} + (row - first_row);"
+                yield f"const {name} v{k} = {syntax.gather(dtype, width, f'staged{k}', f'a{k}')};"
+                continue
             pointer = syntax.advance(dtype, f"in{k}", start)
             yield f"global const {syntax.scalar_type(dtype)} *p{k} = {pointer};"
             if access == BROADCAST:

@@ -119,6 +119,12 @@ def store_one(dtype: DType, pointer: str, address: str, value: str, index: int |
     return " ".join(f"{a} = {b};" for a, b in zip(_element_parts(dtype, pointer, address), values))
 
 
+def copy_one(dtype: DType, target: str, to: str, origin: str, at: str) -> str:
+    """Statements that copy one element from one pointer to another."""
+    pairs = zip(_element_parts(dtype, target, to), _element_parts(dtype, origin, at))
+    return " ".join(f"{a} = {b};" for a, b in pairs)
+
+
 def gather(dtype: DType, width: int, pointer: str, addresses: str) -> str:
     """The elements at a vector of addresses."""
     name = vector(scalar_type(dtype), width)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from .. import _layout
 from .._kernels import fused
-from .._kernels.fused import STRIDED, Program
+from .._kernels.fused import IOTA, LOAD, STRIDED, Program
 from .._layout import Axis, Shape
 from .._runtime.device import Device
 from . import tiling
@@ -18,7 +18,8 @@ _GPU_REPEATS = 2
 _GPU_FULL = 1 << 22
 # A transposed operand is read in blocks, so that each cache line is used up while it is near.
 _TRANSPOSED_SIDE = 64
-_GPU_TRANSPOSED_ACROSS = 8
+# Bytes for each place of such a block, within the 32 KB of local memory that OpenCL guarantees.
+_STAGED_BYTES = 7
 
 
 def _transposed_axis(axes: list[Axis]) -> int | None:
@@ -47,11 +48,20 @@ def _split(axes: list[Axis], operands: int, width: int) -> tuple[Axes, bool]:
     return tiling.group_axes(rows, [], axes[-1:], operands), transposed is not None
 
 
-def _tile(device: Device, axes: Axes, width: int, transposed: bool) -> Tile:
+def _square_tile(device: Device, program: Program, axes: Axes, width: int) -> Tile:
+    side, staged = _TRANSPOSED_SIDE, {}
+    if device.gpu_kernels:
+        operands = [(op, dtype) for op, dtype, *_ in program if op in (LOAD, IOTA)]
+        for k, (op, dtype) in enumerate(operands):
+            transposed = op == LOAD and 0 < abs(axes.rows[-1][1][k]) < abs(axes.lanes[0][1][k])
+            if transposed and sum(staged.values()) + dtype.itemsize <= 4 * _STAGED_BYTES:
+                staged[k] = dtype.itemsize
+        side //= 1 if sum(staged.values()) <= _STAGED_BYTES else 2
+    return Tile(side, 1, side, min(device.group_size, side // width), True, tuple(staged))
+
+
+def _tile(device: Device, axes: Axes, width: int) -> Tile:
     length = tiling.size_of(axes.lanes)
-    if transposed:
-        across = min(device.group_size, _GPU_TRANSPOSED_ACROSS, _TRANSPOSED_SIDE // width)
-        return Tile(_TRANSPOSED_SIDE, 1, _TRANSPOSED_SIDE, across, transposed)
     if not device.gpu_kernels:
         return Tile(max(1, _CPU_TILE // length), 1, _CPU_TILE)
     across = device.group_size
@@ -81,7 +91,8 @@ def plan(
     spread = tiling.must_spread(device, program, axes, layouts, width)
     if spread:
         width = tiling.SPREAD_WIDTH
-    result = Plan(device, program, axes, _tile(device, axes, width, transposed), width, spread)
+    tile = _square_tile(device, program, axes, width) if transposed else _tile(device, axes, width)
+    result = Plan(device, program, axes, tile, width, spread)
     if scatter:
         result.source = fused.scatter_source(program, results[0], results[1], result.loop)
     else:

@@ -2,6 +2,7 @@
 
 import math
 import weakref
+from collections.abc import Collection
 
 from .. import _layout
 from .._dtypes import DType
@@ -13,7 +14,6 @@ from .._runtime.memory import Block
 from . import policy
 from .evaluate import block_of, compute
 from .graph import Node, View, dependents, iota_node, scalar_node
-from .trace import Trace
 
 # Large blocks of which some pending node reads only a small part.
 _partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = (
@@ -72,26 +72,39 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
         costly = source.cost > policy.MAX_BROADCAST_COST
         if costly and source.shape != shape and math.prod(source.shape) < math.prod(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
-            _measure(device, node)
+            _measure(node)
     if node.weight > policy.MAX_WEIGHT or node.held > policy.held_limit(device):
         _enforce_limits(device, node)
     return node
 
 
-def _measure(device: Device, node: Node) -> set[Block]:
+def _measure(node: Node) -> Collection[Block]:
     """Replace a node's estimates with true figures, and return the blocks that it reads."""
-    trace = Trace(device, (node,))
-    blocks = {read.block: read.held for read in trace.reads}
-    node.weight, node.cost, node.held = trace.weight(), trace.cost(), sum(blocks.values())
-    return set(blocks)
+    weight = cost = 0
+    blocks, seen, found = {}, {node}, [node]
+    for each in found:
+        if each.inputs:
+            weight += 1
+            cost += OPS[each.op].cost
+            for source in each.inputs:
+                if source not in seen:
+                    seen.add(source)
+                    found.append(source)
+        else:
+            weight += each.weight
+            cost += each.cost
+            if each.held:
+                blocks[each.block] = each.held
+    node.weight, node.cost, node.held = weight, cost, sum(blocks.values())
+    return blocks
 
 
 def _enforce_limits(device: Device, node: Node) -> None:
-    blocks = _measure(device, node)
+    blocks = _measure(node)
     while node.weight > policy.CUT_WEIGHT:
         heaviest = max(node.inputs, key=lambda source: source.weight)
         compute(device, heaviest, "its graph reached the size limit")
-        blocks = _measure(device, node)
+        blocks = _measure(node)
     dead = [block.nbytes for block in blocks if block.owner() is None]
     if any(block.shared for block in blocks):
         compute(device, node, "it read memory that other code can write")

@@ -117,7 +117,9 @@ class Tile(NamedTuple):
     steps: int
     lanes: int
     threads_across: int = 1
+    # A square tile, for operands that are transposed; and those of them that a GPU stages.
     transposed: bool = False
+    staged: tuple[int, ...] = ()
 
     def counts(self, axes: Axes) -> tuple[int, int, int]:
         """How many tiles cover the rows, the steps and the lanes."""
@@ -188,6 +190,8 @@ class Plan:
             step_rank=len(axes.steps),
             lane_rank=len(axes.lanes),
             access=axes.access,
+            staged=tile.staged,
+            side=tile.lanes if tile.staged else 0,
             fields=tuple(fields),
             fields_in_buffer=self.geometry.nbytes + _argument_bytes(program)
             > policy.ARGUMENT_BYTES,

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from .._kernels.fused import IOTA, LOAD, SCALAR, Instruction
-from .._kernels.ops import OPS
 from .._layout import Shape, Strides
 from .._runtime.device import Device
 from .._runtime.memory import Block
@@ -73,14 +72,6 @@ class Trace:
         position = positions[node] = len(positions)
         self.instructions.append(tuple(instruction))
         return position
-
-    def weight(self) -> int:
-        """The true weight, with each node counted once."""
-        return sum(1 if node.inputs else node.weight for node in self.positions)
-
-    def cost(self) -> int:
-        """The true cost of one element."""
-        return sum(OPS[node.op].cost if node.inputs else node.cost for node in self.positions)
 
     def bytes_read(self) -> int:
         """The least that the kernel must read."""
