@@ -15,7 +15,7 @@ from ._lazy.graph import View
 from ._lazy.record import copy as copy_of
 from ._lazy.write import write
 from ._routines import host, indexing, shape
-from ._routines.elementwise import apply
+from ._routines.elementwise import apply, binary
 from ._routines.matmul import matmul
 from ._routines.power import power
 from ._runtime.device import Device
@@ -27,28 +27,32 @@ _OPERANDS = (host.Handle, float, int, complex, np.generic, np.ndarray, list, tup
 _Operator: TypeAlias = "Callable[[Array, Array | Scalar], Array]"
 
 
-def _compute(op: str, first: Any, second: Any) -> View:
+def _routine(op: str) -> Callable[[str, Any, Any], View]:
     if op == "pow":
-        return power(first, second)
+        return lambda op, first, second: power(first, second)
     if op == "matmul":
-        return matmul(*host.views_of(op, first, second))
-    return apply(op, first, second)
+        return lambda op, first, second: matmul(*host.views_of(op, first, second))
+    return binary
 
 
 def _operator(op: str, reflected: bool = False) -> _Operator:
+    compute = _routine(op)
+
     def method(self: Array, other: Array | Scalar, /) -> Array:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
-        return Array(_compute(op, other, self) if reflected else _compute(op, self, other))
+        return Array(compute(op, other, self) if reflected else compute(op, self, other))
 
     return method
 
 
 def _in_place(op: str) -> _Operator:
+    compute = _routine(op)
+
     def method(self: Array, other: Array | Scalar, /) -> Array:
         target = self._view
         indexing.check_writable(op, target)
-        result = _compute(op, self, other)
+        result = compute(op, self, other)
         if result.shape != target.shape:
             raise ValueError(f"{op}: a result of shape {result.shape} doesn't fit {target.shape}")
         if result.dtype is not target.dtype and not np.can_cast(

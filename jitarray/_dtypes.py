@@ -34,8 +34,8 @@ _FLOAT32_MAX = float(np.finfo(FLOAT32).max)
 
 def canonical(name: str, dtype: Any) -> DType:
     """The supported dtype that `dtype` stands for, in native byte order."""
-    found = _CANONICAL.get(np.dtype(dtype).newbyteorder("="))
-    if found is None:
+    found = _CANONICAL.get(np.dtype(dtype))
+    if found is None and (found := _CANONICAL.get(np.dtype(dtype).newbyteorder("="))) is None:
         names = ", ".join(d.name for d in ALL)
         raise TypeError(f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}")
     return found

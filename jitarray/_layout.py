@@ -20,6 +20,8 @@ MAX_SIZE = 2**59
 
 def integers(name: str, values: Any) -> tuple[int, ...]:
     """One integer or a sequence of them, as a tuple."""
+    if type(values) is int:
+        return (values,)
     try:
         if isinstance(values, Iterable) and getattr(values, "ndim", True):
             return tuple(map(operator.index, values))
@@ -33,9 +35,9 @@ def checked_shape(name: str, shape: Any) -> Shape:
     shape = integers(name, shape)
     if len(shape) > MAX_DIMENSIONS:
         raise ValueError(f"{name}: {len(shape)} dimensions exceed the limit of {MAX_DIMENSIONS}")
-    if any(size < 0 for size in shape):
+    if shape and min(shape) < 0:
         raise ValueError(f"{name}: shape {shape} has a negative dimension")
-    if math.prod(size or 1 for size in shape) >= MAX_SIZE:
+    if math.prod(filter(None, shape)) >= MAX_SIZE:
         raise ValueError(f"{name}: shape {shape} exceeds the limit of {MAX_SIZE} elements")
     return shape
 

@@ -4,7 +4,7 @@ from .._array import Array
 from .._dtypes import Scalar
 from .._lazy.record import copy
 from .._routines import elementwise
-from .._routines.elementwise import apply
+from .._routines.elementwise import apply, binary
 from .._routines.host import view_of
 from .._routines.power import power
 
@@ -26,7 +26,7 @@ def acosh(x: Array, /) -> Array:
 
 def add(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 + x2"""
-    return Array(apply("add", x1, x2))
+    return Array(binary("add", x1, x2))
 
 
 def asin(x: Array, /) -> Array:
@@ -46,7 +46,7 @@ def atan(x: Array, /) -> Array:
 
 def atan2(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """The angle of the point (x2, x1)."""
-    return Array(apply("atan2", x1, x2))
+    return Array(binary("atan2", x1, x2))
 
 
 def atanh(x: Array, /) -> Array:
@@ -56,7 +56,7 @@ def atanh(x: Array, /) -> Array:
 
 def bitwise_and(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 & x2"""
-    return Array(apply("bitwise_and", x1, x2))
+    return Array(binary("bitwise_and", x1, x2))
 
 
 def bitwise_invert(x: Array, /) -> Array:
@@ -66,22 +66,22 @@ def bitwise_invert(x: Array, /) -> Array:
 
 def bitwise_left_shift(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 << x2"""
-    return Array(apply("bitwise_left_shift", x1, x2))
+    return Array(binary("bitwise_left_shift", x1, x2))
 
 
 def bitwise_or(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 | x2"""
-    return Array(apply("bitwise_or", x1, x2))
+    return Array(binary("bitwise_or", x1, x2))
 
 
 def bitwise_right_shift(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 >> x2"""
-    return Array(apply("bitwise_right_shift", x1, x2))
+    return Array(binary("bitwise_right_shift", x1, x2))
 
 
 def bitwise_xor(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 ^ x2"""
-    return Array(apply("bitwise_xor", x1, x2))
+    return Array(binary("bitwise_xor", x1, x2))
 
 
 def ceil(x: Array, /) -> Array:
@@ -101,7 +101,7 @@ def conj(x: Array, /) -> Array:
 
 def copysign(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """The size of `x1` with the sign of `x2`."""
-    return Array(apply("copysign", x1, x2))
+    return Array(binary("copysign", x1, x2))
 
 
 def cos(x: Array, /) -> Array:
@@ -116,12 +116,12 @@ def cosh(x: Array, /) -> Array:
 
 def divide(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 / x2"""
-    return Array(apply("divide", x1, x2))
+    return Array(binary("divide", x1, x2))
 
 
 def equal(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 == x2"""
-    return Array(apply("equal", x1, x2))
+    return Array(binary("equal", x1, x2))
 
 
 def exp(x: Array, /) -> Array:
@@ -141,22 +141,22 @@ def floor(x: Array, /) -> Array:
 
 def floor_divide(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 // x2. An integer divided by zero gives 0."""
-    return Array(apply("floor_divide", x1, x2))
+    return Array(binary("floor_divide", x1, x2))
 
 
 def greater(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 > x2"""
-    return Array(apply("greater", x1, x2))
+    return Array(binary("greater", x1, x2))
 
 
 def greater_equal(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 >= x2"""
-    return Array(apply("greater_equal", x1, x2))
+    return Array(binary("greater_equal", x1, x2))
 
 
 def hypot(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """sqrt(x1**2 + x2**2), without overflow on the way."""
-    return Array(apply("hypot", x1, x2))
+    return Array(binary("hypot", x1, x2))
 
 
 def imag(x: Array, /) -> Array:
@@ -181,12 +181,12 @@ def isnan(x: Array, /) -> Array:
 
 def less(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 < x2"""
-    return Array(apply("less", x1, x2))
+    return Array(binary("less", x1, x2))
 
 
 def less_equal(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 <= x2"""
-    return Array(apply("less_equal", x1, x2))
+    return Array(binary("less_equal", x1, x2))
 
 
 def log(x: Array, /) -> Array:
@@ -211,12 +211,12 @@ def log2(x: Array, /) -> Array:
 
 def logaddexp(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """log(exp(x1) + exp(x2)), without overflow on the way."""
-    return Array(apply("logaddexp", x1, x2))
+    return Array(binary("logaddexp", x1, x2))
 
 
 def logical_and(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """Whether both are true."""
-    return Array(apply("logical_and", x1, x2))
+    return Array(binary("logical_and", x1, x2))
 
 
 def logical_not(x: Array, /) -> Array:
@@ -226,27 +226,27 @@ def logical_not(x: Array, /) -> Array:
 
 def logical_or(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """Whether either is true."""
-    return Array(apply("logical_or", x1, x2))
+    return Array(binary("logical_or", x1, x2))
 
 
 def logical_xor(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """Whether exactly one is true."""
-    return Array(apply("logical_xor", x1, x2))
+    return Array(binary("logical_xor", x1, x2))
 
 
 def maximum(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """The greater of each pair, or NaN if either is."""
-    return Array(apply("maximum", x1, x2))
+    return Array(binary("maximum", x1, x2))
 
 
 def minimum(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """The lesser of each pair, or NaN if either is."""
-    return Array(apply("minimum", x1, x2))
+    return Array(binary("minimum", x1, x2))
 
 
 def multiply(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 * x2"""
-    return Array(apply("multiply", x1, x2))
+    return Array(binary("multiply", x1, x2))
 
 
 def negative(x: Array, /) -> Array:
@@ -256,12 +256,12 @@ def negative(x: Array, /) -> Array:
 
 def nextafter(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """The next float after `x1` in the direction of `x2`."""
-    return Array(apply("nextafter", x1, x2))
+    return Array(binary("nextafter", x1, x2))
 
 
 def not_equal(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 != x2"""
-    return Array(apply("not_equal", x1, x2))
+    return Array(binary("not_equal", x1, x2))
 
 
 def positive(x: Array, /) -> Array:
@@ -286,7 +286,7 @@ def reciprocal(x: Array, /) -> Array:
 
 def remainder(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 % x2, with the sign of `x2`."""
-    return Array(apply("remainder", x1, x2))
+    return Array(binary("remainder", x1, x2))
 
 
 def round(x: Array, /) -> Array:
@@ -327,7 +327,7 @@ def square(x: Array, /) -> Array:
 
 def subtract(x1: Array | Scalar, x2: Array | Scalar, /) -> Array:
     """x1 - x2"""
-    return Array(apply("subtract", x1, x2))
+    return Array(binary("subtract", x1, x2))
 
 
 def tan(x: Array, /) -> Array:

@@ -118,12 +118,15 @@ class Body:
         return "at" if access == CONTIGUOUS else "(idxs)0"
 
     def lanes(self) -> Iterator[str]:
-        """Statements that place the vector that starts at `i`. Lanes past `end` repeat the last."""
+        """Statements that place the vector that starts at `i`.
+
+        Lanes past `end` repeat the first, which no other work-item can have overwritten.
+        """
         numbers = syntax.lane_numbers(self.loop.index_type, self.width)
         apart = "threads_across" if self.loop.spread else "1"
         yield f"const bool full = i + {self.width - 1} * {apart} < end;"
         yield f"const idxs wanted = i + {numbers} * {apart};"
-        yield "const idxs at = min(wanted, (idxs)(end - 1));"
+        yield "const idxs at = wanted < end ? wanted : (idxs)i;"
         if STRIDED in self.loop.access:
             yield from self.coordinates("lane", "at")
 
@@ -133,7 +136,8 @@ class Body:
         return [(k, n, self.program[k][1]) for k, n in pairs if n in self.loop.staged]
 
     def _loads(self) -> Iterator[str]:
-        whole, partial = [], []
+        whole: list[str] = []
+        partial: list[str] = []
         for k, operand in self.operand_of.items():
             op, dtype = self.program[k]
             if op != LOAD:

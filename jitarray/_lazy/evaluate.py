@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Sequence
-from operator import attrgetter
 
 from .. import _layout
 from .._kernels.fused import LOAD
@@ -12,8 +11,6 @@ from . import map_plan, policy
 from .graph import Node, View, dependents
 from .tiling import Plan
 from .trace import Trace
-
-_WEIGHT = attrgetter("weight")
 
 
 def choose_outputs(root: Node, later: list[Node], wanted: Collection[Node]) -> list[Node]:
@@ -28,33 +25,19 @@ def choose_outputs(root: Node, later: list[Node], wanted: Collection[Node]) -> l
 
 def plan_for(trace: Trace, outputs: Sequence[Node]) -> Plan:
     """The launch that writes each of `outputs` to a block of its own."""
-    shape = outputs[0].shape
-    return map_plan.plan(
-        trace.device,
-        tuple(trace.instructions),
-        tuple([trace.positions[node] for node in outputs]),
-        shape,
-        (*trace.layouts, (shape, _layout.contiguous_strides(shape), 0)),
-    )
+    program, layouts = tuple(trace.instructions), tuple(trace.layouts)
+    results = tuple([trace.positions[node] for node in outputs])
+    return map_plan.plan(trace.device, program, results, outputs[0].shape, layouts)
 
 
 def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
     """Loads of blocks that nothing will read again, and that are read where they'd be written."""
-    dead = [node for node in trace.reads if node.block.owner() is None]
-    if not dead:
-        return dead
     shape = outputs[0].shape
-    strides = _layout.contiguous_strides(shape)
+    in_step = (LOAD, shape, _layout.contiguous_strides(shape), 0)
     spare: dict[Block, Node | None] = {}
-    for node in dead:
-        block = node.block
-        if not block.shared:
-            in_step = node.op is LOAD and (node.shape, node.strides, node.offset) == (
-                shape,
-                strides,
-                0,
-            )
-            spare[block] = node if in_step and spare.get(block, node) else None
+    for node in trace.dead_reads:
+        fits = (node.op, node.shape, node.strides, node.offset) == in_step
+        spare[node.block] = node if fits and spare.get(node.block, node) else None
     return [
         node
         for block, node in spare.items()
@@ -78,12 +61,11 @@ def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = 
     size = math.prod(root.shape)
     if size:
         trace = Trace(device, (root,))
-        later = trace.needed_later()
-        outputs = choose_outputs(root, later, wanted)
-        spare = _spare_blocks(trace, outputs)
+        later = trace.needed_later() if len(trace.operations) > 1 else []
+        outputs = choose_outputs(root, later, wanted) if later else [root]
+        spare = _spare_blocks(trace, outputs) if trace.dead_reads else []
         blocks = [_output_block(device, node, size, spare) for node in outputs]
-        written = sum([block.nbytes for block in blocks])
-        plan_for(trace, outputs).launch(trace, (*blocks, 0), written)
+        plan_for(trace, outputs).launch(trace, blocks, 0)
         for node in later:
             node.runs += 1
     else:
@@ -118,9 +100,13 @@ def block_of(view: View, reason: str) -> Block:
 
 def evaluate(views: Sequence[View]) -> None:
     """Compute arrays and wait for their devices."""
+    if len(views) == 1:
+        block_of(views[0], "")
+        views[0].device.finish()
+        return
     wanted = {view.storage.node: view for view in views}
     # Heaviest first, so that an array inside another's graph comes out of the same pass.
-    for node in sorted(wanted, key=_WEIGHT, reverse=True):
+    for node in sorted(wanted, key=lambda node: -node.weight):
         device = wanted[node].device
         with device.lock:
             compute(device, node, "", wanted)

@@ -1,5 +1,6 @@
 """Chooses the loop and the tiles of an elementwise kernel."""
 
+import math
 from functools import lru_cache
 
 from .. import _layout
@@ -49,7 +50,9 @@ def _split(axes: list[Axis], operands: int, width: int) -> tuple[Axes, bool]:
 
 
 def _square_tile(device: Device, program: Program, axes: Axes, width: int) -> Tile:
-    side, staged = _TRANSPOSED_SIDE, {}
+    side = _TRANSPOSED_SIDE
+    # The bytes of an element of each staged operand.
+    staged: dict[int, int] = {}
     if device.gpu_kernels:
         operands = [(op, dtype) for op, dtype, *_ in program if op in (LOAD, IOTA)]
         for k, (op, dtype) in enumerate(operands):
@@ -78,12 +81,14 @@ def plan(
     results: tuple[int, ...],
     shape: Shape,
     layouts: tuple[Layout, ...],
+    target: Layout | None = None,
     scatter: bool = False,
 ) -> Plan:
-    """The launch that computes `results`. The last layout is that of every output.
+    """The launch that computes `results`. The outputs are in C order, unless like `target`.
 
     With `scatter`, the results are a value and the address to store it at.
     """
+    layouts = (*layouts, target or (shape, _layout.contiguous_strides(shape), 0))
     outputs = [program[k][1] for k in results[: 1 if scatter else None]]
     width = tiling.vector_width(device, program, outputs)
     in_output_order = sorted(tiling.axes_of(shape, layouts), key=lambda axis: -abs(axis[1][-1]))
@@ -93,6 +98,7 @@ def plan(
         width = tiling.SPREAD_WIDTH
     tile = _square_tile(device, program, axes, width) if transposed else _tile(device, axes, width)
     result = Plan(device, program, axes, tile, width, spread)
+    result.bytes_written = math.prod(shape) * sum(dtype.itemsize for dtype in outputs)
     if scatter:
         result.source = fused.scatter_source(program, results[0], results[1], result.loop)
     else:

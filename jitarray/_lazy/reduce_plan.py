@@ -144,4 +144,5 @@ def plan(
     )
     rule = reducers.reducer(stage.name, stage.dtype, width, stage.place)
     outputs = (rule.result,) if parts == 1 else tuple(field.dtype for field in rule.fields)
+    result.bytes_written = parts * count * sum(dtype.itemsize for dtype in outputs)
     return Reduction(result, parts, outputs)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from .._kernels.fused import (
 from .._layout import Axis, Shape
 from .._runtime import counters, transfer
 from .._runtime.device import Device
+from .._runtime.memory import Block
+from .._runtime.program import Kernel
 from . import policy
 from .trace import Layout, Trace
 
@@ -123,7 +126,7 @@ class Tile(NamedTuple):
 
     def counts(self, axes: Axes) -> tuple[int, int, int]:
         """How many tiles cover the rows, the steps and the lanes."""
-        down, deep, across = (divide_up(size_of(group), n) for group, n in zip(axes[:3], self))
+        down, deep, across = (divide_up(size_of(group), n) for group, n in zip(axes[:3], self[:3]))
         return down, deep, across
 
 
@@ -134,7 +137,7 @@ def _fields(axes: Axes, tile: Tile, bits: int) -> dict[str, int]:
         "tiles_deep": deep,
         "across_shift": tile.threads_across.bit_length() - 1,
     }
-    for name, group, share in zip(("row", "step", "lane"), axes[:3], tile):
+    for name, group, share in zip(("row", "step", "lane"), axes[:3], tile[:3]):
         fields[f"{name}s"], fields[f"tile_{name}s"] = size_of(group), share
         for axis, (size, strides) in enumerate(group):
             if axis:
@@ -197,15 +200,19 @@ class Plan:
             > policy.ARGUMENT_BYTES,
         )
         self._packed = self.geometry.tobytes()
-        # Filled in by the planner, which needs `loop` to generate it.
+        # Filled in by the planner, which needs `loop` to generate the source.
         self.source = ""
+        self.bytes_written = 0
 
-    def launch(self, trace: Trace, arguments: Sequence[Any], bytes_written: int) -> None:
-        """Run on the leaves of `trace`, followed by the kernel's own `arguments`."""
-        device = self.device
+    @cached_property
+    def _kernel(self) -> Kernel:
+        return self.device.kernel(self.source)
+
+    def launch(self, trace: Trace, outputs: Sequence[Block], *scalars: float) -> None:
+        """Run on the leaves of `trace`. The outputs and the scalars are the kernel's own."""
         geometry: Any = self._packed
         if self.loop.fields_in_buffer:
-            geometry = transfer.upload(device, self.geometry)
-        nbytes = trace.bytes_read() + bytes_written if counters.active else 0
-        arguments = [geometry, *trace.arguments, *arguments]
-        device.kernel(self.source).launch(self.groups, device.group_size, arguments, nbytes)
+            geometry = transfer.upload(self.device, self.geometry)
+        nbytes = trace.bytes_read() + self.bytes_written if counters.active else 0
+        arguments = [geometry, *trace.arguments, *outputs, *scalars]
+        self._kernel.launch(self.groups, self.device.group_size, arguments, nbytes)

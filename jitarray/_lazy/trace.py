@@ -27,6 +27,7 @@ class Trace:
 
     __slots__ = (
         "arguments",
+        "dead_reads",
         "device",
         "instructions",
         "layouts",
@@ -44,18 +45,18 @@ class Trace:
         # The nodes that have inputs, and those that read a block.
         self.operations: list[Node] = []
         self.reads: list[Node] = []
+        # The reads of blocks that only pending nodes keep alive.
+        self.dead_reads: list[Node] = []
         for root in roots:
             if root not in self.positions:
                 self._visit(root)
 
     def _visit(self, node: Node) -> int:
         positions, op = self.positions, node.op
-        instruction = [op, node.dtype]
+        instruction: Instruction = (op, node.dtype)
         if node.inputs:
             for source in node.inputs:
-                instruction.append(
-                    positions[source] if source in positions else self._visit(source)
-                )
+                instruction += (positions[source] if source in positions else self._visit(source),)
             self.operations.append(node)
         elif op is SCALAR:
             value = node.value
@@ -64,13 +65,17 @@ class Trace:
             self.arguments.append(node.offset)
             self.layouts.append((node.shape, node.strides, 0))
         else:
+            block, offset = node.block, node.offset
             self.reads.append(node)
-            self.arguments += (node.block, node.offset)
+            if block.owner() is None and not block.shared:
+                self.dead_reads.append(node)
+            self.arguments += (block, offset)
             if op is LOAD:
-                distance = misalignment(self.device, node.block, node.offset)
-                self.layouts.append((node.shape, node.strides, distance))
+                self.layouts.append(
+                    (node.shape, node.strides, misalignment(self.device, block, offset))
+                )
         position = positions[node] = len(positions)
-        self.instructions.append(tuple(instruction))
+        self.instructions.append(instruction)
         return position
 
     def bytes_read(self) -> int:

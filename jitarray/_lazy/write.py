@@ -72,8 +72,8 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
     trace = trace_for_kernel(device, (root,))
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
-    plan = map_plan.plan(device, program, results, target.shape, (*trace.layouts, layout))
-    plan.launch(trace, (block, target.offset), target.nbytes)
+    plan = map_plan.plan(device, program, results, target.shape, tuple(trace.layouts), layout)
+    plan.launch(trace, [block], target.offset)
 
     if value.inputs and any(read.block is block for read in trace.reads):
         # The write may have changed the value's inputs, but the target now holds the value.
@@ -102,7 +102,6 @@ def scatter(target: View, addresses: View, values: View) -> None:
             heavier = max(roots, key=lambda root: root.weight)
             compute(device, heavier, "its graph reached the size limit")
         trace = trace_for_kernel(device, roots)
-        layouts = (*trace.layouts, (shape, _layout.contiguous_strides(shape), 0))
-        results = tuple(trace.positions[root] for root in roots)
-        plan = map_plan.plan(device, tuple(trace.instructions), results, shape, layouts, True)
-        plan.launch(trace, (block, 0), values.nbytes)
+        program, results = tuple(trace.instructions), tuple(trace.positions[root] for root in roots)
+        plan = map_plan.plan(device, program, results, shape, tuple(trace.layouts), scatter=True)
+        plan.launch(trace, [block], 0)

@@ -32,16 +32,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 def operands_of(name: str, values: Sequence[Any]) -> tuple[Device, list[Operand]]:
     """The device of `values`, and each as a view or as a Python scalar, whose dtype is weak."""
-    first = values[0]
-    if isinstance(first, Handle):
-        # The usual calls, spelled out because this runs for every operation.
-        view, last = first._view, values[-1]
-        if len(values) == 1:
-            return view.device, [view]
-        if len(values) == 2 and type(last) in PYTHON_SCALARS:
-            return view.device, [view, last]
-        if len(values) == 2 and isinstance(last, Handle) and last._view.device is view.device:
-            return view.device, [view, last._view]
     device = device_of(name, values)
     operands: list[Operand] = []
     for value in values:
@@ -116,10 +106,39 @@ def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DTy
 def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
     device, operands = operands_of(op, values)
-    dtypes = _signature(op, device.has_float64, *_kinds(operands))
+    dtypes = signature(op, device, operands)
     if op in _COMPARISONS and dtypes[0].kind in "iu":
         return _compare_integers(op, device, operands, dtypes)
     return combine(op, op, device, operands, dtypes)
+
+
+def binary(op: str, first: Any, second: Any) -> View:
+    """`apply` for two operands. Most calls need no cast and no broadcast, and take a short way."""
+    a = first._view if isinstance(first, Handle) else first
+    b = second._view if isinstance(second, Handle) else second
+    view, other = (a, b) if type(a) is View else (b, a)
+    if type(view) is not View:
+        return apply(op, a, b)
+    device, dtype, shape = view.device, view.dtype, view.shape
+    if type(other) is View:
+        usual = other.dtype is dtype and other.shape == shape and other.device is device
+    else:
+        usual = type(other) in (float, int) and dtype.kind == "f"
+    if not usual or (result := _result_without_casts(op, dtype)) is None:
+        return apply(op, a, b)
+    with device.lock:
+        if type(other) is View:
+            inputs = node_of(a), node_of(b)
+        else:
+            scalar = scalar_node(_dtypes.convert_scalar(op, other, dtype), dtype)
+            inputs = (node_of(a), scalar) if a is view else (scalar, node_of(b))
+        return View(device, record(device, op, result, shape, inputs))
+
+
+@cache
+def _result_without_casts(op: str, dtype: DType) -> DType | None:
+    *inputs, result = _signature(op, True, dtype.char, dtype.char)
+    return result if inputs == [dtype, dtype] else None
 
 
 def _compare_integers(
@@ -169,19 +188,18 @@ def where(condition: Any, chosen: Any, other: Any) -> View:
 
 def clip(x: View, low: Any, high: Any) -> View:
     """`x` kept within bounds, either of which may be None."""
-    limits = [(op, b) for op, b in (("maximum", low), ("minimum", high)) if b is not None]
-    device, operands = operands_of("clip", [x, *(bound for _, bound in limits)])
     result = x
-    for (op, _), bound in zip(limits, operands[1:]):
+    for op, bound in (("maximum", low), ("minimum", high)):
         if type(bound) is int and x.dtype.kind in "iu":
             least, most = _dtypes.integer_range(x.dtype)
             bound = max(bound, least) if op == "maximum" else min(bound, most)
-        pair = result, bound
-        result = combine("clip", op, device, pair, signature(op, device, pair))
+        if bound is not None:
+            result = binary(op, result, bound)
+    if result.dtype is x.dtype:
+        return copy(x) if result is x else result
     # The standard keeps x's dtype. Bounds of another kind, which it leaves open, promote.
-    if result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i"):
-        result = cast(result, x.dtype)
-    return copy(x) if result is x else result
+    same_kind = result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i")
+    return copy(result, x.dtype) if same_kind else result
 
 
 def cast(view: View, dtype: DType) -> View:

@@ -45,7 +45,7 @@ def _run(
         device, program, positions, roots[0].shape, tuple(trace.layouts), axes, stage
     )
     blocks = [device.pool.allocate(parts * results * dtype.itemsize) for dtype in dtypes]
-    plan.launch(trace, (*blocks, *scalars), sum([block.nbytes for block in blocks]))
+    plan.launch(trace, blocks, *scalars)
     if parts == 1:
         return blocks[0]
     states = [load_node(block, dtype, (parts, results)) for block, dtype in zip(blocks, dtypes)]

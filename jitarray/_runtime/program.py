@@ -43,9 +43,8 @@ def _build(device: Device, source: str) -> Any:
 
 
 def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
-    """The dtype of a scalar parameter; None for a buffer, or a struct passed as bytes."""
-    code = None if "*" in parameter else _SCALAR_TYPES.get(parameter.split()[-2])
-    return np.dtype(code) if code else None
+    """None for a buffer. A struct is passed as raw bytes."""
+    return None if "*" in parameter else np.dtype(_SCALAR_TYPES.get(parameter.split()[-2], "V1"))
 
 
 class Kernel:

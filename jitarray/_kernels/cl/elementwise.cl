@@ -25,8 +25,15 @@
     barrier(CLK_LOCAL_MEM_FENCE);
 {% endif %}
 
+    // These loops are short on a GPU, where unrolling one would cost a division for its count.
+{% if spec.row_rank %}
+#pragma unroll 1
     for (idx row = first_row + y; row < end_row; row += threads_down) {
+{% else %}
+    {
+{% endif %}
 {{ lines(body.coordinates("row", "row"), 8) }}
+#pragma unroll 1
         for (idx i = first; i < end; i += stride) {
 {{ lines(body.lanes(), 12) }}
 {{ lines(body.values(), 12) }}
