@@ -55,6 +55,7 @@ class Body:
         self.loop = loop
         self.width = loop.width
         self.aligned = loop.gpu and not loop.spread
+        self.apart = "threads_across" if loop.spread else "1"
         strided = [k for k, (op, *_) in enumerate(program) if op in (LOAD, IOTA)]
         self.operand_of = {position: operand for operand, position in enumerate(strided)}
         self.first_output = len(strided)
@@ -117,16 +118,19 @@ class Body:
             return self._distance(operand, "lane")
         return "at" if access == CONTIGUOUS else "(idxs)0"
 
-    def lanes(self) -> Iterator[str]:
-        """Statements that place the vector that starts at `i`.
+    def _places(self) -> Iterator[str]:
+        """Each lane's index. Those past `end` repeat the first, which no other item can write.
 
-        Lanes past `end` repeat the first, which no other work-item can have overwritten.
+        A branch for the tail declares them again, which keeps their cost out of the other branch.
         """
         numbers = syntax.lane_numbers(self.loop.index_type, self.width)
-        apart = "threads_across" if self.loop.spread else "1"
-        yield f"const bool full = i + {self.width - 1} * {apart} < end;"
-        yield f"const idxs wanted = i + {numbers} * {apart};"
+        yield f"const idxs wanted = i + {numbers} * {self.apart};"
         yield "const idxs at = wanted < end ? wanted : (idxs)i;"
+
+    def lanes(self) -> Iterator[str]:
+        """Statements that place the vector that starts at `i`."""
+        yield f"const bool full = i + {self.width - 1} * {self.apart} < end;"
+        yield from self._places()
         if STRIDED in self.loop.access:
             yield from self.coordinates("lane", "at")
 
@@ -137,7 +141,7 @@ class Body:
 
     def _loads(self) -> Iterator[str]:
         whole: list[str] = []
-        partial: list[str] = []
+        partial = [f"    {line}" for line in self._places()]
         for k, operand in self.operand_of.items():
             op, dtype = self.program[k]
             if op != LOAD:
@@ -210,6 +214,7 @@ class Body:
             first = syntax.advance(dtype, "p", "i")
             store = syntax.store_vector(dtype, self.width, first, value, self.aligned)
             yield f"    if (full) {{ {store} }} else {{"
+            yield from (f"        {line}" for line in self._places())
         else:
             yield "    {"
         yield f"        const idxs a = {self._lane_addresses(operand)};"

@@ -49,6 +49,12 @@ def _split(axes: list[Axis], operands: int, width: int) -> tuple[Axes, bool]:
     return tiling.group_axes(rows, [], axes[-1:], operands), transposed is not None
 
 
+def _only_broadcasts_stray(flat: Axes) -> bool:
+    """Whether every operand that isn't contiguous over the whole array is a broadcast one."""
+    strided = [k for k, access in enumerate(flat.access) if access == STRIDED]
+    return all(any(not strides[k] for _, strides in flat.lanes) for k in strided)
+
+
 def _square_tile(device: Device, program: Program, axes: Axes, width: int) -> Tile:
     side = _TRANSPOSED_SIDE
     # The bytes of an element of each staged operand.
@@ -92,8 +98,15 @@ def plan(
     outputs = [program[k][1] for k in results[: 1 if scatter else None]]
     width = tiling.vector_width(device, program, outputs)
     in_output_order = sorted(tiling.axes_of(shape, layouts), key=lambda axis: -abs(axis[1][-1]))
-    axes, transposed = _split(_layout.collapse(in_output_order), len(layouts), width)
+    collapsed = _layout.collapse(in_output_order)
+    axes, transposed = _split(collapsed, len(layouts), width)
     spread = tiling.must_spread(device, program, axes, layouts, width)
+    if spread and _only_broadcasts_stray(
+        flat := tiling.group_axes([], [], collapsed, len(layouts))
+    ):
+        # Rows of an odd length start unaligned, but vectors that run across their ends needn't.
+        axes, transposed = flat, False
+        spread = tiling.must_spread(device, program, axes, layouts, width)
     if spread:
         width = tiling.SPREAD_WIDTH
     tile = _square_tile(device, program, axes, width) if transposed else _tile(device, axes, width)

@@ -55,19 +55,19 @@ def _is_lone_mask(entries: list[Any], shape: Shape) -> bool:
 
 def get(x: View, key: Any) -> View:
     """x[key]"""
-    entries = keys.entries_of(x, key)
+    parts = key if isinstance(key, tuple) else (key,)
+    if view := keys.plain_view(x, parts):
+        # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap.
+        return view if view.shape else copy(view)
+    entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape):
         return gather.compress(x, entries[0])
     resolved = keys.resolve(x, entries)
     if resolved.indices:
         return gather.gather(resolved.base, _addresses(resolved, 0))
-    # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap. And it copies
-    # for an integer array of any rank.
-    parts = key if isinstance(key, tuple) else (key,)
     is_element = not resolved.base.ndim and Ellipsis not in entries
-    if is_element or any(isinstance(part, host.Handle | np.ndarray) for part in parts):
-        return copy(resolved.base)
-    return resolved.base
+    has_array = any(isinstance(part, host.Handle | np.ndarray) for part in parts)
+    return copy(resolved.base) if is_element or has_array else resolved.base
 
 
 def take(x: View, indices: View, axis: int) -> View:
@@ -98,7 +98,7 @@ def assign(x: View, key: Any, value: Any) -> None:
         warn_if_imaginary_lost(name, value.dtype, x.dtype)
     else:
         value = host.from_host(name, value, x.dtype, x.device)
-    entries = keys.entries_of(x, key)
+    entries = keys.entries_of(x, key if isinstance(key, tuple) else (key,))
     if _is_lone_mask(entries, x.shape) and not value.shape:
         write(x, where(entries[0], cast(value, x.dtype), x), temporary=True)
         return

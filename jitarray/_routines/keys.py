@@ -24,9 +24,35 @@ class Key(NamedTuple):
     may_repeat: bool
 
 
-def entries_of(x: View, key: Any) -> list[Any]:
+def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
+    """A short way for the commonest keys, of slices and integers alone. None for any other."""
+    if len(parts) > len(x.shape):
+        return None
+    shape, strides, shift = [], [], 0
+    for part, size, stride in zip(parts, x.shape, x.strides):
+        if type(part) is slice:
+            size, stride, start = _sliced(part, size, stride)
+            shape.append(size)
+            strides.append(stride)
+            shift += start
+        elif type(part) is int and -size <= part < size:
+            shift += part % size * stride
+        else:
+            return None
+    rest = len(parts)
+    return x.restride((*shape, *x.shape[rest:]), (*strides, *x.strides[rest:]), shift)
+
+
+def _sliced(part: slice, size: int, stride: int) -> tuple[int, int, int]:
+    """The size and the stride of a slice of an axis, and the distance to its start."""
+    start, stop, step = part.indices(size)
+    count = len(range(start, stop, step))
+    return count, stride * step if count > 1 else stride, start * stride if count else 0
+
+
+def entries_of(x: View, parts: tuple[Any, ...]) -> list[Any]:
     """Each part of a key as None, Ellipsis, a slice, an int, a view or an ndarray of integers."""
-    return [_entry(x, part) for part in (key if isinstance(key, tuple) else (key,))]
+    return [_entry(x, part) for part in parts]
 
 
 def _entry(x: View, part: Any) -> Any:
@@ -106,10 +132,9 @@ def resolve(x: View, entries: list[Any]) -> Key:
         if entry is None or entry is Ellipsis:
             axes += [(1, 0)] if entry is None else own
         elif type(entry) is slice:
-            ((size, stride),) = own
-            span = range(*entry.indices(size))
-            axes.append((len(span), stride * (span.step if len(span) > 1 else 1)))
-            shift += span.start * stride if span else 0
+            size, stride, start = _sliced(entry, *own[0])
+            axes.append((size, stride))
+            shift += start
         else:
             advanced.append((number, len(axes) - len(indices)))
             if type(entry) is int:
