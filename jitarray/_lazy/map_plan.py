@@ -15,12 +15,13 @@ from .trace import Layout
 # Elements for one CPU work-item: enough to hide the cost of starting it.
 _CPU_TILE = 8192
 # Vectors for one GPU work-item, on arrays that fill the device anyway.
-_GPU_REPEATS = 2
+_GPU_REPEATS = 4
 _GPU_FULL = 1 << 22
 # A transposed operand is read in blocks, so that each cache line is used up while it is near.
 _TRANSPOSED_SIDE = 64
-# Bytes for each place of such a block, within the 32 KB of local memory that OpenCL guarantees.
-_STAGED_BYTES = 7
+# Bytes for each place of such a block that fit the 32 KB of local memory that OpenCL guarantees,
+# at the full side and at half of it.
+_STAGED_BYTES, _STAGED_BYTES_AT_HALF = 6, 24
 
 
 def _transposed_axis(axes: list[Axis]) -> int | None:
@@ -63,7 +64,7 @@ def _square_tile(device: Device, program: Program, axes: Axes, width: int) -> Ti
         operands = [(op, dtype) for op, dtype, *_ in program if op in (LOAD, IOTA)]
         for k, (op, dtype) in enumerate(operands):
             transposed = op == LOAD and 0 < abs(axes.rows[-1][1][k]) < abs(axes.lanes[0][1][k])
-            if transposed and sum(staged.values()) + dtype.itemsize <= 4 * _STAGED_BYTES:
+            if transposed and sum(staged.values()) + dtype.itemsize <= _STAGED_BYTES_AT_HALF:
                 staged[k] = dtype.itemsize
         side //= 1 if sum(staged.values()) <= _STAGED_BYTES else 2
     return Tile(side, 1, side, min(device.group_size, side // width), True, tuple(staged))
