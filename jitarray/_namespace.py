@@ -19,6 +19,7 @@ from numpy import (
     uint64,
 )
 
+from . import fft, linalg
 from ._api.creation import (
     arange,
     asarray,

@@ -207,6 +207,11 @@ def cast(view: View, dtype: DType) -> View:
     return view if view.dtype is dtype else copy(view, dtype)
 
 
+def floating(x: View) -> View:
+    """`x` itself if it is floating, else a copy in the default floating dtype."""
+    return x if x.dtype.kind in "fc" else copy(x, _dtypes.default_for(0.0, x.device.has_float64))
+
+
 def warn_if_imaginary_lost(name: str, source: DType, target: DType) -> None:
     """Warn as NumPy does when a cast drops imaginary parts."""
     if source.kind == "c" and target.kind not in "bc":

@@ -8,11 +8,12 @@ from .._kernels.source import fixed
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
 from .._lazy.tiling import divide_up
+from .._lazy.write import write
 from .._runtime.device import Device
 from . import reduce
 from .elementwise import apply, cast, common_dtype, from_parts, part
 from .host import constant
-from .shape import broadcast, expand, reshape
+from .shape import broadcast, expand, reshape, transpose_matrices
 
 # Up to this many results in a matrix, a tile would be mostly empty.
 _TINY = 16
@@ -39,6 +40,17 @@ def matmul(a: View, b: View) -> View:
         right = expand(b, [b.ndim - 2]) if a.ndim > 1 else b
         return reduce.fold("sum", apply("multiply", expand(a, [a.ndim]), right), dtype, -2)
     return _product(cast(a, dtype), cast(b, dtype), stack)
+
+
+def subtract_product(c: View, a: View, b: View) -> None:
+    """c -= a @ b, for stacks of one floating dtype. `c` may share a storage, but no element."""
+    write(c, apply("subtract", c, matmul(a, b)), temporary=True)
+
+
+def adjoint(x: View) -> View:
+    """Each matrix transposed and conjugated. A view for a real dtype, else a pending copy."""
+    transposed = transpose_matrices("adjoint", x)
+    return apply("conj", transposed) if x.dtype.kind == "c" else transposed
 
 
 def _product(a: View, b: View, stack: _layout.Shape) -> View:

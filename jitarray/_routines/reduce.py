@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from .. import _dtypes, _layout
+from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
 from .._kernels.reducers import Pass
 from .._layout import Shape
@@ -14,7 +14,7 @@ from .._lazy.graph import Node, View, iota_node, load_node, over_block
 from .._lazy.record import copy, node_of
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .elementwise import apply, cast, part
+from .elementwise import apply, cast, floating, part
 from .host import constant
 from .shape import reshape
 
@@ -95,15 +95,11 @@ def truth(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
     return _reduce("max" if name == "any" else "min", cast(x, BOOL), over, name == "all")
 
 
-def _floating(x: View) -> View:
-    return x if x.dtype.kind in "fc" else cast(x, _dtypes.default_for(0.0, x.device.has_float64))
-
-
 def mean(x: View, axis: Any, keepdims: bool) -> View:
     """The arithmetic mean."""
     over = _Axes("mean", x, axis, keepdims)
     nan: Any = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
-    return _reduce("mean", _floating(x), over, nan, over.count)
+    return _reduce("mean", floating(x), over, nan, over.count)
 
 
 def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> View:
@@ -114,7 +110,7 @@ def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> 
         )
         total = apply("add", real, imag)
         return apply("sqrt", total) if name == "std" else total
-    over, x = _Axes(name, x, axis, keepdims), _floating(x)
+    over, x = _Axes(name, x, axis, keepdims), floating(x)
     divisor = over.count - correction
     if divisor <= 0 or not over.count:
         return constant(name, x.device, math.nan, x.dtype, over.shape)

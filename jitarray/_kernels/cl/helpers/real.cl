@@ -105,3 +105,9 @@ static INT binary_exponent(T x)
 {
     return ilogb((x != (T)0) & isfinite(x) ? x : (T)1);
 }
+
+// The inverse of that power of two, kept so that both it and its reciprocal are normal numbers.
+static T unit_scale(T x)
+{
+    return clamp(ldexp((T)1, -binary_exponent(x)), (T)SMALLEST, (T)(1 / SMALLEST));
+}

@@ -1,0 +1,28 @@
+"""Between users' arrays and the three-axis stacks that the factorisations take."""
+
+import math
+
+from numpy.linalg import LinAlgError
+
+from ..._array import Array
+from ..._layout import Shape
+from ..._lazy.graph import View
+from ..._routines.elementwise import floating
+from ..._routines.host import view_of
+from ..._routines.shape import reshape
+
+
+def stack_of(name: str, x: Array | View, square: bool = False) -> tuple[View, Shape]:
+    """The matrices of `x` as one floating stack, and the leading axes that they came from."""
+    view = view_of(name, x)
+    if view.ndim < 2:
+        raise LinAlgError(f"{name}: needs at least 2 dimensions, got shape {view.shape}")
+    if square and view.shape[-1] != view.shape[-2]:
+        raise LinAlgError(f"{name}: needs square matrices, got shape {view.shape}")
+    leading = view.shape[:-2]
+    return reshape(floating(view), (math.prod(leading), *view.shape[-2:])), leading
+
+
+def unstacked(result: View, leading: Shape) -> Array:
+    """A result with its first axis spread over the leading axes again."""
+    return Array(reshape(result, leading + result.shape[1:]))

@@ -1,0 +1,1 @@
+"""Factorisations. Each takes a stack of matrices: a view with exactly three axes."""

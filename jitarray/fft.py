@@ -1,0 +1,1 @@
+"""The fft extension of the standard."""
