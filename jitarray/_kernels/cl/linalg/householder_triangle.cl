@@ -1,0 +1,27 @@
+{# The upper triangular T for which a product of reflectors is I - V T V^H, from V^H V.
+   A work-group computes one row, whose later elements gather their sums in place. #}
+{% include "number.cl" %}
+{% include "group.cl" %}
+
+kernel void householder_triangle(
+    global const Number *gram, const long gram_offset, global const Number *taus,
+    const long t_offset, const long t_next, const long t_step, global Number *triangle,
+    const int count)
+{
+    const long matrix = get_group_id(0) / count;
+    const int row = get_group_id(0) % count;
+    gram += gram_offset + matrix * count * count;
+    taus += t_offset + matrix * t_next;
+    global Number *sums = triangle + (matrix * count + row) * count;
+    EACH(j, 0, count)
+        sums[j] = number(j == row ? 1 : 0, 0);
+    SYNC();
+    for (int k = row; k < count; k++) {
+        const Number weight = -times(sums[k], taus[k * t_step]);
+        EACH(j, k + 1, count)
+            sums[j] = times_plus(weight, gram[k * count + j], sums[j]);
+        SYNC();
+    }
+    EACH(j, row, count)
+        sums[j] = times(sums[j], taus[j * t_step]);
+}

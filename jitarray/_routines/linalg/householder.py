@@ -1,0 +1,143 @@
+"""Products of Householder reflectors, which are stored as LAPACK stores them."""
+
+from typing import Any
+
+from ... import _dtypes
+from ..._dtypes import DType
+from ..._kernels.source import fixed
+from ..._lazy.evaluate import block_of
+from ..._lazy.graph import View, allocate
+from ..._lazy.record import copy, dense
+from ..._lazy.tiling import divide_up
+from ..._lazy.write import release_readers
+from ..._runtime.device import Device
+from .. import matmul as products
+from ..elementwise import apply, where
+from ..ranges import diagonal_numbers
+from ..shape import narrow, permute
+
+# Reflectors in one block of the compact WY form.
+BLOCK = 128
+# Up to this many elements in the reflectors or in the target, products don't repay their launches.
+_UNBLOCKED = 128 * 128
+# Columns of a target that one work-group takes.
+CPU_TILE, _GPU_TILE = 4, 16
+# A GPU's matrices of up to this many elements get a small work-group.
+_SMALL, _SMALL_GROUP = 32 * 32, 32
+
+_REASON = "it was factorised"
+
+
+def read(view: View) -> list[Any]:
+    """The block, offset and strides by which a kernel reads a view."""
+    return [block_of(view, _REASON), view.offset, *view.strides]
+
+
+def overwritten(view: View) -> list[Any]:
+    """The block, offset and strides by which a kernel writes a view."""
+    return [release_readers(view), view.offset, *view.strides]
+
+
+def group_size(device: Device, elements: int) -> int:
+    """The size of a work-group that shares this many elements."""
+    return min(device.group_size, _SMALL_GROUP) if elements <= _SMALL else device.group_size
+
+
+def launch(
+    name: str, like: View, groups: int, size: int, arguments: list[Any], **options: int
+) -> None:
+    """Launch a kernel that is written for any work-group size, with a CPU's vector width."""
+    device, part = like.device, _dtypes.real_part(like.dtype)
+    width = max(4, min(16, device.vector_bytes // part.itemsize))
+    source = fixed(f"linalg/{name}", like.dtype, width, group=size, **options)
+    device.kernel(source).launch(groups, size, arguments, 2 * like.nbytes)
+
+
+def transposed(a: View) -> View:
+    """A view of each matrix's transpose."""
+    return permute(a, (0, 2, 1))
+
+
+def corner(a: View, row: int, column: int) -> View:
+    """A view of each matrix from this row and this column on."""
+    return narrow(narrow(a, 1, row, a.shape[1]), 2, column, a.shape[2])
+
+
+def workspace(a: View) -> View:
+    """A private copy, in the layout in which the device applies reflectors fastest."""
+    return copy(a) if a.device.gpu_kernels else transposed(copy(transposed(a)))
+
+
+def identity(device: Device, dtype: DType, rows: int, columns: int) -> View:
+    """One matrix with ones on its diagonal."""
+    return copy(apply("equal", diagonal_numbers(device, rows, columns), 0), dtype)
+
+
+def upper(a: View, diagonal: int = 0) -> View:
+    """Each matrix with zeros below a diagonal."""
+    return where(apply("less", diagonal_numbers(a.device, *a.shape[1:]), diagonal), 0, a)
+
+
+def apply_reflectors(
+    vectors: View, taus: View, target: View, adjoint: bool = False, triangular: bool = False
+) -> None:
+    """Overwrite `target` with Q @ target, or with `adjoint` Q^H @ target, for Q = H_0 H_1 ...
+
+    H_j = I - taus[j] v v^H, where v is 1 in row j and continues below the diagonal in column j of
+    `vectors`. Forming Q @ target takes less work if the target is known to be upper `triangular`.
+    """
+    (_, rows, count), columns = vectors.shape, target.shape[2]
+    if not count or not target.size:
+        return
+    if rows * max(count, columns) <= _UNBLOCKED:
+        apply_one_by_one(vectors, taus, target, adjoint, triangular)
+        return
+    starts = range(0, min(count, columns) if triangular else count, BLOCK)
+    for start in starts if adjoint else reversed(starts):
+        stop = min(start + BLOCK, count)
+        v = _unit_lower(corner(narrow(vectors, 2, 0, stop), start, start))
+        t = triangle_of(v, narrow(taus, 1, start, stop))
+        rest = corner(target, start, start if triangular else 0)
+        apply_block(v, products.adjoint(t) if adjoint else t, rest)
+
+
+def apply_one_by_one(
+    vectors: View, taus: View, target: View, adjoint: bool = False, triangular: bool = False
+) -> None:
+    """`apply_reflectors` in one launch."""
+    device, (stack, rows, columns) = target.device, target.shape
+    tile = _GPU_TILE if device.gpu_kernels else CPU_TILE
+    if not device.gpu_kernels and rows * columns <= _SMALL:
+        tile = columns
+    with device.lock:
+        written = overwritten(target)
+        arguments = [*read(vectors), *read(taus), *written, rows, columns, vectors.shape[2]]
+        arguments += [tile, int(adjoint), int(triangular)]
+        groups, size = stack * divide_up(columns, tile), group_size(device, rows * columns)
+        launch("householder_apply", target, groups, size, arguments)
+
+
+def apply_block(v: View, t: View, target: View) -> None:
+    """Overwrite `target` with (I - V T V^H) @ target."""
+    weights = products.matmul(t, products.matmul(products.adjoint(v), target))
+    if abs(target.strides[1]) < abs(target.strides[2]):
+        products.subtract_product(transposed(target), transposed(weights), transposed(v))
+    else:
+        products.subtract_product(target, v, weights)
+
+
+def triangle_of(v: View, taus: View) -> View:
+    """The T of the compact WY form, for reflectors whose ones and zeros are written out."""
+    device, (stack, count) = v.device, taus.shape
+    gram = products.matmul(products.adjoint(v), v)
+    t = allocate(device, v.dtype, gram.shape)
+    with device.lock:
+        arguments = [*dense(gram, _REASON), *read(taus), block_of(t, _REASON), count]
+        launch("householder_triangle", t, stack * count, min(device.group_size, 128), arguments)
+    return t
+
+
+def _unit_lower(vectors: View) -> View:
+    """Reflectors with their ones and zeros written out."""
+    numbers = diagonal_numbers(vectors.device, *vectors.shape[1:])
+    return where(apply("less", numbers, 0), vectors, apply("equal", numbers, 0))
