@@ -10,11 +10,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_info
 
 import jitarray
 from jitarray._runtime.opencl import cl
 
-from . import peers, rows
+from . import algebra_rows, elementwise_rows, peers
+from .row import Random, Row
 
 _SIZES = {"cpu": 1 << 24, "gpu": 1 << 27}
 _TRANSPOSE = "a + a.T"
@@ -22,10 +24,12 @@ _TRANSPOSE = "a + a.T"
 _TOLERANCE = 2e-4
 
 
-def median_ms(run: Callable, seconds: float) -> float:
-    """The median time of at least five calls, after two that warm up."""
-    run()
-    run()
+def median_ms(run: Callable, seconds: float, warm_ups: int = 2) -> float:
+    """The median time of at least five calls, after `warm_ups` that aren't timed."""
+    # Idle BLAS threads of the library before spin for a while, and would take our cores.
+    time.sleep(seconds / 2)
+    for _ in range(warm_ups):
+        run()
     times: list[float] = []
     deadline = time.perf_counter() + seconds
     while len(times) < 5 or time.perf_counter() < deadline:
@@ -37,7 +41,7 @@ def median_ms(run: Callable, seconds: float) -> float:
 
 def copy_bandwidth(device: jitarray.Device, size: int, seconds: float) -> float:
     """GB/s, read plus written, of the driver's own copy of a float32 input. Timed like a row."""
-    data = rows.Random((size,)).draw(np.random.default_rng(0))
+    data = Random((size,)).draw(np.random.default_rng(0))
     source, target = (cl.Buffer(device.context, 0, data.nbytes) for _ in range(2))
     cl.enqueue_copy(device.queue, source, data)
 
@@ -46,6 +50,10 @@ def copy_bandwidth(device: jitarray.Device, size: int, seconds: float) -> float:
         device.queue.finish()
 
     return 2 * data.nbytes / median_ms(copy, seconds) / 1e6
+
+
+def comparable(row: Row, result: object) -> np.ndarray:
+    return row.invariant(*map(np.asarray, result if isinstance(result, tuple) else (result,)))
 
 
 def check(name: str, result: np.ndarray, expected: np.ndarray) -> None:
@@ -59,19 +67,19 @@ def check(name: str, result: np.ndarray, expected: np.ndarray) -> None:
         raise AssertionError(f"{name}: the result differs from NumPy's")
 
 
-def measure(row: rows.Row, others: list[peers.Library], seconds: float) -> dict:
+def measure(row: Row, others: list[peers.Library], timer: Callable) -> dict:
     generator = np.random.default_rng(0)
     inputs = [spec.draw(generator) for spec in row.inputs]
-    expected = np.asarray(row.function(np, *inputs))
+    expected = comparable(row, row.function(np, *inputs))
     record = {"row": row.name, "bytes": sum(a.nbytes for a in (*inputs, expected)), "ms": {}}
     for library in (peers.OURS, *others):
         if function := library.prepare(row):
             run = partial(function, *map(library.upload, inputs))
             if library is peers.OURS:
                 with jitarray.profile() as counts:
-                    check(row.name, np.asarray(run()), expected)
+                    check(row.name, comparable(row, run()), expected)
                 record |= {"launches": counts.launches, "peak_bytes": counts.peak_bytes}
-            record["ms"][library.name] = median_ms(run, seconds)
+            record["ms"][library.name] = timer(run)
     return record
 
 
@@ -100,14 +108,16 @@ def summarize(records: list[dict]) -> dict[str, dict]:
 
 
 def run_group(
-    name: str, group: list[rows.Row], device_type: str, bandwidth: float, seconds: float
+    name: str, group: list[Row], device_type: str, bandwidth: float, seconds: float
 ) -> dict:
-    others = peers.installed(device_type, eager=name == "Small arrays")
+    others = peers.installed(device_type, name)
+    # A product that recurs is tuned during its first dozen calls.
+    timer = partial(median_ms, seconds=seconds, warm_ups=12 if name.startswith("matmul") else 2)
     names = [library.name for library in (peers.OURS, *others)]
     print(f"\n{name + ', ms':26}", *(f"{n:>10}" for n in names), f"{'launches':>9}{'peak MB':>9}")
     records = []
     for row in group:
-        record = measure(row, others, seconds)
+        record = measure(row, others, timer)
         record["ratios"] = ratios(record, bandwidth if name == "Streaming" else None)
         records.append(record)
         times = (f"{record['ms'][n]:10.3f}" if n in record["ms"] else " " * 10 for n in names)
@@ -121,10 +131,9 @@ def run_group(
 
 
 def main() -> None:
-    names = list(rows.groups(1024))
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--groups", nargs="+", type=str.capitalize, choices=names, default=names)
-    parser.add_argument("--size", type=int, help="elements: 2**24 on a CPU and 2**27 on a GPU")
+    parser.add_argument("groups", nargs="*", help="the starts of groups' names; by default, all")
+    parser.add_argument("--shrink", type=int, default=1, help="divides every input's size")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each row and library")
     parser.add_argument("--output", type=Path, default=Path("benchmark.json"))
     options = parser.parse_args()
@@ -132,13 +141,20 @@ def main() -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
     device = jitarray.__array_namespace_info__().default_device()
-    size = options.size or _SIZES[device.type]
+    size = _SIZES[device.type] // options.shrink
+    groups = elementwise_rows.groups(size) | algebra_rows.groups(
+        device.type == "gpu", options.shrink
+    )
+    starts = tuple(start.lower() for start in options.groups) or ("",)
+    for start in starts:
+        if not any(name.lower().startswith(start) for name in groups):
+            parser.error(f"no group starts with {start!r}; they are {list(groups)}")
     bandwidth = copy_bandwidth(device, size, options.seconds)
     print(f"{device}: {size:,} elements, copies at {bandwidth:.0f} GB/s")
-    groups = rows.groups(size)
     results = {
-        name: run_group(name, groups[name], device.type, bandwidth, options.seconds)
-        for name in options.groups
+        name: run_group(name, group, device.type, bandwidth, options.seconds)
+        for name, group in groups.items()
+        if name.lower().startswith(starts)
     }
     report = {
         "device": device.identity,
@@ -146,6 +162,9 @@ def main() -> None:
         "copy_gb_per_s": bandwidth,
         "groups": results,
     }
+    report["blas"] = [
+        pool.get("architecture") for pool in threadpool_info() if pool["user_api"] == "blas"
+    ]
     options.output.write_text(json.dumps(report, indent=1), encoding="utf-8")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import jitarray
 
-from .rows import Row
+from .row import Row
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,9 @@ def _waiting(xp: ModuleType, wait: Callable) -> Callable[[Row], Callable]:
     def prepare(row: Row) -> Callable:
         def run(*inputs):
             result = row.function(xp, *inputs)
-            if type(result) is not float:
+            if isinstance(result, tuple):
+                wait(*result)
+            elif type(result) is not float:
                 wait(result)
             return result
 
@@ -38,11 +40,11 @@ def _waiting(xp: ModuleType, wait: Callable) -> Callable[[Row], Callable]:
 OURS = Library("jitarray", jitarray, jitarray.asarray, _waiting(jitarray, jitarray.evaluate))
 
 
-def _numpy(eager: bool) -> Library:
+def _numpy() -> Library:
     return Library("NumPy", np, np.asarray, lambda row: partial(row.function, np))
 
 
-def _numexpr(eager: bool) -> Library:
+def _numexpr() -> Library:
     import numexpr
 
     def prepare(row: Row) -> Callable | None:
@@ -51,37 +53,57 @@ def _numexpr(eager: bool) -> Library:
     return Library("numexpr", numexpr, np.asarray, prepare)
 
 
-def _cupy(eager: bool) -> Library:
+def _cupy() -> Library:
     import cupy
 
     stream = cupy.cuda.get_current_stream()
-    prepare = _waiting(cupy, lambda result: stream.synchronize())
+    prepare = _waiting(cupy, lambda *results: stream.synchronize())
     return Library("CuPy", cupy, cupy.asarray, prepare)
 
 
-def _jax(eager: bool, platform: str) -> Library:
+def _jax(platform: str, eager: bool) -> Library:
     import jax
 
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_platforms", platform)
+    jax.config.update("jax_default_matmul_precision", "highest")
     upload = jax.numpy.array
     if eager:
-        return Library("eager JAX", jax, upload, _waiting(jax.numpy, jax.block_until_ready))
+        return Library(
+            "eager JAX",
+            jax,
+            upload,
+            _waiting(jax.numpy, lambda *results: jax.block_until_ready(results)),
+        )
 
     def prepare(row: Row) -> Callable:
         compiled = jax.jit(partial(row.function, jax.numpy))
-        return lambda *inputs: compiled(*inputs).block_until_ready()
+        return lambda *inputs: jax.block_until_ready(compiled(*inputs))
 
     return Library("jax.jit", jax, upload, prepare)
 
 
-_PEERS = {
-    "cpu": {"numpy": _numpy, "numexpr": _numexpr, "jax": partial(_jax, platform="cpu")},
-    "gpu": {"cupy": _cupy, "jax": partial(_jax, platform="cuda")},
-}
+def _scipy_fft() -> Library:
+    import scipy.fft
+
+    def prepare(row: Row) -> Callable:
+        def run(*inputs):
+            with scipy.fft.set_workers(-1):
+                return row.function(scipy, *inputs)
+
+        return run
+
+    return Library("scipy.fft", scipy, np.asarray, prepare)
 
 
-def installed(device_type: str, eager: bool) -> list[Library]:
-    """The peers for a kind of device. With `eager`, none of them compiles a whole row."""
-    peers = _PEERS[device_type].items()
-    return [load(eager) for package, load in peers if importlib.util.find_spec(package)]
+def installed(device_type: str, group: str) -> list[Library]:
+    """The peers of a group on a kind of device, of those that are installed."""
+    gpu = device_type == "gpu"
+    peers = {"cupy": _cupy} if gpu else {"numpy": _numpy}
+    if not gpu and group in ("Streaming", "Fused"):
+        peers["numexpr"] = _numexpr
+    if not gpu and group == "FFT":
+        peers["scipy"] = _scipy_fft
+    if group in ("Streaming", "Fused", "Reductions", "Small arrays"):
+        peers["jax"] = partial(_jax, "cuda" if gpu else "cpu", eager=group == "Small arrays")
+    return [load() for package, load in peers.items() if importlib.util.find_spec(package)]

@@ -20,10 +20,10 @@ def test_the_example():
 
 def test_the_benchmark_checks_its_rows_and_writes_json(tmp_path):
     output = tmp_path / "results.json"
-    result = run("-m", "benchmarks", "--size", "16384", "--seconds", "0", "--output", output)
+    result = run("-m", "benchmarks", "--shrink", "1024", "--seconds", "0", "--output", output)
     assert result.returncode == 0, result.stderr
     groups = json.loads(output.read_bytes())["groups"]
-    assert [len(group["rows"]) for group in groups.values()] == [12, 4, 9, 2]
+    assert [len(group["rows"]) for group in groups.values()] == [12, 4, 9, 2, 2, 4, 5, 4, 5]
     assert [row["launches"] for row in groups["Fused"]["rows"]] == [1, 1, 1, 1]
 
 

@@ -49,11 +49,6 @@ def rotate(value: str, width: int, gap: int) -> str:
     return f"{value}.s" + "".join(f"{(k + gap) % width:x}" for k in range(width))
 
 
-def multiply_add(dtype: DType, a: str, b: str, c: str) -> str:
-    """a * b + c for a matrix product, which may round once. Integers must be unsigned."""
-    return f"fma({a}, {b}, {c})" if dtype.kind == "f" else f"{a} * {b} + {c}"
-
-
 def parts(dtype: DType) -> tuple[str, ...]:
     """The suffixes that reach each real vector in a value."""
     return (".re", ".im") if dtype.kind == "c" else ("",)

@@ -3,25 +3,21 @@
 import math
 
 from .. import _layout
-from .._dtypes import INT64, UINT32, UINT64, DType
-from .._kernels.source import fixed
+from .._dtypes import UINT32, UINT64
+from .._layout import Shape
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
-from .._lazy.tiling import divide_up
-from .._lazy.write import write
-from .._runtime.device import Device
-from . import reduce
-from .elementwise import apply, cast, common_dtype, from_parts, part
+from .._lazy.write import release_readers, write
+from . import gemm, reduce
+from .elementwise import apply, binary, cast, common_dtype, where
 from .host import constant
+from .ranges import diagonal_numbers
 from .shape import broadcast, expand, reshape, transpose_matrices
 
-# Up to this many results in a matrix, a tile would be mostly empty.
-_TINY = 16
-# Rows whose sums a CPU keeps in registers, rows in a tile, and the steps in a packed panel.
-_CPU_BLOCK, _CPU_TILE, _CPU_DEPTH = 6, 192, 256
-# A long inner dimension is split, to fill the device and to keep each running sum short.
-_MIN_SLICE, _MAX_SLICE = 1024, 32768
-_TILES_PER_UNIT = 8
+# Up to this many results in a matrix, a long product is better run as a reduction.
+_FEW_RESULTS = 16
+# Multiplications from which skipping half of a symmetric result pays for mirroring it.
+_WORTH_MIRRORING = 1 << 24
 
 
 def matmul(a: View, b: View) -> View:
@@ -34,67 +30,67 @@ def matmul(a: View, b: View) -> View:
     if not a.size or not b.size:
         return constant("matmul", a.device, 0, dtype, shape)
     if b.ndim == 1:
-        return reduce.fold("sum", apply("multiply", a, b), dtype, -1)
-    rows, columns = a.shape[-2] if a.ndim > 1 else 1, b.shape[-1]
-    if min(rows, columns) == 1 or rows * columns <= _TINY:
+        return reduce.fold("sum", binary("multiply", a, b), dtype, -1)
+    if _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], a.shape[-1]):
         right = expand(b, [b.ndim - 2]) if a.ndim > 1 else b
-        return reduce.fold("sum", apply("multiply", expand(a, [a.ndim]), right), dtype, -2)
-    return _product(cast(a, dtype), cast(b, dtype), stack)
+        return reduce.fold("sum", binary("multiply", expand(a, [a.ndim]), right), dtype, -2)
+    # Unsigned products wrap to the right bits of every integer dtype.
+    wide = dtype.itemsize == 8 or a.shape[-1] >= 2**32
+    working = dtype if dtype.kind in "fc" else UINT64 if wide else UINT32
+    result = _product(_stacked(cast(a, working), stack), _stacked(cast(b, working), stack))
+    return cast(reshape(result, shape), dtype)
+
+
+def _is_reduction(rows: int, columns: int, inner: int) -> bool:
+    """Whether a product only streams through its inputs, as a matrix by a vector does."""
+    return min(rows, columns) == 1 or rows * columns <= _FEW_RESULTS < inner
+
+
+def _stacked(x: View, stack: Shape) -> View:
+    if x.shape[:-2] != stack:
+        x = broadcast("matmul", x, stack + x.shape[-2:])
+    return reshape(x, (math.prod(stack), *x.shape[-2:]))
+
+
+def _product(a: View, b: View) -> View:
+    device, product = a.device, gemm.plan(a, b)
+    (count, rows, inner), columns, slices = a.shape, b.shape[2], product.slices
+    mirrored = transpose_matrices("matmul", a)
+    symmetric = (
+        a.storage is b.storage
+        and (mirrored.shape, mirrored.offset) == (b.shape, b.offset)
+        and _layout.same_steps(b.shape, mirrored.strides, b.strides)
+        and a.dtype.kind == "f"
+        and rows * columns * inner >= _WORTH_MIRRORING
+    )
+    c = allocate(device, a.dtype, (count * slices, rows, columns))
+    with device.lock:
+        gemm.launch(product, a, b, c, block_of(c, ""), subtract=False, upper=symmetric)
+    if slices > 1:
+        c = reduce.fold("sum", reshape(c, (count, slices, rows, columns)), c.dtype, 1)
+    if symmetric:
+        upper = binary("greater_equal", diagonal_numbers(device, rows, columns), 0)
+        c = where(upper, c, transpose_matrices("matmul", c))
+    return c
 
 
 def subtract_product(c: View, a: View, b: View) -> None:
     """c -= a @ b, for stacks of one floating dtype. `c` may share a storage, but no element."""
-    write(c, apply("subtract", c, matmul(a, b)), temporary=True)
+    if not c.size or not a.size:
+        return
+    if c.strides[-1] != 1 and c.strides[-2] == 1:
+        c, a, b = (transpose_matrices("matmul", x) for x in (c, b, a))
+    if c.ndim == 3 and c.strides[2] == 1 and a.dtype is b.dtype is c.dtype:
+        a, b = _stacked(a, c.shape[:1]), _stacked(b, c.shape[:1])
+        product = gemm.plan(a, b)
+        if product.slices == 1 and not _is_reduction(c.shape[1], c.shape[2], a.shape[2]):
+            with c.device.lock:
+                gemm.launch(product, a, b, c, release_readers(c), subtract=True, upper=False)
+            return
+    write(c, binary("subtract", c, matmul(a, b)), temporary=True)
 
 
 def adjoint(x: View) -> View:
     """Each matrix transposed and conjugated. A view for a real dtype, else a pending copy."""
     transposed = transpose_matrices("adjoint", x)
     return apply("conj", transposed) if x.dtype.kind == "c" else transposed
-
-
-def _product(a: View, b: View, stack: _layout.Shape) -> View:
-    dtype = a.dtype
-    if dtype.kind == "c":
-        (ar, ai), (br, bi) = ((part("real", x), part("imag", x)) for x in (a, b))
-        real = apply("subtract", _product(ar, br, stack), _product(ai, bi, stack))
-        imaginary = apply("add", _product(ar, bi, stack), _product(ai, br, stack))
-        return from_parts(real, imaginary, dtype)
-    # Unsigned products wrap to the right bits of every integer dtype.
-    wide = dtype.itemsize == INT64.itemsize or (dtype.kind == "b" and a.shape[-1] >= 2**32)
-    working = dtype if dtype.kind == "f" else UINT64 if wide else UINT32
-    return cast(_tiled(cast(a, working), cast(b, working), stack), dtype)
-
-
-def _kernel(device: Device, dtype: DType) -> tuple[str, int, int, int]:
-    """The source, its work-group size, and the rows and columns of a tile."""
-    if device.gpu_kernels:
-        side = math.isqrt(device.group_size)
-        return fixed("matmul_gpu", dtype, side=side), side * side, 4 * side, 4 * side
-    width = max(4, min(16, 2 * device.vector_bytes // dtype.itemsize))
-    source = fixed("matmul_cpu", dtype, width, block=_CPU_BLOCK, tile=_CPU_TILE, depth=_CPU_DEPTH)
-    return source, 1, _CPU_TILE, width
-
-
-def _tiled(a: View, b: View, stack: _layout.Shape) -> View:
-    device, count = a.device, math.prod(stack)
-    (rows, inner), columns = a.shape[-2:], b.shape[-1]
-    source, group_size, height, width = _kernel(device, a.dtype)
-    tiles = count * divide_up(rows, height) * divide_up(columns, width)
-    share = inner // divide_up(_TILES_PER_UNIT * device.compute_units, tiles)
-    length = min(max(share, _MIN_SLICE), _MAX_SLICE)
-    slices = divide_up(inner, length)
-    c = allocate(device, a.dtype, (*stack, *[slices][: slices > 1], rows, columns))
-    with device.lock:
-        arguments = []
-        for x in (a, b):
-            matrices = reshape(broadcast("matmul", x, stack + x.shape[-2:]), (count, *x.shape[-2:]))
-            arguments += [
-                block_of(matrices, "it was multiplied"),
-                matrices.offset,
-                *matrices.strides,
-            ]
-        arguments += [c.storage.node.block, rows, columns, inner, length, slices]
-        nbytes = a.nbytes + b.nbytes + c.nbytes
-        device.kernel(source).launch(tiles * slices, group_size, arguments, nbytes)
-    return c if slices == 1 else reduce.fold("sum", c, c.dtype, -3)

@@ -31,7 +31,9 @@ class Device:
         self.compute_units: int = handle.max_compute_units
         self.vector_bytes: int = 4 * handle.native_vector_width_float
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
-        self.gpu_kernels = (family or _config.forced_family() or self.type) == "gpu"
+        # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.
+        natural = "gpu" if self.platform == "rusticl" else self.type
+        self.gpu_kernels = (family or _config.forced_family() or natural) == "gpu"
         largest_group = 1 << (handle.max_work_group_size.bit_length() - 1)
         self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
 

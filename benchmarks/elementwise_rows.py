@@ -1,40 +1,9 @@
-"""What is timed. Each row is written once, against the standard, as a user would write it."""
+"""The rows on elementwise work and reductions."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
-import numpy as np
-
-
-@dataclass(frozen=True)
-class Random:
-    """An input: uniform random values."""
-
-    shape: tuple[int, ...]
-    dtype: str = "float32"
-    low: float = -1
-    high: float = 1
-
-    def draw(self, generator: np.random.Generator) -> np.ndarray:
-        if self.dtype == "bool":
-            return generator.integers(0, 2, self.shape, dtype=bool)
-        if self.dtype == "int8":
-            return generator.integers(-128, 128, self.shape, dtype=np.int8)
-        parts = 2 if self.dtype == "complex64" else 1
-        values = generator.random(parts * math.prod(self.shape), np.finfo(self.dtype).dtype)
-        values *= self.high - self.low
-        values += self.low
-        return values.view(self.dtype).reshape(self.shape)
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    function: Callable
-    inputs: tuple[Random, ...]
-    # The same row for numexpr, which takes the inputs and calls its `evaluate`.
-    numexpr: Callable | None = None
+from .row import Random, Row
 
 
 def _formula(text: str, names: str = "x y z") -> Callable:

@@ -1,0 +1,46 @@
+"""A row of the benchmark: a function, written once as a user would write it, and its inputs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Random:
+    """An input: uniform random values."""
+
+    shape: tuple[int, ...]
+    dtype: str = "float32"
+    low: float = -1
+    high: float = 1
+    # Makes each matrix symmetric and positive definite.
+    definite: bool = False
+
+    def draw(self, generator: np.random.Generator) -> np.ndarray:
+        if self.dtype == "bool":
+            return generator.integers(0, 2, self.shape, dtype=bool)
+        if self.dtype == "int8":
+            return generator.integers(-128, 128, self.shape, dtype=np.int8)
+        parts = 2 if self.dtype == "complex64" else 1
+        values = generator.random(parts * math.prod(self.shape), np.finfo(self.dtype).dtype)
+        values *= self.high - self.low
+        values += self.low
+        values = values.view(self.dtype).reshape(self.shape)
+        if self.definite:
+            values = (
+                values + values.mT + 2 * self.shape[-1] * np.eye(self.shape[-1], dtype=self.dtype)
+            )
+        return values
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    function: Callable
+    inputs: tuple[Random, ...]
+    # The same row for numexpr, which takes the inputs and calls its `evaluate`.
+    numexpr: Callable | None = None
+    # What to compare of a result, on the host, where signs are arbitrary.
+    invariant: Callable = lambda result: result

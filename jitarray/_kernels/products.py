@@ -1,0 +1,76 @@
+"""The kernels that can run a matrix product, and their tile sizes.
+
+All of one family add up the inner axis in the same order, so they give the same bits.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from .. import _dtypes
+from .._dtypes import DType
+from .source import fixed
+
+# The steps of a CPU's packed panel. It is part of the order of summation, so it isn't tuned.
+_CPU_DEPTH = 256
+# Threads down and across, sums down and across for each, and the steps in local memory.
+_GPU_TILES = {
+    "large": [(16, 16, 8, 8, 8), (16, 16, 8, 4, 16), (16, 8, 8, 8, 8), (16, 16, 4, 4, 16)],
+    "medium": [(16, 16, 4, 4, 16), (16, 16, 8, 4, 16), (8, 8, 8, 8, 8)],
+    "small": [(8, 8, 4, 4, 16)],
+    "narrow": [(32, 4, 4, 2, 16)],
+    "few items": [(2, 2, 4, 4, 4)],
+}
+
+
+class Variant(NamedTuple):
+    """A kernel. Its tiles are multiples of `unit` (rows, columns), and no larger than `most`."""
+
+    template: str
+    dtype: DType
+    width: int
+    options: tuple[tuple[str, int], ...]
+    group_size: int
+    unit: tuple[int, int]
+    most: tuple[int, int]
+
+    def source(self) -> str:
+        return fixed(self.template, self.dtype, self.width, **dict(self.options))
+
+
+def tiny(dtype: DType, group_size: int) -> str:
+    """The source for stacks of very small matrices."""
+    return fixed("matmul/tiny", dtype, group=group_size)
+
+
+@cache
+def for_cpu(dtype: DType, vector_bytes: int, a_along: bool, prefetch: bool) -> list[Variant]:
+    """The shipped choice, then the other candidates."""
+    itemsize = _dtypes.real_part(dtype).itemsize
+    width = max(2, min(16, vector_bytes // itemsize))
+    # Rows and vectors of sums that fill the registers (32 with AVX-512), and KB of packed panels.
+    if vector_bytes >= 64:
+        blocks = [(6, 4, 512), (6, 4, 256), (12, 2, 512), (8, 3, 768)]
+    else:
+        blocks = [(6, 2, 512), (6, 2, 256), (4, 3, 528), (6, 2, 1024)]
+    variants = []
+    for block, vectors, kilobytes in blocks:
+        panel = vectors * width
+        panels = kilobytes * 1024 // (panel * _CPU_DEPTH * itemsize)
+        sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
+        options = (*sizes.items(), ("group", 1), ("a_along", a_along), ("prefetch", prefetch))
+        most = 1 << 30, panels * panel
+        variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))
+    return variants
+
+
+@cache
+def for_gpu(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Variant]:
+    """The shipped choice for a kind of result in `_GPU_TILES`, then the other candidates."""
+    variants = []
+    for tile in _GPU_TILES[kind]:
+        down, across, high, wide, _ = tile
+        sizes = zip(("threads_down", "threads_across", "high", "wide", "depth"), tile)
+        options = (*sizes, ("a_along", a_along), ("b_along", b_along))
+        shape = down * high, across * wide
+        variants.append(Variant("matmul/gpu", dtype, 1, options, down * across, shape, shape))
+    return variants
