@@ -146,6 +146,12 @@ class Array(host.Handle):
     def __invert__(self, /) -> Array:
         return Array(apply("bitwise_invert", self))
 
+    def __divmod__(self, other: Array | Scalar, /) -> tuple[Array, Array]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Array | Scalar, /) -> tuple[Array, Array]:
+        return Array(binary("floor_divide", other, self)), Array(binary("remainder", other, self))
+
     def __getitem__(self, key: Any, /) -> Array:
         return Array(indexing.get(self._view, key))
 
@@ -190,6 +196,9 @@ class Array(host.Handle):
         if self.dtype.kind not in "iu":
             raise TypeError(f"index: only an integer array can be an index, not {self.dtype}")
         return operator.index(self._scalar("index"))
+
+    def __round__(self, ndigits: int | None = None, /) -> float:
+        return round(self._scalar("round"), ndigits)
 
     def __repr__(self) -> str:
         from ._interop.printing import text_of

@@ -37,6 +37,8 @@ def test_python_protocols():
     assert 3 in x
     assert 9 not in x
     assert f"{x[0, 0]:.2f} {x[1, 1]}" == "1.50 4.0"
+    assert (round(x[0, 0]), round(x[0, 0] / 7, 2)) == (2, 0.21)
+    assert_same((*divmod(x[1], 2), *divmod(7, x[1])), ([1.0, 2], [1.0, 0], [2.0, 1], [1.0, 3]))
     assert [10, 20][xp.asarray(1)] == 20
     assert (x == None) is False  # noqa: E711
 

@@ -82,6 +82,11 @@ def test_host_data_in_any_form(tmp_path):
         assert_same(xp.asarray(form, dtype=xp.float32), clean.astype("float32"))
 
 
+def test_any_byte_but_zero_is_true():
+    mask = xp.asarray(np.array([255, 0, 2], "uint8").view(bool))
+    assert_same((~mask, xp.sum(mask)), ([False, True, False], 2))
+
+
 def test_python_values_get_numpys_dtypes():
     for value in (True, 3, 2**63, 2.5, 1j, [], [1, 2.5], [[True]], range(3), np.int8(3)):
         assert_same(xp.asarray(value), np.asarray(value))

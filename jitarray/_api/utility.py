@@ -36,7 +36,7 @@ def diff(
     view = view_of("diff", x)
     axis = _layout.checked_axis("diff", axis, view.ndim)
     pieces = views_of("diff", *(piece for piece in (prepend, view, append) if piece is not None))
-    if len(pieces) > 1:
+    if n and len(pieces) > 1:
         edge = _layout.with_item(view.shape, axis, 1)
         pieces = [piece if piece.ndim else broadcast("diff", piece, edge) for piece in pieces]
         view = join.concat("diff", pieces, axis)

@@ -100,8 +100,11 @@ def from_host(name: str, value: Any, dtype: DType | None, device: Device) -> Vie
         view = constant(name, device, host.item(), sent)
     else:
         device.pool.check_fits(host.size * sent.itemsize)
-        block = transfer.upload(device, np.ascontiguousarray(host, sent))
-        view = over_block(device, block, sent, host.shape)
+        host = np.ascontiguousarray(host, sent)
+        # Kernels count on a bool being 0 or 1, but Pillow's masks, for one, hold 255.
+        if sent is _dtypes.BOOL and host.view(np.uint8).max(initial=0) > 1:
+            return record.copy(from_host(name, host.view(np.uint8), sent, device), dtype)
+        view = over_block(device, transfer.upload(device, host), sent, host.shape)
     return view if dtype is None or dtype is sent else record.copy(view, dtype)
 
 
