@@ -80,7 +80,7 @@ def test_vector_norm_of_integers_does_not_wrap():
 def test_vector_norm_at_the_ends_of_the_range(dtype, ord):
     info = np.finfo(dtype)
     scales = np.array([info.max / 32, 1, info.smallest_normal * 4096])[:, None]
-    x = sample((3, 20), dtype) * scales
+    x = (sample((3, 20), dtype) * scales).astype(dtype)
     sizes = np.abs(exact(x))
     largest = sizes.max(axis=1)
     expected = np.sum((sizes / largest[:, None]) ** ord, axis=1) ** (1 / np.longdouble(ord))

@@ -1,0 +1,94 @@
+"""How the direct solvers divide their work: teams for small matrices, panels for large ones."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..._dtypes import DType
+from ..._kernels.source import fixed
+from ..._lazy.evaluate import block_of
+from ..._lazy.graph import View, allocate
+from ..._lazy.tiling import divide_up
+from ..._runtime.device import Device
+from ..._runtime.program import Kernel
+
+# The rows or columns that one launch factors or solves. A multiple of every pack's width.
+PANEL = 32
+# OpenCL guarantees 32 KB, of which some drivers take a little for themselves.
+LOCAL_BYTES = 31 * 1024
+# Panels are gathered into blocks, so that the product that updates the rest of the matrix has a
+# long inner dimension. On a GPU the extra launches pay only for a very large matrix.
+BLOCK = 256
+GPU_BLOCKED_FROM = 4096
+_CACHE_LINE = 64
+
+
+def pack_width(device: Device, dtype: DType) -> int:
+    """How many numbers a work-item handles at once."""
+    return 1 if device.gpu_kernels else max(1, min(device.vector_bytes, 64) // dtype.itemsize)
+
+
+def kernel_for(name: str, x: View, **values: int) -> Kernel:
+    """A kernel that includes solver_packs.cl, for the dtype and device of `x`."""
+    device, width = x.device, pack_width(x.device, x.dtype)
+    return device.kernel(fixed(f"linalg/{name}", x.dtype, width, group=device.group_size, **values))
+
+
+def addressed(x: View) -> tuple[Any, ...]:
+    """The kernel arguments by which a stack is read: its block, offset and strides."""
+    return block_of(x, "it was factored or solved for"), x.offset, *x.strides
+
+
+def block_size(device: Device, n: int) -> int:
+    """The number of rows or columns to finish before the rest of a matrix is updated."""
+    return PANEL if device.gpu_kernels and n < GPU_BLOCKED_FROM else BLOCK
+
+
+def submatrices(x: View, top: int, bottom: int, left: int, right: int) -> View:
+    """A view of the same rectangle of each matrix."""
+    shift = top * x.strides[1] + left * x.strides[2]
+    return x.restride((x.shape[0], bottom - top, right - left), x.strides, shift)
+
+
+def padded_length(length: int, dtype: DType) -> int:
+    """An odd number of cache lines, so that the rows of a panel don't evict each other."""
+    line = _CACHE_LINE // dtype.itemsize
+    return (divide_up(length, line) | 1) * line
+
+
+def workspace(like: View, columns: int) -> View:
+    """An undefined stack with padded rows, as many and as high as `like`."""
+    count, rows, _ = like.shape
+    padded = allocate(like.device, like.dtype, (count, rows, padded_length(columns, like.dtype)))
+    return submatrices(padded, 0, rows, 0, columns)
+
+
+def team_columns(x: View, rows: int) -> int:
+    """The most columns, in whole packs, that a team can hold with this many rows."""
+    width = pack_width(x.device, x.dtype)
+    # One pack of each row may go on padding.
+    return (LOCAL_BYTES // (x.dtype.itemsize * width * rows) - 1) * width
+
+
+@lru_cache(maxsize=256)
+def _team_shape(group: int, capacity: int, rows: int, packs: int) -> tuple[int, int, int]:
+    """The pitch of a team's rows, and the two sides of its grid of work-items."""
+    # With an odd pitch, a column lies in different banks of local memory.
+    pitch = packs | 1
+    fast = min(group, 1 << (rows - 1).bit_length())
+    size = fast
+    while size < group and group // size * rows * pitch > capacity:
+        size *= 2
+    return pitch, fast, size // fast
+
+
+def launch_teams(
+    name: str, x: View, tasks: int, rows: int, columns: int, arguments: Sequence[Any], nbytes: int
+) -> None:
+    """Launch a kernel that includes solver_teams.cl. A task holds `rows` by `columns` numbers."""
+    group, width = x.device.group_size, pack_width(x.device, x.dtype)
+    capacity = LOCAL_BYTES // x.dtype.itemsize
+    pitch, fast, slow = _team_shape(group, capacity // width, rows, divide_up(columns, width))
+    groups = divide_up(tasks, group // (fast * slow))
+    kernel = kernel_for(name, x, capacity=capacity)
+    kernel.launch(groups, group, (*arguments, pitch, fast, slow, tasks), nbytes)

@@ -1,0 +1,126 @@
+"""Gaussian elimination with row pivoting: solutions, inverses and determinants.
+
+Right-hand sides are eliminated along with the matrix, so neither L nor the permutation is kept.
+Every stack here is non-empty, square and floating.
+"""
+
+from typing import NamedTuple
+
+from ..._dtypes import BOOL, INT32, real_part
+from ..._kernels.source import fixed
+from ..._lazy.graph import View, allocate
+from ..._lazy.record import copy
+from ..._lazy.tiling import divide_up
+from ..._lazy.write import release_readers, write
+from ..elementwise import apply
+from ..matmul import subtract_product
+from ..ranges import diagonal_numbers
+from . import blocking, triangular
+from .blocking import PANEL, addressed, kernel_for, submatrices
+
+
+class Elimination(NamedTuple):
+    solution: View
+    # U's diagonal, negated wherever rows were swapped. Its product is the determinant.
+    pivots: View
+    # For each matrix, whether a pivot is zero.
+    singular: View
+
+
+class Determinants(NamedTuple):
+    values: View
+    signs: View
+    logarithms: View
+
+
+def solve(a: View, b: View | None) -> Elimination:
+    """Solve a @ x = b, for stacks of one length and dtype. None stands for the identity."""
+    device, (count, n, _) = a.device, a.shape
+    columns, width = n if b is None else b.shape[2], blocking.pack_width(device, a.dtype)
+    pivots, singular = allocate(device, a.dtype, (count, n)), allocate(device, BOOL, (count,))
+    # In local memory, the right-hand sides start at a whole pack.
+    held = divide_up(n, width) * width + columns
+    with device.lock:
+        if held > blocking.team_columns(a, n):
+            return Elimination(_solve_large(a, b, columns, pivots, singular), pivots, singular)
+        x = allocate(device, a.dtype, (count, n, columns))
+        outputs = [view.storage.node.block for view in (x, pivots, singular)]
+        arguments = (*addressed(a), *addressed(b or a), *outputs, n, columns, int(b is None))
+        blocking.launch_teams("lu_small", a, count, n, held, arguments, a.nbytes + 2 * x.nbytes)
+    return Elimination(x, pivots, singular)
+
+
+def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: View) -> View:
+    n = a.shape[1]
+    work = blocking.workspace(a, n + columns)
+    square, x = submatrices(work, 0, n, 0, n), submatrices(work, 0, n, n, n + columns)
+    write(square, a)
+    write(x, b or apply("equal", diagonal_numbers(a.device, n, n), 0))
+    _eliminate(work, pivots, singular)
+    if columns:
+        triangular.solve_upper(square, x)
+    return copy(x)
+
+
+def _eliminate(work: View, pivots: View, singular: View) -> None:
+    """Make the leading square of each matrix upper triangular, but for junk below the diagonal."""
+    device, (count, n, end) = work.device, work.shape
+    scratch = allocate(device, work.dtype, (count, PANEL, blocking.padded_length(n, work.dtype)))
+    swaps = allocate(device, INT32, (count, PANEL))
+    size = blocking.block_size(device, n)
+    for start in range(0, n, size):
+        stop = min(start + size, n)
+        # Within a block, a panel's columns and rows are brought up to date when their turn comes.
+        for first in range(start, stop, PANEL):
+            last = min(first + PANEL, n)
+            _update(work, (first, n), (first, last), (start, first))
+            _factor_panel(work, first, last, scratch, swaps, pivots, singular)
+            if last < end:
+                _swap_rows(work, first, last, start, swaps)
+                _update(work, (first, last), (last, end), (start, first))
+                lower = submatrices(work, first, last, first, last)
+                triangular.substitute(lower, submatrices(work, first, last, last, end), True)
+        _update(work, (stop, n), (stop, end), (start, stop))
+
+
+def _update(
+    work: View, rows: tuple[int, int], columns: tuple[int, int], steps: tuple[int, int]
+) -> None:
+    """Apply a range of elimination steps to a rectangle."""
+    if steps[0] < steps[1] and rows[0] < rows[1]:
+        factors = submatrices(work, *rows, *steps), submatrices(work, *steps, *columns)
+        subtract_product(submatrices(work, *rows, *columns), *factors)
+
+
+def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: View) -> None:
+    device, (count, n, _) = work.device, work.shape
+    pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
+    arguments = (
+        *(release_readers(work), *work.strides[:2], scratch.storage.node.block, pitch),
+        *(view.storage.node.block for view in outputs),
+        *(n, first, last - first),
+    )
+    nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
+    kernel_for("lu_panel", work, panel=PANEL).launch(count, device.group_size, arguments, nbytes)
+
+
+def _swap_rows(work: View, first: int, last: int, left: int, swaps: View) -> None:
+    count, _, end = work.shape
+    run = 1 if work.device.gpu_kernels else PANEL
+    runs = divide_up(end - left, run)
+    arguments = (release_readers(work), *work.strides[:2], swaps.storage.node.block)
+    nbytes = 4 * count * (last - first) * (end - left) * work.dtype.itemsize
+    kernel_for("lu_swap", work, panel=PANEL, run=run).launch_items(
+        count * runs, (*arguments, first, last - first, left, end, runs), nbytes
+    )
+
+
+def determinants(a: View) -> Determinants:
+    """Each determinant, its sign, and the logarithm of its modulus. Reads nothing back."""
+    device, (count, n, _) = a.device, a.shape
+    pivots = solve(a, submatrices(a, 0, n, 0, 0)).pivots
+    results = [allocate(device, d, (count,)) for d in (a.dtype, a.dtype, real_part(a.dtype))]
+    blocks = [view.storage.node.block for view in (pivots, *results)]
+    kernel = device.kernel(fixed("linalg/lu_determinant", a.dtype))
+    kernel.launch_items(count, (*blocks, n), pivots.nbytes)
+    return Determinants(*results)
