@@ -1,0 +1,97 @@
+"""Transforms along one axis of an array: its dtype, length and layout made fit for the kernels."""
+
+from ... import _dtypes, _layout
+from ..._dtypes import DType
+from ..._layout import Shape
+from ..._lazy.evaluate import block_of
+from ..._lazy.graph import View, allocate, over_block
+from ..._lazy.record import copy
+from ..elementwise import cast
+from ..host import constant
+from ..join import concat
+from ..shape import around, move_axes, narrow, permute, try_reshape
+from . import real
+from .chirp import transform_lines
+from .lines import Lines
+
+_REASON = "it was Fourier transformed"
+
+
+def complex_to_complex(
+    name: str, x: View, axis: int, n: int, sign: int, scale: float, spare: bool = False
+) -> View:
+    """The transform of n floating values; `sign` is -1 for the inverse. `spare` gives `x` up."""
+    dtype = real.complex_dtype(x.dtype)
+    if not x.size:
+        return _zeros(name, x, axis, n, dtype)
+    # A transposed array is transformed where it lies.
+    order = sorted(range(x.ndim), key=lambda k: -x.strides[k])
+    if x.whole or not (turned := permute(x, order)).whole:
+        order, turned = list(range(x.ndim)), x
+    axis = order.index(axis)
+    with x.device.lock:
+        result = transform_lines(_lines(name, turned, axis, n, dtype, spare), sign, scale)
+    view = _view(result, _layout.with_item(turned.shape, axis, n))
+    return view if turned is x else move_axes(view, range(x.ndim), order)
+
+
+def real_to_complex(name: str, x: View, axis: int, n: int, scale: float) -> View:
+    """The first n // 2 + 1 frequencies of n real values."""
+    if not x.size:
+        return _zeros(name, x, axis, n // 2 + 1, real.complex_dtype(x.dtype))
+    last = x.ndim - 1
+    rows = move_axes(x, [axis], [last])
+    with x.device.lock:
+        result = real.forward(_lines(name, rows, last, n, x.dtype, False), scale)
+    return move_axes(_view(result, (*rows.shape[:-1], result.length)), [last], [axis])
+
+
+def complex_to_real(name: str, x: View, axis: int, n: int, scale: float) -> View:
+    """The n real values with these first frequencies, times n * `scale`."""
+    if not x.size:
+        return _zeros(name, x, axis, n, _dtypes.real_part(x.dtype))
+    last, dtype = x.ndim - 1, real.complex_dtype(x.dtype)
+    rows = move_axes(x, [axis], [last])
+    with x.device.lock:
+        result = real.backward(_lines(name, rows, last, n // 2 + 1, dtype, False), n, scale)
+    return move_axes(_view(result, (*rows.shape[:-1], n)), [last], [axis])
+
+
+def _zeros(name: str, x: View, axis: int, length: int, dtype: DType) -> View:
+    shape = _layout.checked_shape(name, _layout.with_item(x.shape, axis, length))
+    if 0 in shape:
+        return allocate(x.device, dtype, shape)
+    return constant(name, x.device, 0, dtype, shape)
+
+
+def _lines(name: str, x: View, axis: int, length: int, dtype: DType, spare: bool) -> Lines:
+    """`x` in a dtype, and cut or padded along an axis. It is copied only if it must be."""
+    if x.shape[axis] > length:
+        x = narrow(x, axis, 0, length)
+    if x.shape[axis] < length:
+        padding = _zeros(name, x, axis, length - x.shape[axis], dtype)
+        x, spare = concat(name, [x, padding], axis), True
+    elif x.dtype is not dtype:
+        x, spare = cast(x, dtype), True
+    outer, _, inner = around(x.shape, axis)
+    # Real rows of even length are read as complex numbers.
+    unit = 2 if dtype.kind == "f" and length % 2 == 0 else 1
+    rows = try_reshape(x, (outer, length * inner))
+    if rows is not None and (rows.strides[1] == 1 or length * inner == 1):
+        pitch = rows.strides[0] if outer > 1 else length * inner
+        block = block_of(x, _REASON)
+        address = 0 if block.host is None else block.host.ctypes.data
+        if not (x.offset % unit or pitch % unit or address % (unit * dtype.itemsize)):
+            shape = outer, length, inner
+            return Lines(x.device, dtype, *shape, block, x.offset, pitch, spare and x.whole)
+    block = block_of(copy(x), _REASON)
+    return Lines(x.device, dtype, outer, length, inner, block, 0, length * inner, True)
+
+
+def _view(result: Lines, shape: Shape) -> View:
+    """The array that a kernel left. Only rows can have gaps between them."""
+    device, block, dtype = result.device, result.block, result.dtype
+    if result.pitch == result.length * result.inner:
+        return over_block(device, block, dtype, shape)
+    rows = over_block(device, block, dtype, (*shape[:-1], result.pitch))
+    return copy(narrow(rows, len(shape) - 1, 0, result.length))
