@@ -1,0 +1,145 @@
+"""Householder reduction to real tridiagonal and bidiagonal form.
+
+Both give `bands` of shape (stack, 2, n): the diagonal, and the n - 1 entries beside it.
+"""
+
+from typing import NamedTuple
+
+from ... import _dtypes
+from ..._lazy.evaluate import block_of
+from ..._lazy.graph import View, allocate
+from ..._lazy.record import copy
+from ..._lazy.tiling import divide_up
+from ..._lazy.write import release_readers, write
+from ..._runtime.memory import Block
+from ..elementwise import apply
+from ..matmul import adjoint, subtract_product
+from ..shape import narrow, pick
+from . import householder
+from .householder import corner, transposed
+
+# Up to this many rows, one work-group reduces a whole matrix in one launch.
+UNBLOCKED = 64
+_UNBLOCKED_GROUP = 32
+# Columns in a panel. Each adds two terms to the update that follows the panel.
+PANEL = 32
+# Columns that one work-group multiplies by a reflector.
+_CPU_LINES, _GPU_LINES = 32, 4
+
+
+class Reflectors(NamedTuple):
+    """A unitary factor, as `householder.apply_reflectors` takes it."""
+
+    vectors: View
+    taus: View
+
+
+def blocks_of(*views: View) -> list[Block]:
+    """The blocks of views that start their storages."""
+    return [block_of(view, "it was decomposed") for view in views]
+
+
+def tridiagonalise(a: View) -> tuple[View, Reflectors]:
+    """The bands of T = Q^H A Q for Hermitian A, and Q without its first row and column."""
+    stack, n, _ = a.shape
+    columns, (bands, taus) = copy(transposed(a)), _results(a)
+    with a.device.lock:
+        if n <= UNBLOCKED:
+            size = min(a.device.group_size, _UNBLOCKED_GROUP)
+            arguments = [*blocks_of(columns, taus, bands), n]
+            householder.launch("tridiagonal_reduce", a, stack, size, arguments, longest=UNBLOCKED)
+        else:
+            _Blocked([columns], bands, taus).run()
+    return bands, _beside_diagonal(transposed(columns), taus)
+
+
+def bidiagonalise(a: View) -> tuple[View, Reflectors, Reflectors]:
+    """The bands of the upper B = Q^H A P, then Q, and P without its first row and column.
+
+    A has at least as many rows as columns.
+    """
+    stack, m, n = a.shape
+    columns, (bands, taus) = copy(transposed(a)), _results(a)
+    with a.device.lock:
+        if m <= UNBLOCKED:
+            size, right = min(a.device.group_size, _UNBLOCKED_GROUP), columns
+            arguments = [*blocks_of(columns, taus, bands), m, n]
+            householder.launch("bidiagonal_reduce", a, stack, size, arguments)
+        else:
+            rows = apply("conj", a)
+            _Blocked([columns, rows], bands, taus).run()
+            right = transposed(rows)
+    return bands, Reflectors(transposed(columns), pick(taus, 1, 0)), _beside_diagonal(right, taus)
+
+
+def _results(a: View) -> tuple[View, View]:
+    """Room for the bands, and for the tau of the reflector that makes each of their entries."""
+    shape = (a.shape[0], 2, a.shape[2])
+    return allocate(a.device, _dtypes.real_part(a.dtype), shape), allocate(a.device, a.dtype, shape)
+
+
+def _beside_diagonal(vectors: View, taus: View) -> Reflectors:
+    count = taus.shape[2] - 1
+    below = corner(narrow(vectors, 2, 0, count), 1, 0)
+    return Reflectors(below, narrow(pick(taus, 1, 1), 1, 0, count))
+
+
+class _Blocked:
+    """A reduction by panels, with two launches for each reflector and one product for each panel.
+
+    Within a panel the matrix stands as A - L R^H. `sides` holds the columns of A and, unless it is
+    Hermitian, those of A^H: a reflector from the right is then one from the left of the other
+    side, with L and R exchanged, and every product reads memory in order.
+    """
+
+    def __init__(self, sides: list[View], bands: View, taus: View) -> None:
+        device, dtype, (stack, self.n, longest) = taus.device, taus.dtype, sides[0].shape
+        self.sides, self.bands, self.taus, self.hermitian = sides, bands, taus, len(sides) == 1
+        # An odd multiple of 16, so that the terms don't compete for the same sets of a cache.
+        self.pitch = 16 * (divide_up(longest, 16) | 1)
+        self.panels = [allocate(device, dtype, (stack, 2 * PANEL, self.pitch)) for _ in range(2)]
+        self.products = allocate(device, dtype, (stack, 2 * PANEL + self.pitch))
+
+    def run(self) -> None:
+        """Reduce the matrix, leaving the reflectors in the columns of each side."""
+        for first in range(0, self.n, PANEL):
+            for view in (*self.sides, *self.panels):
+                release_readers(view)
+            stop = min(first + PANEL, self.n)
+            for index in range(first, stop):
+                term = 2 * (index - first)
+                self._reflect(0, index, term)
+                if not self.hermitian and index + 1 < self.n:
+                    self._reflect(1, index, term + 1)
+            if stop < self.n:
+                self._reflect(0, stop, 2 * PANEL, closing=True)
+                self._update(stop)
+
+    def _reflect(self, side: int, index: int, term: int, closing: bool = False) -> None:
+        source, n, device = self.sides[side], self.n, self.taus.device
+        (stack, columns, length), hermitian = source.shape, int(self.hermitian)
+        matrix, own, other, products = blocks_of(
+            source, self.panels[side], self.panels[1 - side], self.products
+        )
+        sizes, start = (columns, length, self.pitch), index + side
+        slots = index + n * (side or hermitian), index if side else n + index - 1
+        arguments = [matrix, own, other, products, *blocks_of(self.taus, self.bands), *sizes]
+        arguments += [n, index, start, term, *slots, int(closing)]
+        size, options = device.group_size, {"terms": 2 * PANEL, "hermitian": hermitian}
+        householder.launch("bands_column", self.panels[0], stack, size, arguments, **options)
+        if closing or index + 1 == n:
+            return
+        lines = min(_GPU_LINES, size) if size > 1 else _CPU_LINES
+        groups = divide_up(term + columns - index - 1, lines)
+        arguments = [matrix, own, other if hermitian else own, products, *sizes]
+        arguments += [index, start + hermitian, term, groups]
+        options = {"terms": 2 * PANEL, "lines": lines}
+        householder.launch("bands_products", source, stack * groups, size, arguments, **options)
+
+    def _update(self, start: int) -> None:
+        _, n, m = self.sides[0].shape
+        rest = corner(self.sides[0], start, start)
+        left, right = narrow(self.panels[0], 2, start, m), narrow(self.panels[1], 2, start, n)
+        subtract_product(rest, adjoint(right), left)
+        if not self.hermitian:
+            write(corner(self.sides[1], start, start), adjoint(rest))
