@@ -1,1 +1,31 @@
-"""In progress."""
+"""Eigenvalues and eigenvectors of general matrices."""
+
+from typing import NamedTuple
+
+from ..._array import Array
+from ..._routines.linalg import eig as routine
+from .arguments import stack_of, unstacked
+
+__all__ = ["eig", "eigvals"]
+
+
+class EigResult(NamedTuple):
+    eigenvalues: Array
+    eigenvectors: Array
+
+
+def eig(x: Array, /) -> EigResult:
+    """The eigenvalues of square matrices, in no set order, and their eigenvectors as columns.
+
+    Both are complex. Each eigenvector has length 1, and its largest element is real and positive.
+    A real matrix gives exactly real results and exact pairs of conjugates. Infinity or NaN raises
+    `LinAlgError`.
+    """
+    stack, leading = stack_of("eig", x, square=True)
+    return EigResult(*(unstacked(result, leading) for result in routine.eig(stack)))
+
+
+def eigvals(x: Array, /) -> Array:
+    """The eigenvalues of square matrices, as `eig` describes them."""
+    stack, leading = stack_of("eigvals", x, square=True)
+    return unstacked(routine.eigvals(stack), leading)

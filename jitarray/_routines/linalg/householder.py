@@ -25,12 +25,12 @@ CPU_TILE, _GPU_TILE = 4, 16
 # A GPU's matrices of up to this many elements get a small work-group.
 _SMALL, _SMALL_GROUP = 32 * 32, 32
 
-_REASON = "it was factorised"
+REASON = "it was factorised"
 
 
 def read(view: View) -> list[Any]:
     """The block, offset and strides by which a kernel reads a view."""
-    return [block_of(view, _REASON), view.offset, *view.strides]
+    return [block_of(view, REASON), view.offset, *view.strides]
 
 
 def overwritten(view: View) -> list[Any]:
@@ -121,9 +121,14 @@ def apply_block(v: View, t: View, target: View) -> None:
     """Overwrite `target` with (I - V T V^H) @ target."""
     weights = products.matmul(t, products.matmul(products.adjoint(v), target))
     if abs(target.strides[1]) < abs(target.strides[2]):
-        products.subtract_product(transposed(target), transposed(weights), transposed(v))
+        subtract_by_columns(target, v, weights)
     else:
         products.subtract_product(target, v, weights)
+
+
+def subtract_by_columns(c: View, a: View, b: View) -> None:
+    """c -= a @ b, for a `c` whose columns are contiguous."""
+    products.subtract_product(transposed(c), transposed(b), transposed(a))
 
 
 def triangle_of(v: View, taus: View) -> View:
@@ -132,7 +137,7 @@ def triangle_of(v: View, taus: View) -> View:
     gram = products.matmul(products.adjoint(v), v)
     t = allocate(device, v.dtype, gram.shape)
     with device.lock:
-        arguments = [*dense(gram, _REASON), *read(taus), block_of(t, _REASON), count]
+        arguments = [*dense(gram, REASON), *read(taus), block_of(t, REASON), count]
         launch("householder_triangle", t, stack * count, min(device.group_size, 128), arguments)
     return t
 

@@ -176,6 +176,6 @@ def _eliminate(q: View) -> tuple[View, View, View, View]:
     signs = allocate(device, _dtypes.real_part(q.dtype), (stack, n))
     taus = allocate(device, q.dtype, (stack, n))
     with device.lock:
-        blocks = [block_of(x, "it was factorised") for x in (top, signs, taus, inverse)]
+        blocks = [block_of(x, householder.REASON) for x in (top, signs, taus, inverse)]
         householder.launch("qr_signs", top, stack, device.group_size, [*blocks, n])
     return top, signs, taus, inverse
