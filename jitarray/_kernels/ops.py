@@ -167,7 +167,7 @@ def expression(name: str, source: DType, result: DType, width: int, operands: Se
         return syntax.cast(source, result, width, operands[0])
     if name == "where":
         condition, chosen, other = operands
-        return syntax.select(result, width, f"{condition} != (uchar{width})0", chosen, other)
+        return syntax.select(result, width, condition, chosen, other)
     if name == "gather":
         return syntax.gather(result, width, *operands)
     code = row_code(name, source, width, *operands)

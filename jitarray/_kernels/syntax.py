@@ -73,8 +73,10 @@ def truth(mask: str, width: int) -> str:
 
 
 def select(dtype: DType, width: int, mask: str, chosen: str, other: str) -> str:
-    """`chosen` in the lanes where a comparison of any type holds, else `other`."""
-    mask = f"convert_{mask_type(dtype, width)}({mask})"
+    """`chosen` in the lanes where a bool or a comparison of any type holds, else `other`."""
+    # Rusticl loses the sign of a comparison that it widens to 64 bits, so compare again.
+    name = mask_type(dtype, width)
+    mask = f"convert_{name}({mask}) != ({name})0"
     return from_parts(dtype, [f"select({other}{p}, {chosen}{p}, {mask})" for p in parts(dtype)])
 
 
