@@ -43,7 +43,9 @@ def tiny(dtype: DType, group_size: int) -> str:
 
 
 @cache
-def for_cpu(dtype: DType, vector_bytes: int, a_along: bool, prefetch: bool) -> list[Variant]:
+def for_cpu(
+    dtype: DType, vector_bytes: int, private_bytes: int, a_along: bool, prefetch: bool
+) -> list[Variant]:
     """The shipped choice, then the other candidates."""
     itemsize = _dtypes.real_part(dtype).itemsize
     width = max(2, min(16, vector_bytes // itemsize))
@@ -55,12 +57,12 @@ def for_cpu(dtype: DType, vector_bytes: int, a_along: bool, prefetch: bool) -> l
     variants = []
     for block, vectors, kilobytes in blocks:
         panel = vectors * width
-        panels = kilobytes * 1024 // (panel * _CPU_DEPTH * itemsize)
+        panels = max(1, min(kilobytes * 1024, private_bytes) // (panel * _CPU_DEPTH * itemsize))
         sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
         options = (*sizes.items(), ("group", 1), ("a_along", a_along), ("prefetch", prefetch))
         most = 1 << 30, panels * panel
         variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))
-    return variants
+    return list(dict.fromkeys(variants))
 
 
 @cache

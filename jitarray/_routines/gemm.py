@@ -88,7 +88,9 @@ def plan(a: View, b: View) -> Product:
         kind = _gpu_kind(device, count, rows, columns, inner)
         variants = products.for_gpu(dtype, kind, a_along, b.strides[1] == 1)
     else:
-        variants = products.for_cpu(dtype, device.vector_bytes, a_along, device.can_prefetch)
+        variants = products.for_cpu(
+            dtype, device.vector_bytes, device.private_bytes, a_along, device.can_prefetch
+        )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
     pieces = _TILES_PER_UNIT[gpu] * device.compute_units // whole.groups(variants[0])
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))

@@ -15,7 +15,8 @@ FORK_MESSAGE = (
     "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
-_CLANG_PLATFORMS = ("Intel(R) OpenCL", "Portable Computing Language")
+# The CPU drivers that we know, and the bytes of private arrays that their threads' stacks hold.
+_STACK_BYTES = {"Intel(R) OpenCL": 1 << 20, "Portable Computing Language": 1 << 18}
 
 
 class Device:
@@ -47,7 +48,8 @@ class Device:
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 
         # OpenCL's own prefetch does nothing on these drivers, but both take Clang's.
-        self.can_prefetch = self.type == "cpu" and self.platform.startswith(_CLANG_PLATFORMS)
+        self.can_prefetch = self.type == "cpu" and self.platform in _STACK_BYTES
+        self.private_bytes = _STACK_BYTES[self.platform] if self.can_prefetch else 1 << 14
 
         self.context = cl.Context([handle])
         self.queue = cl.CommandQueue(self.context)
