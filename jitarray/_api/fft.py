@@ -27,11 +27,12 @@ Step: TypeAlias = tuple[int, int, float]
 _FORWARD, _INVERSE = 1, -1
 
 
-def _length(name: str, n: Any) -> int:
+def _length(name: str, n: Any, if_not_integer: type[Exception] = TypeError) -> int:
     try:
         n = operator.index(n)
     except TypeError:
-        raise TypeError(f"{name}: the number of points must be an integer, got {n!r}") from None
+        message = f"{name}: the number of points must be an integer, got {n!r}"
+        raise if_not_integer(message) from None
     if n < 1:
         raise ValueError(f"{name}: the number of points must be at least 1, got {n}")
     return _layout.checked_shape(name, n)[0]
@@ -155,7 +156,7 @@ def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "ba
 
 
 def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool) -> Array:
-    n, d = _length(name, n), _number(name, d)
+    n, d = _length(name, n, ValueError), _number(name, d)
     dtype, device = _placed(name, dtype, device)
     if dtype.kind != "f":
         raise ValueError(f"{name}: dtype must be a real floating dtype, got {dtype}")

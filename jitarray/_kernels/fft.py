@@ -11,8 +11,8 @@ from .source import render
 Value: TypeAlias = tuple[str, str]
 
 ODD_RADICES = (3, 5, 7)
-# The bits that hold one radix in a kernel's list of stages.
-RADIX_BITS = 5
+# The bits for each of up to 8 radices in a list of stages. Oclgrind misreads narrower fields.
+RADIX_BITS = 8
 
 
 class Butterfly:

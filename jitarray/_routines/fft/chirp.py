@@ -19,11 +19,13 @@ def transform_lines(x: Lines, sign: int, scale: float) -> Lines:
     """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
     if is_smooth(x.length):
         return transform_smooth(x, sign, scale)
-    return transform_by_chirp(x, sign, scale, x.length)
+    return transform_by_chirp(x, sign, scale)
 
 
-def transform_by_chirp(x: Lines, sign: int, scale: float, count: int) -> Lines:
-    """The first `count` outputs of `transform_lines`. Fewer take a shorter convolution."""
+def transform_by_chirp(x: Lines, sign: int, scale: float, real: bool = False) -> Lines:
+    """`transform_lines` for any length. Of `real` rows, it gives the first n // 2 + 1 outputs."""
+    # Fewer outputs take a shorter convolution.
+    count = x.length // 2 + 1 if real else x.length
     size = smooth_length(x.length + count - 1)
     padded = new_lines(x.device, x.dtype, x.outer, size, x.inner)
     chirp, spectrum = _tables(x.device, x.dtype, x.length, count, size)
@@ -32,7 +34,7 @@ def transform_by_chirp(x: Lines, sign: int, scale: float, count: int) -> Lines:
     _modulate(padded, spectrum, padded)
     padded = transform_smooth(padded, -1, 1.0)
     result = new_lines(x.device, x.dtype, x.outer, count, x.inner)
-    _modulate(padded, chirp, result, output_sign=sign, scale=scale)
+    _modulate(padded, chirp, result, output_sign=sign, scale=scale, real_start=real)
     return result
 
 
@@ -59,8 +61,10 @@ def _modulate(
     input_sign: int = 1,
     output_sign: int = 1,
     scale: float = 1.0,
+    real_start: bool = False,
 ) -> None:
     """Multiply each line by `factors`, and cut it or pad it with zeros to fit `result`."""
     filled = min(x.length, result.length) * x.inner
-    arguments = (*x.place, result.block, factors, filled, x.inner, input_sign, output_sign, scale)
+    options = (input_sign, output_sign, scale, int(real_start))
+    arguments = (*x.place, result.block, factors, filled, x.inner, *options)
     launch_rows("modulate", result, arguments, x.outer, result.length * x.inner)

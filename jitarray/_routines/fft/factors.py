@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..._kernels.fft import ODD_RADICES
 
 # Few odd factors keep most stages on the large radices. These leave gaps of at most an eighth.
-_ODD_PARTS = (1, 3, 5, 7, 9, 15, 21, 25, 27)
+_ODD_PARTS = (1, 3, 5, 7, 9, 15, 21, 25, 27, 45)
 
 
 @lru_cache(maxsize=1024)

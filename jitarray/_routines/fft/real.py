@@ -63,11 +63,11 @@ def _pair_columns(x: Lines, height: int, breadth: int, kept: int) -> Lines:
 
 
 def _forward_as_complex(x: Lines, scale: float) -> Lines:
-    n, count = x.length, x.length // 2 + 1
+    n = x.length
     rows = _pair_columns(x, 1, n, n).reshaped(x.outer, n, 1)
     if is_smooth(n):
-        return transform_lines(rows, 1, scale)._replace(length=count, spare=False)
-    return transform_by_chirp(rows, 1, scale, count)
+        return transform_lines(rows, 1, scale)._replace(length=n // 2 + 1, spare=False)
+    return transform_by_chirp(rows, 1, scale, real=True)
 
 
 def _forward_as_matrix(x: Lines, height: int, breadth: int, scale: float) -> Lines:

@@ -1,5 +1,6 @@
 {# Multiplies the first `filled` places of each row by factors, and zeroes the others. Each factor
-   serves `inner` places. A sign of -1 conjugates the input or the output. #}
+   serves `inner` places. A sign of -1 conjugates the input or the output. `real_start` says that
+   each row's first result is real, so that its imaginary part is only rounding error. #}
 {% include "fft/rows.cl" %}
 
 {% set real = syntax.scalar_type(dtype) %}
@@ -26,7 +27,7 @@ kernel void modulate(
     global const Number *input, const long offset, const long pitch, global Number *output,
     global const Number *factors, const long filled, const long inner,
     const {{ real }} input_sign, const {{ real }} output_sign, const {{ real }} scale,
-    const long rows, const long length)
+    const int real_start, const long rows, const long length)
 {
     EACH_PIECE(rows, length) {
         Complex value = splat((Number)0);
@@ -35,5 +36,7 @@ kernel void modulate(
             value = product(value, factors_at(factors, k, inner, filled - k));
         }
         store(output + row * length + k, 1, left, scaled(value, scale, scale * output_sign));
+        if (real_start && k == 0)
+            ((global Real *)(output + row * length))[1] = 0;
     }
 }

@@ -48,7 +48,8 @@ INLINE void put(Tile tile, int at, Complex value) { tile[slot(at)] = (Number)(va
             if (start + i * GROUP < size)
                 put(tile, targets[i], scaled(splat(values[i]), 1, sign));
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    // The output may be the input.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     transform_tile(tile, length, shift, radices, roots);
 
