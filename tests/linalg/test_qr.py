@@ -14,7 +14,7 @@ BOUND = 4
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Every path at sizes that are quick to check."""
-    sizes = {"THIN": 10, "PANEL": 4, "CPU_LEAF": 24, "GPU_LEAF": 24}
+    sizes = {"THIN": 10, "PANEL": 4, "CPU_LEAF": 24, "GPU_LEAF": 24, "LEAF_STEP": 4}
     for name, size in (sizes | {"CPU_PANEL_ROWS": 30, "GPU_PANEL_ROWS": 30}).items():
         monkeypatch.setattr(routine, f"_{name}", size)
     monkeypatch.setattr(householder, "BLOCK", 12)
@@ -69,7 +69,9 @@ def test_every_path_agrees_with_numpy(device, dtype):
     check_against_numpy(device, sample((2, 50, 3), dtype), "complete")
 
 
-@pytest.mark.parametrize("shape", [(4099, 18), (128, 128), (129, 129), (530, 161), (8200, 3)])
+@pytest.mark.parametrize(
+    "shape", [(4099, 18), (128, 128), (129, 129), (530, 161), (8200, 3), (2049, 129)]
+)
 def test_real_block_sizes(device, shape):
     check_against_numpy(device, sample(shape))
 

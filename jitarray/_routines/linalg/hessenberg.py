@@ -12,21 +12,18 @@ from ..._lazy.tiling import divide_up
 from ..._lazy.write import release_readers
 from ..matmul import adjoint, matmul
 from ..shape import narrow, pick
-from .householder import corner, group_size, launch, subtract_by_columns, transposed
+from .householder import corner, group_size, launch, padded_length, subtract_by_columns, transposed
 
 # Up to this order, one work-group reduces a matrix.
 _UNBLOCKED = 160
 _PANEL = 32
 # Rows of a product with a vector that one work-group takes.
 _CPU_TILE, _GPU_TILE = 256, 16
-# Columns of a large frame are an odd number of cache lines apart, so that a row stays cached.
-_LINE_BYTES = 64
 
 
 def new_frame(like: View, rows: int, columns: int) -> View:
     """An undefined frame for each matrix of `like`."""
-    line = _LINE_BYTES // like.dtype.itemsize
-    padded = (divide_up(rows, line) | 1) * line if rows > 4 * line else rows
+    padded = padded_length(like.dtype, rows)
     memory = allocate(like.device, like.dtype, (like.shape[0], columns, padded))
     return narrow(transposed(memory), 1, 0, rows)
 

@@ -20,10 +20,13 @@ from ..shape import narrow, permute
 BLOCK = 128
 # Up to this many elements in the reflectors or in the target, products don't repay their launches.
 _UNBLOCKED = 128 * 128
-# Columns of a target that one work-group takes.
-CPU_TILE, _GPU_TILE = 4, 16
+# Columns that a CPU's work-item takes, and the bytes of a row that a GPU's keeps in registers.
+_CPU_TILE, _GPU_TILE_BYTES, _MAX_GPU_TILE = 4, 64, 8
+# The most rows whose tile fits a GPU's registers.
+GPU_ROWS = 2048
 # A GPU's matrices of up to this many elements get a small work-group.
 _SMALL, _SMALL_GROUP = 32 * 32, 32
+_LINE_BYTES = 64
 
 REASON = "it was factorised"
 
@@ -53,6 +56,17 @@ def launch(
     device.kernel(source).launch(groups, size, arguments, 2 * like.nbytes)
 
 
+def tile_options(a: View) -> tuple[int, dict[str, int]]:
+    """The work-group size, and the shape of a tile, for a kernel that reflects these columns."""
+    device, rows = a.device, a.shape[1]
+    if not device.gpu_kernels:
+        return 1, {"tile": _CPU_TILE}
+    size = min(device.group_size, _SMALL_GROUP) if rows <= 2 * _SMALL_GROUP else device.group_size
+    # Each depth is a kernel to build, so it is a power of two, and at least 2.
+    depth = max(2, 1 << (divide_up(rows, size) - 1).bit_length())
+    return size, {"tile": min(_MAX_GPU_TILE, _GPU_TILE_BYTES // a.dtype.itemsize), "depth": depth}
+
+
 def transposed(a: View) -> View:
     """A view of each matrix's transpose."""
     return permute(a, (0, 2, 1))
@@ -63,9 +77,15 @@ def corner(a: View, row: int, column: int) -> View:
     return narrow(narrow(a, 1, row, a.shape[1]), 2, column, a.shape[2])
 
 
+def padded_length(dtype: DType, rows: int) -> int:
+    """A distance between long columns that is an odd number of cache lines, so rows stay cached."""
+    line = _LINE_BYTES // dtype.itemsize
+    return (divide_up(rows, line) | 1) * line if rows > 4 * line else rows
+
+
 def workspace(a: View) -> View:
-    """A private copy, in the layout in which the device applies reflectors fastest."""
-    return copy(a) if a.device.gpu_kernels else transposed(copy(transposed(a)))
+    """A private copy with contiguous columns, on which reflectors work fastest."""
+    return transposed(copy(transposed(a)))
 
 
 def identity(device: Device, dtype: DType, rows: int, columns: int) -> View:
@@ -89,7 +109,10 @@ def apply_reflectors(
     (_, rows, count), columns = vectors.shape, target.shape[2]
     if not count or not target.size:
         return
-    if rows * max(count, columns) <= _UNBLOCKED:
+    unblocked = rows * max(count, columns) <= _UNBLOCKED
+    if target.device.gpu_kernels:
+        unblocked = rows <= GPU_ROWS and (unblocked or min(count, columns) < BLOCK)
+    if unblocked:
         apply_one_by_one(vectors, taus, target, adjoint, triangular)
         return
     starts = range(0, min(count, columns) if triangular else count, BLOCK)
@@ -106,15 +129,13 @@ def apply_one_by_one(
 ) -> None:
     """`apply_reflectors` in one launch."""
     device, (stack, rows, columns) = target.device, target.shape
-    tile = _GPU_TILE if device.gpu_kernels else CPU_TILE
-    if not device.gpu_kernels and rows * columns <= _SMALL:
-        tile = columns
+    size, options = tile_options(target)
+    groups = stack * divide_up(columns, options["tile"])
     with device.lock:
         written = overwritten(target)
         arguments = [*read(vectors), *read(taus), *written, rows, columns, vectors.shape[2]]
-        arguments += [tile, int(adjoint), int(triangular)]
-        groups, size = stack * divide_up(columns, tile), group_size(device, rows * columns)
-        launch("householder_apply", target, groups, size, arguments)
+        arguments += [int(adjoint), int(triangular)]
+        launch("householder_apply", target, groups, size, arguments, **options)
 
 
 def apply_block(v: View, t: View, target: View) -> None:

@@ -14,27 +14,28 @@ from ..matmul import matmul
 from ..ranges import diagonal_numbers
 from ..shape import broadcast, expand, narrow, reshape
 from . import householder
-from .householder import corner, overwritten, upper, workspace
+from .householder import corner, overwritten, transposed, upper, workspace
 from .scaling import safe_scale, scaled
 
 # Matrices with up to this many columns are factorised without products, and as a tree if tall.
 _THIN = 128
 # Columns in a panel. Panels form blocks of householder.BLOCK columns.
 _PANEL = 32
-# Rows in a leaf of the tree, which also has at least _FAN_IN times as many rows as columns.
-_CPU_LEAF, _GPU_LEAF = 512, 256
+# The most rows in a leaf of the tree, unless it needs more to have _FAN_IN for each column.
+_CPU_LEAF, _GPU_LEAF = 512, 1024
 _FAN_IN = 4
+# Leaves start at multiples of this, which keeps vectors aligned.
+_LEAF_STEP = 16
 # Up to this many rows, one work-group factorises a panel sooner than a tree does.
-_CPU_PANEL_ROWS, _GPU_PANEL_ROWS = 8192, 512
+_CPU_PANEL_ROWS, _GPU_PANEL_ROWS = 8192, householder.GPU_ROWS
 
 
 class _Level(NamedTuple):
-    """One level of a tree: the reflectors of its leaves, and the shape that was cut into them."""
+    """One level of a tree: the matrices that were cut into leaves, and the leaves' reflectors."""
 
+    whole: View
     vectors: View
     taus: View
-    stack: int
-    rows: int
 
 
 def qr(a: View, mode: Literal["reduced", "complete"]) -> tuple[View, View]:
@@ -45,14 +46,13 @@ def qr(a: View, mode: Literal["reduced", "complete"]) -> tuple[View, View]:
         r = constant("qr", a.device, 0, a.dtype, (stack, kept, columns))
         return copy(_identities(a, rows, kept)), r
     scale = safe_scale(a)
-    a = scaled(a, scale)
     if mode == "reduced" and _is_tall(a):
-        levels, r = _tree(a)
+        levels, r = _tree(a, scale)
         q = _tree_q(levels)
         signs = _eliminate(q)[1]
         q, r = scaled(q, expand(signs, [1])), upper(scaled(r, expand(signs, [2])))
     else:
-        work, taus = _factored(a)
+        work, taus = _factored(a, scale)
         q, r = workspace(_identities(a, rows, kept)), upper(narrow(work, 1, 0, kept))
         vectors = narrow(work, 2, 0, taus.shape[1])
         householder.apply_reflectors(vectors, taus, q, triangular=True)
@@ -66,8 +66,7 @@ def r_factor(a: View) -> View:
     if not a.size:
         return constant("qr", a.device, 0, a.dtype, (stack, kept, columns))
     scale = safe_scale(a)
-    a = scaled(a, scale)
-    r = _tree(a)[1] if _is_tall(a) else upper(narrow(_factored(a)[0], 1, 0, kept))
+    r = _tree(a, scale)[1] if _is_tall(a) else upper(narrow(_factored(a, scale)[0], 1, 0, kept))
     return scaled(r, scale, undo=True)
 
 
@@ -84,10 +83,11 @@ def _is_tall(a: View) -> bool:
     return a.shape[2] <= _THIN and a.shape[1] > _leaf_rows(a)
 
 
-def _factored(a: View) -> tuple[View, View]:
-    """A copy with R on and above the diagonal and the reflectors below it, and their taus."""
+def _factored(a: View, scale: View) -> tuple[View, View]:
+    """A scaled copy with R in its upper triangle and the reflectors below, and their taus."""
     stack, rows, columns = a.shape
-    work, taus = workspace(a), allocate(a.device, a.dtype, (stack, min(rows, columns)))
+    work = transposed(scaled(transposed(a), scale))
+    taus = allocate(a.device, a.dtype, (stack, min(rows, columns)))
     if columns <= _THIN and rows <= _leaf_rows(a):
         _factor_unblocked(work, taus)
     else:
@@ -97,11 +97,10 @@ def _factored(a: View) -> tuple[View, View]:
 
 def _factor_unblocked(a: View, taus: View) -> None:
     device, (stack, rows, columns) = a.device, a.shape
-    size = householder.group_size(device, rows * columns)
-    tile = columns if size > 1 else householder.CPU_TILE
+    size, options = householder.tile_options(a)
     with device.lock:
-        arguments = [*overwritten(a), *overwritten(taus), rows, columns, tile]
-        householder.launch("qr_factor", a, stack, size, arguments)
+        arguments = [*overwritten(a), *overwritten(taus), rows, columns]
+        householder.launch("qr_factor", a, stack, size, arguments, **options)
 
 
 def _factor_blocked(a: View, taus: View) -> None:
@@ -130,43 +129,48 @@ def _factor_panel(a: View, taus: View) -> None:
     write(taus, found)
 
 
-def _tree(a: View) -> tuple[list[_Level], View]:
+def _tree(a: View, scale: View | None = None) -> tuple[list[_Level], View]:
     """Factorise leaves of rows side by side, then their stacked Rs, until one R is left."""
-    stack, _, columns = a.shape
-    levels = []
-    while True:
-        rows = a.shape[1]
-        leaves = divide_up(rows, _leaf_rows(a))
-        height = divide_up(rows, leaves)
-        if leaves * height > rows:
-            a = _padded(a, leaves * height)
-        work, taus = _factored(reshape(a, (stack * leaves, height, columns)))
-        levels.append(_Level(work, taus, stack, rows))
-        a = reshape(upper(narrow(work, 1, 0, columns)), (stack, leaves * columns, columns))
-        if leaves == 1:
-            return levels, a
+    stack, rows, columns = a.shape
+    whole, vectors, padding = _leaves(a)
+    write(transposed(whole), transposed(a) if scale is None else scaled(transposed(a), scale))
+    write(padding, constant("qr", a.device, 0, a.dtype))
+    taus = allocate(a.device, a.dtype, (vectors.shape[0], columns))
+    _factor_unblocked(vectors, taus)
+    level = _Level(whole, vectors, taus)
+    r = reshape(upper(narrow(vectors, 1, 0, columns)), (stack, taus.size // stack, columns))
+    if rows <= _leaf_rows(a):
+        return [level], r
+    levels, r = _tree(r)
+    return [level, *levels], r
 
 
 def _tree_q(levels: list[_Level]) -> View:
     """The Q of a tree, from its root down. Each leaf starts from a triangle of its parent's Q."""
-    root = levels[-1].vectors
-    columns = root.shape[2]
-    q = _identities(root, columns, columns)
-    for vectors, taus, stack, rows in reversed(levels):
-        leaves, height, _ = vectors.shape
-        target = workspace(constant("qr", root.device, 0, root.dtype, vectors.shape))
-        write(narrow(target, 1, 0, columns), reshape(q, (leaves, columns, columns)))
+    columns = levels[0].whole.shape[2]
+    q = _identities(levels[0].whole, columns, columns)
+    for whole, vectors, taus in reversed(levels):
+        parent = reshape(q, (vectors.shape[0], columns, columns))
+        q, target, _ = _leaves(whole, zeros=True)
+        write(transposed(narrow(target, 1, 0, columns)), transposed(parent))
         householder.apply_one_by_one(vectors, taus, target, triangular=True)
-        q = narrow(reshape(target, (stack, leaves // stack * height, columns)), 1, 0, rows)
     return q
 
 
-def _padded(a: View, rows: int) -> View:
-    """A copy with rows of zeros added."""
-    result = allocate(a.device, a.dtype, (a.shape[0], rows, a.shape[2]))
-    write(narrow(result, 1, 0, a.shape[1]), a)
-    write(corner(result, a.shape[1], 0), constant("qr", a.device, 0, a.dtype))
-    return result
+def _leaves(like: View, zeros: bool = False) -> tuple[View, View, View]:
+    """New memory, seen as matrices, as a stack of their leaves, and as the rows that fill those up.
+
+    Rows of zeros at the end are zeros in every reflector, so they leave Q as it is.
+    """
+    device, dtype, (stack, rows, columns) = like.device, like.dtype, like.shape
+    count = divide_up(rows, _leaf_rows(like))
+    height = divide_up(rows, count * _LEAF_STEP) * _LEAF_STEP
+    across = householder.padded_length(dtype, stack * count * height)
+    shape = (columns * across,)
+    memory = constant("qr", device, 0, dtype, shape) if zeros else allocate(device, dtype, shape)
+    filled = memory.restride((stack, count * height, columns), (count * height, 1, across))
+    leaves = memory.restride((stack * count, height, columns), (height, 1, across))
+    return narrow(filled, 1, 0, rows), leaves, corner(filled, rows, 0)
 
 
 def _eliminate(q: View) -> tuple[View, View, View, View]:

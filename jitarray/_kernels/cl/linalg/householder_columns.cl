@@ -1,5 +1,5 @@
-{# What a work-group does to columns with one reflector. Any steps work, but a CPU is fastest
-   where columns are contiguous, and a GPU where rows are. #}
+{# What a work-group does to columns with one reflector. Any steps work, but contiguous columns
+   are fastest. #}
 {% include "number.cl" %}
 {% include "group.cl" %}
 {% include "linalg/reflector.cl" %}
@@ -19,7 +19,7 @@ static Number column_reflector(global Number *x, long step, int length, local Nu
         sums = fma(load_lanes(x + i), load_lanes(x + i), sums);
     squares += sum_parts(sums);
     const Real total = squares + squared_modulus(x[0]);
-    if (!(squares > REAL_SMALLEST / REAL_EPSILON / REAL_EPSILON && total < REAL_LARGEST))
+    if (!(squares > SAFE_SQUARE && total < REAL_LARGEST))
         return make_reflector(x, step, length, scratch);
     const Reflector h = reflector_from(x[0], squares);
     x[0] = number(h.beta, 0);

@@ -1,31 +1,83 @@
-{# Householder QR in place, as LAPACK stores it. A work-group takes one matrix. #}
-{% include "linalg/householder_columns.cl" %}
+{# Householder QR in place, as LAPACK stores it, of matrices whose norm is not far above 1.
+   A work-group takes one matrix, a tile of columns at a time. #}
+{% include "linalg/householder_tile.cl" if group > 1 else "linalg/householder_columns.cl" %}
+
+{% if group > 1 %}
+// Brings the squares of a tiny column, even a subnormal one, into range.
+#define MAGNIFIER {{ "0x1p90f" if syntax.scalar_type(dtype) == "float" else "0x1p600" }}
+
+// Makes reflector j from the tile's first column, which it stores and shifts out. Returns tau.
+static Number take_reflector(
+    Number x[DEPTH][TILE], Number *v, global Number *column, long down, int j, int rows,
+    local Number *scratch)
+{
+    Number sums[TILE];
+    sums[0] = sums[1] = sums[2] = 0;
+    EACH_ROW(r) {
+        const Number below = ROW(r) > j ? x[r][0] : number(0, 0);
+        sums[0] += ROW(r) == j ? x[r][0] : number(0, 0);
+        sums[1] += number(squared_modulus(below), 0);
+        sums[2] += number(squared_modulus(below * MAGNIFIER), 0);
+    }
+    sum_columns(sums, 3, scratch);
+    const Real squares = real_part(sums[1]), magnified = real_part(sums[2]);
+    const bool tiny = squares + squared_modulus(sums[0]) < SAFE_SQUARE;
+    const bool needed = magnified != 0 || imag_part(sums[0]) != 0;
+    const Real scale = tiny ? MAGNIFIER : 1, undo = tiny ? 1 / MAGNIFIER : 1;
+    const Reflector h = reflector_from(sums[0] * scale, tiny ? magnified : squares);
+    EACH_ROW(r) {
+        Number kept = x[r][0];
+        if (needed && ROW(r) >= j)
+            kept = ROW(r) > j ? times(kept * scale, h.factor) : number(h.beta * undo, 0);
+        if (ROW(r) < rows)
+            column[ROW(r) * down] = kept;
+        v[r] = ROW(r) > j ? kept : number(ROW(r) == j, 0);
+        EACH_COLUMN(c)
+            x[r][c] = c + 1 < TILE ? x[r][(c + 1) % TILE] : number(0, 0);
+    }
+    return needed ? h.tau : number(0, 0);
+}
+{% endif %}
 
 kernel void qr_factor(
     global Number *a, const long offset, const long next, const long down, const long across,
     global Number *taus, const long t_offset, const long t_next, const long t_step,
-    const int rows, const int columns, const int tile)
+    const int rows, const int columns)
 {
-    local Number scratch[GROUP];
     a += offset + get_group_id(0) * next;
     taus += t_offset + get_group_id(0) * t_next;
-    // A tile of columns stays in the cache while all its reflectors pass over it.
-    for (int first = 0; first < columns; first += tile) {
-        const int stop = min(first + tile, columns);
-        for (int j = 0; j < min(stop, rows); j++) {
-            global Number *v = a + j * (down + across);
-{% if group == 1 %}
-            const Number tau =
-                j < first ? taus[j * t_step] : column_reflector(v, down, rows - j, scratch);
-{% else %}
-            // Here one tile covers the matrix.
-            const Number tau = column_reflector(v, down, rows - j, scratch);
-{% endif %}
+{% if group > 1 %}
+    local Number scratch[SCRATCH];
+    for (int first = 0; first < columns; first += TILE) {
+        const int stop = min(first + TILE, columns), steps = min(stop, rows);
+        Number x[DEPTH][TILE], v[DEPTH];
+        load_tile(x, a + first * across, down, across, rows, stop - first);
+        for (int j = 0; j < min(first, rows); j++) {
+            load_reflector(v, a + j * across, down, j, rows);
+            reflect_tile(x, v, conjugate(taus[j * t_step]), scratch);
+        }
+        for (int j = first; j < steps; j++) {
+            const Number tau = take_reflector(x, v, a + j * across, down, j, rows, scratch);
             if (get_local_id(0) == 0)
                 taus[j * t_step] = tau;
+            reflect_tile(x, v, conjugate(tau), scratch);
+        }
+        // The columns of a wide matrix that have no reflector.
+        const int rest = max(first, steps);
+        store_tile(x, a + rest * across, down, across, rows, stop - rest);
+        SYNC();
+    }
+{% else %}
+    for (int first = 0; first < columns; first += {{ tile }}) {
+        const int stop = min(first + {{ tile }}, columns);
+        for (int j = 0; j < min(stop, rows); j++) {
+            global Number *v = a + j * (down + across);
+            if (j >= first)
+                taus[j * t_step] = column_reflector(v, down, rows - j, 0);
             const int start = max(first, j + 1);
-            reflect(v, down, conjugate(tau), a + j * down + start * across, down, across,
-                    rows - j, stop - start, scratch);
+            reflect(v, down, conjugate(taus[j * t_step]), a + j * down + start * across, down,
+                    across, rows - j, stop - start, 0);
         }
     }
+{% endif %}
 }

@@ -7,6 +7,9 @@ typedef struct {
     Real beta;
 } Reflector;
 
+// A sum of squares above this has lost nothing to underflow.
+#define SAFE_SQUARE (REAL_SMALLEST / REAL_EPSILON / REAL_EPSILON)
+
 // From x[0] and the sum of squares of the rest. x must not be zero, and its squares must be in
 // range: scale it by `unit_scale` if in doubt.
 static Reflector reflector_from(Number first, Real squares)
