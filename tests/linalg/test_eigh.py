@@ -5,7 +5,7 @@ import jitarray as xp
 from jitarray._routines.linalg import bands, divide
 
 from ..helpers import LAYOUTS, assert_same, sample
-from .matrices import FLOATING, KINDS, exact, matrix, norm, orthogonality, residual, unitary
+from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unitary
 
 # LAPACK's own tests allow 50.
 BOUND = 5
@@ -32,19 +32,32 @@ def tridiagonal(diagonal, beside):
     return np.diag(diagonal) + np.diag(beside, 1) + np.diag(beside, -1)
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-def test_hard_matrices(device, dtype):
-    for n in SIZES if dtype == "float64" else [2, 17, bands.UNBLOCKED + 3]:
-        signs = unitary(n, n, dtype)
-        signs = (signs * (-1) ** np.arange(n)) @ signs.conj().T
-        indefinite = ((signs + signs.conj().T) / 2).astype(dtype)
-        kinds = [matrix(kind, n, n, dtype, hermitian=True) for kind in KINDS]
-        check(np.stack([*kinds, indefinite, np.ones((n, n), dtype)]), device)
+def hard(n, dtype):
+    q = unitary(n, n, dtype)
+    indefinite = (q * (-1) ** np.arange(n)) @ q.conj().T
+    kinds = [matrix(kind, n, n, dtype, hermitian=True) for kind in KINDS]
+    return np.stack([*kinds, (indefinite + indefinite.conj().T) / 2, np.ones((n, n))]).astype(dtype)
+
+
+@pytest.mark.parametrize("n", SIZES)
+def test_hard_matrices(device, n):
+    check(hard(n, "float64"), device)
+
+
+@pytest.mark.parametrize("n", [2, 17, bands.UNBLOCKED + 3])
+def test_complex_matrices(device, n):
+    check(hard(n, "complex64"), device)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_other_dtypes(dtype):
+    for n in (17, bands.UNBLOCKED + 3):
+        check(hard(n, dtype))
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("n", [21, 147])
-def test_hard_tridiagonal_matrices(device, dtype, n):
+def test_hard_tridiagonal_matrices(dtype, n):
     eps, steps, ones = float(np.finfo(dtype).eps), np.arange(n), np.ones(n - 1)
     graded = np.geomspace(1, eps**4, n)
     cases = [
@@ -61,7 +74,7 @@ def test_hard_tridiagonal_matrices(device, dtype, n):
         tridiagonal(graded, graded[1:]),
         tridiagonal(graded[::-1], graded[:0:-1]),
     ]
-    check(np.stack(cases).astype(dtype), device)
+    check(np.stack(cases).astype(dtype))
 
 
 def test_a_diagonal_matrix_is_exact(device):

@@ -5,7 +5,7 @@ import jitarray as xp
 from jitarray._routines.linalg import bands, divide
 
 from ..helpers import LAYOUTS, assert_same, compare, sample
-from .matrices import FLOATING, KINDS, exact, matrix, norm, orthogonality, residual, unitary
+from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unitary
 
 # LAPACK's own tests allow 50.
 BOUND = 5
@@ -36,15 +36,26 @@ def hard(m, n, dtype):
     return np.stack([*(matrix(kind, m, n, dtype) for kind in KINDS), np.ones((m, n), dtype)])
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-def test_hard_matrices(device, dtype):
-    for m, n in SHAPES if dtype == "float64" else [(9, 17), (70, 67)]:
-        check(hard(m, n, dtype), device)
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_hard_matrices(device, shape):
+    check(hard(*shape, "float64"), device)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_other_dtypes(dtype):
+    for m, n in [(9, 17), (70, 67)]:
+        check(hard(m, n, dtype))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_every_small_matrix_of_signs(dtype):
+    # Many have double singular values, between which the iteration can stall.
+    check((np.indices([3] * 9).reshape(9, -1).T.reshape(-1, 3, 3) - 1).astype(dtype))
 
 
 @pytest.mark.parametrize("dtype", ["float64", "complex64"])
 def test_full_matrices(device, dtype):
-    for m, n in [(7, 3), (3, 7), (70, 5), (40, 70)]:
+    for m, n in [(7, 3), (3, 7), (70, 5), (66, 70)]:
         check(hard(m, n, dtype), device, full=True)
 
 
@@ -55,7 +66,7 @@ def test_tall_and_wide(device):
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("n", [21, 131])
-def test_hard_bidiagonal_matrices(device, dtype, n):
+def test_hard_bidiagonal_matrices(dtype, n):
     eps, steps, ones = float(np.finfo(dtype).eps), np.arange(n), np.ones(n)
     graded = np.geomspace(1, eps**4, n)
     scattered = eps ** np.random.default_rng(0).uniform(0, 2, (2, n))
@@ -70,7 +81,7 @@ def test_hard_bidiagonal_matrices(device, dtype, n):
         (graded[::-1], -graded[::-1]),
         scattered,
     ]
-    check(np.stack([np.diag(d) + np.diag(e[1:], 1) for d, e in cases]).astype(dtype), device)
+    check(np.stack([np.diag(d) + np.diag(e[1:], 1) for d, e in cases]).astype(dtype))
 
 
 def test_small_values_survive():

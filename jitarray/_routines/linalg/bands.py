@@ -6,6 +6,7 @@ Both give `bands` of shape (stack, 2, n): the diagonal, and the n - 1 entries be
 from typing import NamedTuple
 
 from ... import _dtypes
+from ..._kernels.source import fixed
 from ..._lazy.evaluate import block_of
 from ..._lazy.graph import View, allocate
 from ..._lazy.record import copy
@@ -99,42 +100,53 @@ class _Blocked:
         self.pitch = 16 * (divide_up(longest, 16) | 1)
         self.panels = [allocate(device, dtype, (stack, 2 * PANEL, self.pitch)) for _ in range(2)]
         self.products = allocate(device, dtype, (stack, 2 * PANEL + self.pitch))
+        self.group_size = size = device.group_size
+        self.lines = min(_GPU_LINES, size) if device.gpu_kernels else _CPU_LINES
+        width = max(4, min(16, device.vector_bytes // bands.dtype.itemsize))
+        common = {"group": size, "terms": 2 * PANEL}
+        self.column_kernel = device.kernel(
+            fixed("linalg/bands_column", dtype, 1, hermitian=int(self.hermitian), **common)
+        )
+        self.products_kernel = device.kernel(
+            fixed("linalg/bands_products", dtype, width, lines=self.lines, **common)
+        )
 
     def run(self) -> None:
         """Reduce the matrix, leaving the reflectors in the columns of each side."""
+        shared = blocks_of(self.products, self.taus, self.bands)
         for first in range(0, self.n, PANEL):
-            for view in (*self.sides, *self.panels):
-                release_readers(view)
+            left, right = (release_readers(panel) for panel in self.panels)
+            blocks = [
+                [release_readers(side), *panels, *shared]
+                for side, panels in zip(self.sides, [(left, right), (right, left)])
+            ]
             stop = min(first + PANEL, self.n)
             for index in range(first, stop):
                 term = 2 * (index - first)
-                self._reflect(0, index, term)
+                self._reflect(blocks[0], 0, index, term)
                 if not self.hermitian and index + 1 < self.n:
-                    self._reflect(1, index, term + 1)
+                    self._reflect(blocks[1], 1, index, term + 1)
             if stop < self.n:
-                self._reflect(0, stop, 2 * PANEL, closing=True)
+                self._reflect(blocks[0], 0, stop, 2 * PANEL)
                 self._update(stop)
 
-    def _reflect(self, side: int, index: int, term: int, closing: bool = False) -> None:
-        source, n, device = self.sides[side], self.n, self.taus.device
-        (stack, columns, length), hermitian = source.shape, int(self.hermitian)
-        matrix, own, other, products = blocks_of(
-            source, self.panels[side], self.panels[1 - side], self.products
-        )
-        sizes, start = (columns, length, self.pitch), index + side
+    def _reflect(self, blocks: list[Block], side: int, index: int, term: int) -> None:
+        """One step. With the panel full, it only completes the last term."""
+        (stack, columns, length), n, hermitian = self.sides[side].shape, self.n, self.hermitian
+        sizes, start, closing = (columns, length, self.pitch), index + side, term == 2 * PANEL
+        line_bytes = stack * (length - start) * self.taus.dtype.itemsize
+        # Where in the bands this reflector belongs, and the one before it.
         slots = index + n * (side or hermitian), index if side else n + index - 1
-        arguments = [matrix, own, other, products, *blocks_of(self.taus, self.bands), *sizes]
-        arguments += [n, index, start, term, *slots, int(closing)]
-        size, options = device.group_size, {"terms": 2 * PANEL, "hermitian": hermitian}
-        householder.launch("bands_column", self.panels[0], stack, size, arguments, **options)
+        arguments = [*blocks, *sizes, n, index, start, term, *slots, int(closing)]
+        self.column_kernel.launch(stack, self.group_size, arguments, (term + 2) * line_bytes)
         if closing or index + 1 == n:
             return
-        lines = min(_GPU_LINES, size) if size > 1 else _CPU_LINES
-        groups = divide_up(term + columns - index - 1, lines)
-        arguments = [matrix, own, other if hermitian else own, products, *sizes]
+        source, own, other, products = blocks[:4]
+        count = term + columns - index - 1
+        groups = divide_up(count, self.lines)
+        arguments = [source, own, other if hermitian else own, products, *sizes]
         arguments += [index, start + hermitian, term, groups]
-        options = {"terms": 2 * PANEL, "lines": lines}
-        householder.launch("bands_products", source, stack * groups, size, arguments, **options)
+        self.products_kernel.launch(stack * groups, self.group_size, arguments, count * line_bytes)
 
     def _update(self, start: int) -> None:
         _, n, m = self.sides[0].shape

@@ -8,7 +8,7 @@
 {% include "linalg/reflector.cl" %}
 #define WIDTH {{ width }}
 typedef {{ syntax.scalar_type(dtype) }}{{ width if width > 1 else "" }} Vector;
-// Sweeps for one value, after which only its size beside the whole leaf counts, and at most.
+// Sweeps for one value before the tolerance starts to grow, and at most.
 #define PATIENCE 10
 #define MAX_SWEEPS 100
 
@@ -162,7 +162,8 @@ kernel void bands_iterate(
 {% endif %}
     int high = last, sweeps = 0;
     while (high > 0 && sweeps < MAX_SWEEPS) {
-        const Real tiny = REAL_EPSILON * (sweeps < PATIENCE ? REAL_EPSILON : 1);
+        // Between two equal values, rounding can hold an entry at a few epsilons for ever.
+        const Real tiny = REAL_EPSILON * fmax((Real)(sweeps - PATIENCE), REAL_EPSILON);
         int low = high;
         while (low > 0 &&
                fabs(e[low - 1]) > fmax(tiny, REAL_EPSILON / 2 * (fabs(d[low - 1]) + fabs(d[low]))))
