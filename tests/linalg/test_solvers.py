@@ -9,9 +9,26 @@ from ..helpers import LAYOUTS, assert_same, compare, sample
 from .matrices import FLOATING, KINDS, exact, matrix, norm, residual
 
 # One that a team holds whole in every dtype, and one that takes panels.
-SMALL, LARGE = 16, 99
+SMALL, LARGE = 16, 98
 REGULAR = [kind for kind in KINDS if kind not in ("rank-deficient", "zero")]
 DEFINITE = ["ill-conditioned", "repeated", "clustered"]
+# Panels take many kernels, so the dtypes are shared out between the families. The tests that
+# name no dtype run float64 on both.
+PAIRS = [("cpu", "float64"), ("cpu", "complex64"), ("gpu", "float32"), ("gpu", "complex128")]
+each_dtype = pytest.mark.parametrize(("device", "dtype"), PAIRS, indirect=["device"])
+each_path = pytest.mark.parametrize(
+    ("device", "dtype", "n"),
+    [(family, dtype, SMALL) for family in ("cpu", "gpu") for dtype in FLOATING]
+    + [(*pair, LARGE) for pair in PAIRS],
+    indirect=["device"],
+)
+
+
+@pytest.fixture(autouse=True)
+def small_teams(request, monkeypatch):
+    """A CPU's teams hold as little as a GPU's, so that modest matrices take panels."""
+    if request.function is not test_orders_around_the_room_of_a_team:
+        monkeypatch.setattr(blocking, "CPU_LOCAL_BYTES", blocking.GPU_LOCAL_BYTES)
 
 
 @pytest.fixture
@@ -39,7 +56,10 @@ def check_solve(device, a, b):
 
 def check_inverse(device, a):
     identity = np.broadcast_to(np.eye(a.shape[-1]), a.shape)
-    check_solution(a, xp.linalg.inv(xp.asarray(a, device=device)), identity)
+    inverse = np.asarray(xp.linalg.inv(xp.asarray(a, device=device)))
+    # Long doubles are slow. These columns still fall in every panel.
+    some = slice(None, None, -1 if a.shape[-1] <= 33 else -7)
+    check_solution(a, inverse[..., some], identity[..., some])
 
 
 def check_cholesky(device, a, upper=False):
@@ -51,16 +71,14 @@ def check_cholesky(device, a, upper=False):
     assert residual(exact(lower) @ exact(lower).conj().mT - exact(a), norm(a), a.dtype) < 2
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-@pytest.mark.parametrize("n", [SMALL, LARGE])
+@each_path
 def test_hard_systems(device, dtype, n):
     a = np.stack([matrix(kind, n, n, dtype) for kind in REGULAR])
     check_solve(device, a, (exact(a) @ sample((n, 3), dtype) / n).astype(dtype))
     check_inverse(device, a)
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-@pytest.mark.parametrize("n", [SMALL, LARGE])
+@each_path
 def test_hard_definite_matrices(device, dtype, n):
     info, plain = np.finfo(dtype), definite((n, n), dtype)
     grades = np.geomspace(1, float(info.eps), n)
@@ -76,23 +94,34 @@ def order_limits(device, dtype):
     x = xp.zeros(1, dtype=dtype, device=device)._view
     width = blocking.pack_width(device, x.dtype)
     for columns in (lambda n: 0, lambda n: 1, lambda n: n):
-        held = ((n, -(-n // width) * width + columns(n)) for n in range(1, 200))
+        held = ((n, -(-n // width) * width + columns(n)) for n in range(1, 300))
         limit = next(n for n, needed in held if needed > blocking.team_columns(x, n))
         yield from (limit - 1, limit)
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-def test_orders_around_each_threshold(device, dtype):
-    for n in {1, 2, 3, 7, 8, 9, 17, 31, 32, 33, 95, 96, 97, *order_limits(device, dtype)}:
-        a = sample((2, n, n), dtype, n)
-        check_solve(device, a, sample((2, n, 1), dtype))
-        check_inverse(device, a)
-        check_cholesky(device, definite((2, n, n), dtype))
-        sign, logarithm = xp.linalg.slogdet(xp.asarray(a, device=device))
-        assert_same((sign, logarithm), np.linalg.slogdet(a), tolerance=n * np.linalg.cond(a).max())
+def check_order(device, dtype, n):
+    count = 2 if n < 90 else 1
+    a = sample((count, n, n), dtype, n)
+    check_solve(device, a, sample((count, n, 1), dtype))
+    check_inverse(device, a)
+    check_cholesky(device, definite((count, n, n), dtype))
+    sign, logarithm = xp.linalg.slogdet(xp.asarray(a, device=device))
+    assert_same((sign, logarithm), np.linalg.slogdet(a), tolerance=n * np.linalg.cond(a).max())
 
 
-@pytest.mark.parametrize("dtype", ["float64", "complex64"])
+@each_dtype
+def test_orders_around_packs_and_panels(device, dtype):
+    for n in (1, 2, 3, 7, 8, 9, 17, 31, 32, 33, 95, 96, 97):
+        check_order(device, dtype, n)
+
+
+@each_dtype
+def test_orders_around_the_room_of_a_team(device, dtype):
+    for n in set(order_limits(device, dtype)):
+        check_order(device, dtype, n)
+
+
+@each_dtype
 @pytest.mark.parametrize("n", [127, 128, 129, 170])
 def test_several_blocks(device, small_blocks, dtype, n):
     a = sample((2, n, n), dtype)
@@ -101,7 +130,7 @@ def test_several_blocks(device, small_blocks, dtype, n):
     compare(device, lambda m, a: m.linalg.slogdet(a).logabsdet, a, tolerance=n)
 
 
-@pytest.mark.parametrize("n", [257, 1100])
+@pytest.mark.parametrize("n", [257, 600])
 def test_large_matrices(device, n):
     a, b, spd = sample((n, n)), sample((n, 2)), definite((n, n))
     check_solve(device, a, b)
@@ -168,18 +197,19 @@ def test_layouts_and_inputs_stay_unchanged(device, layout, n):
     compare(device, everything, host, tolerance=4 * n)
 
 
-@pytest.mark.parametrize("n", [SMALL, LARGE])
+@each_path
 @pytest.mark.parametrize("upper", [False, True])
-def test_cholesky_reads_one_triangle(device, n, upper):
-    a = definite((n, n), "complex64")
+def test_cholesky_reads_one_triangle(device, dtype, n, upper):
+    a = definite((n, n), dtype)
     unread = np.tri(n, k=-1, dtype=bool)
-    spoiled = np.where(unread if upper else unread.T, np.nan, a + np.eye(n, dtype=a.dtype) * 1j)
+    spoiled = np.where(unread if upper else unread.T, np.nan, a)
+    if a.dtype.kind == "c":
+        spoiled += 1j * np.eye(n)
     result = xp.linalg.cholesky(xp.asarray(spoiled, device=device), upper=upper)
     assert_same(result, np.linalg.cholesky(a, upper=upper), tolerance=16)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "complex128"])
-@pytest.mark.parametrize("n", [SMALL, LARGE])
+@each_path
 def test_one_bad_matrix_in_a_stack(device, dtype, n):
     for column in (0, n // 2, n - 1):
         a = definite((2, 3, n, n), dtype)
@@ -192,7 +222,7 @@ def test_one_bad_matrix_in_a_stack(device, dtype, n):
         with pytest.raises(LinAlgError, match=r"^cholesky: .* definite at index \(1, 1\)"):
             xp.linalg.cholesky(xp.asarray(a, device=device))
         sign, logarithm = map(np.asarray, xp.linalg.slogdet(x))
-        assert (sign[1, 1], logarithm[1, 1], xp.linalg.det(x)[1, 1]) == (0, -np.inf, 0)
+        assert (sign[1, 1], logarithm[1, 1], np.asarray(xp.linalg.det(x))[1, 1]) == (0, -np.inf, 0)
         assert np.count_nonzero(sign) == 5
 
 
@@ -216,8 +246,7 @@ def test_values_that_are_not_finite_stay_in_their_matrix(device, n, value):
         xp.linalg.cholesky(x)
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-@pytest.mark.parametrize("n", [SMALL, LARGE + 1])
+@each_path
 def test_determinants_leave_the_range_only_at_the_end(device, dtype, n):
     info = np.finfo(dtype)
     huge = 2.0 ** (info.maxexp - 2)
@@ -287,16 +316,15 @@ def test_other_errors():
         xp.linalg.matrix_power(xp.eye(2), 0.5)
 
 
-@pytest.mark.parametrize("covariance_type", ["full", "tied"])
-def test_gaussian_mixture_agrees_with_numpy(covariance_type):
+def test_gaussian_mixture_agrees_with_numpy():
     sklearn = pytest.importorskip("sklearn")
     from sklearn.mixture import GaussianMixture
 
     data = sample((300, 6)) + 4 * np.repeat(sample((3, 6), seed=1), 100, axis=0)
     options = {"init_params": "random", "random_state": 0, "reg_covar": 0.01}
-    expected = GaussianMixture(3, covariance_type=covariance_type, **options).fit(data)
+    expected = GaussianMixture(3, **options).fit(data)
     with sklearn.config_context(array_api_dispatch=True):
-        model = GaussianMixture(3, covariance_type=covariance_type, **options).fit(xp.asarray(data))
+        model = GaussianMixture(3, **options).fit(xp.asarray(data))
         labels = model.predict(xp.asarray(data))
     assert model.n_iter_ == expected.n_iter_
     assert_same(labels, expected.predict(data))

@@ -14,8 +14,9 @@ from ..._runtime.program import Kernel
 
 # The rows or columns that one launch factors or solves. A multiple of every pack's width.
 PANEL = 32
-# OpenCL guarantees 32 KB, of which some drivers take a little for themselves.
-LOCAL_BYTES = 31 * 1024
+# The most local memory for a work-group. A CPU's need only stay within its second-level cache.
+GPU_LOCAL_BYTES, CPU_LOCAL_BYTES = 32 * 1024, 256 * 1024
+_DRIVER_BYTES = 1024
 # Panels are gathered into blocks, so that the product that updates the rest of the matrix has a
 # long inner dimension. On a GPU the extra launches pay only for a very large matrix.
 BLOCK = 256
@@ -63,11 +64,17 @@ def workspace(like: View, columns: int) -> View:
     return submatrices(padded, 0, rows, 0, columns)
 
 
+def _capacity(x: View) -> int:
+    """How many numbers a work-group may keep in local memory."""
+    wanted = GPU_LOCAL_BYTES if x.device.gpu_kernels else CPU_LOCAL_BYTES
+    return (min(wanted, x.device.handle.local_mem_size) - _DRIVER_BYTES) // x.dtype.itemsize
+
+
 def team_columns(x: View, rows: int) -> int:
     """The most columns, in whole packs, that a team can hold with this many rows."""
     width = pack_width(x.device, x.dtype)
     # One pack of each row may go on padding.
-    return (LOCAL_BYTES // (x.dtype.itemsize * width * rows) - 1) * width
+    return (_capacity(x) // (width * rows) - 1) * width
 
 
 @lru_cache(maxsize=256)
@@ -87,7 +94,7 @@ def launch_teams(
 ) -> None:
     """Launch a kernel that includes solver_teams.cl. A task holds `rows` by `columns` numbers."""
     group, width = x.device.group_size, pack_width(x.device, x.dtype)
-    capacity = LOCAL_BYTES // x.dtype.itemsize
+    capacity = _capacity(x)
     pitch, fast, slow = _team_shape(group, capacity // width, rows, divide_up(columns, width))
     groups = divide_up(tasks, group // (fast * slow))
     kernel = kernel_for(name, x, capacity=capacity)

@@ -12,6 +12,8 @@ from .blocking import PANEL, addressed, submatrices
 # Only a triangle needs updating, which is done in strips this high. A GPU would rather do some
 # needless arithmetic than wait for more launches.
 CPU_STRIP, GPU_STRIP = 256, 2048
+# The most columns that a team takes beside the diagonal: about a first-level cache's worth.
+_CHUNK = 128
 
 
 def cholesky(a: View, upper: bool) -> tuple[View, View]:
@@ -54,7 +56,7 @@ def _update(work: View, u: View, top: int, bottom: int, steps: tuple[int, int]) 
 def _factor_rows(a: View, u: View, failed: View, first: int, last: int) -> None:
     """Make the rows of `u` from `first` to `last`, and the zeros in those columns."""
     (count, n, _), rows = a.shape, last - first
-    chunk = min(n - last, blocking.team_columns(a, rows) - rows)
+    chunk = min(n - last, _CHUNK, blocking.team_columns(a, rows) - rows)
     chunks = divide_up(n - last, chunk) if chunk else 1
     source, target = (submatrices(x, first, last, first, n) for x in (a, u))
     arguments = (

@@ -32,21 +32,24 @@ kernel void cholesky_rows(
     SYNC();
 
     int indefinite = 0;
-    for (int j = 0; j < rows; j++) {
-        const Real square = real_part(AT(j, j)), root = sqrt(square);
-        indefinite |= !(square > 0);
-        EACH_MEMBER(c, (j + 1) / WIDTH, end)
-            PACK(j, c) /= root;
-        SYNC();
-        EACH_FAST(i, j + 1, rows) {
-            const Number factor = -conjugate(AT(j, i));
-            EACH_SLOW(c, i / WIDTH, end)
-                PACK(i, c) = pack_times_plus(factor, PACK(j, c), PACK(i, c));
+    for (int i = 0; i < rows; i++) {
+        EACH_MEMBER(c, i / WIDTH, end) {
+            Pack sum = PACK(i, c);
+            #pragma unroll 4
+            for (int k = 0; k < i; k++)
+                sum = pack_times_plus(-conjugate(AT(k, i)), PACK(k, c), sum);
+            PACK(i, c) = sum;
         }
-        if (member == 0)
-            AT(j, j) = number(root, 0);
         SYNC();
+        const Real square = real_part(AT(i, i)), root = sqrt(square);
+        indefinite |= !(square > 0);
+        EACH_MEMBER(c, (i + 1) / WIDTH, end)
+            PACK(i, c) /= root;
+        SYNC();
+        if (member == 0)
+            AT(i, i) = number(root, 0);
     }
+    SYNC();
 
     EACH_SLOW(j, skipped ? rows : 0, spare ? 0 : columns) {
         const int column = j < rows ? j : j + skipped;

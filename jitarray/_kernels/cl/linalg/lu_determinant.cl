@@ -1,12 +1,17 @@
 {# Multiplies each matrix's pivots. The exponent is kept apart, so only the result can overflow. #}
 {% include "number.cl" %}
 
+static Number shifted(Number a, int exponent)
+{
+    return number(ldexp(real_part(a), exponent), ldexp(imag_part(a), exponent));
+}
+
 static Number normalised(Number a, int *exponent)
 {
     const Real size = fmax(fabs(real_part(a)), fabs(imag_part(a)));
     const int shift = isfinite(size) && size > 0 ? ilogb(size) : 0;
     *exponent += shift;
-    return ldexp(a, -shift);
+    return shifted(a, -shift);
 }
 
 kernel void lu_determinant(
@@ -32,7 +37,7 @@ kernel void lu_determinant(
     const int kept = clamp(exponent, -64, 64);
     const Real log_two = M_LN2{{ "_F" if syntax.scalar_type(dtype) == "float" else "" }};
     const Real logarithm = fma((Real)(exponent - kept), log_two, log(ldexp(modulus(mantissa), kept)));
-    determinants[id] = singular ? number(0, 0) : ldexp(mantissa, clamp(exponent, -4096, 4096));
+    determinants[id] = singular ? number(0, 0) : shifted(mantissa, clamp(exponent, -4096, 4096));
     signs[id] = singular ? number(0, 0) : sign;
     logarithms[id] = singular ? (Real)-INFINITY : logarithm;
 }
