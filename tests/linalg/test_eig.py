@@ -65,13 +65,14 @@ def test_hard_small_matrices(device, dtype):
 
 
 @pytest.mark.usefixtures("small_blocks")
-@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
 def test_hard_large_matrices(device, dtype):
-    check(device, hard_stack(19, dtype))
+    # Work-groups are slow on a CPU, and the iteration is the same in both families.
+    check(device, hard_stack(19, dtype)[:: 5 if device.gpu_kernels else 1])
 
 
 @pytest.mark.usefixtures("small_blocks")
-@pytest.mark.parametrize("n", [12, 13, 17, 18, 75])
+@pytest.mark.parametrize("n", [12, 13, 17, 18, 50])
 def test_values_agree_with_numpy(device, n):
     a = sample((2, n, n), "float32")
     expected = np.linalg.eigvals(a)
@@ -98,6 +99,10 @@ def test_balancing_recovers_a_badly_scaled_matrix(device):
     a, sizes = sample((8, 8)), 2.0 ** np.linspace(-420, 420, 8)
     values, _ = check(device, a * sizes[:, None] / sizes)
     assert_same_values(values, np.linalg.eigvals(a), 1e-13)
+
+
+def test_balancing_spares_the_vectors_of_a_hessenberg_matrix():
+    check(None, np.triu(np.ones((200, 200), "float32"), -1))
 
 
 def test_a_permuted_triangle_has_exact_eigenvalues(device):

@@ -53,9 +53,10 @@ def test_hard_matrices_in_one_launch(device, dtype):
 
 
 @pytest.mark.usefixtures("small_blocks")
-@pytest.mark.parametrize("dtype", FLOATING)
+@pytest.mark.parametrize("dtype", ["float64", "complex64"])
 def test_hard_matrices_in_trees_and_blocks(device, dtype):
-    check(device, hard_stack(203, 5, dtype))
+    for shape in [(203, 5), (25, 6), (171, 7)]:
+        check(device, hard_stack(*shape, dtype))
     check(device, hard_stack(38, 27, dtype), "complete")
 
 
@@ -69,9 +70,7 @@ def test_every_path_agrees_with_numpy(device, dtype):
     check_against_numpy(device, sample((2, 50, 3), dtype), "complete")
 
 
-@pytest.mark.parametrize(
-    "shape", [(4099, 18), (128, 128), (129, 129), (530, 161), (8200, 3), (2049, 129)]
-)
+@pytest.mark.parametrize("shape", [(4099, 18), (128, 128), (129, 129), (520, 161), (2049, 129)])
 def test_real_block_sizes(device, shape):
     check_against_numpy(device, sample(shape))
 

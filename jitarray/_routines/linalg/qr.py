@@ -24,7 +24,7 @@ _PANEL = 32
 # The most rows in a leaf of the tree, unless it needs more to have _FAN_IN for each column.
 _CPU_LEAF, _GPU_LEAF = 512, 1024
 _FAN_IN = 4
-# Leaves start at multiples of this, which keeps vectors aligned.
+# The lowest leaves start at multiples of this, which keeps vectors aligned.
 _LEAF_STEP = 16
 # Up to this many rows, one work-group factorises a panel sooner than a tree does.
 _CPU_PANEL_ROWS, _GPU_PANEL_ROWS = 8192, householder.GPU_ROWS
@@ -34,6 +34,7 @@ class _Level(NamedTuple):
     """One level of a tree: the matrices that were cut into leaves, and the leaves' reflectors."""
 
     whole: View
+    step: int
     vectors: View
     taus: View
 
@@ -129,19 +130,20 @@ def _factor_panel(a: View, taus: View) -> None:
     write(taus, found)
 
 
-def _tree(a: View, scale: View | None = None) -> tuple[list[_Level], View]:
+def _tree(a: View, scale: View | None = None, step: int = 0) -> tuple[list[_Level], View]:
     """Factorise leaves of rows side by side, then their stacked Rs, until one R is left."""
-    stack, rows, columns = a.shape
-    whole, vectors, padding = _leaves(a)
+    (stack, _, columns), step = a.shape, step or _LEAF_STEP
+    whole, vectors, padding = _leaves(a, step)
     write(transposed(whole), transposed(a) if scale is None else scaled(transposed(a), scale))
     write(padding, constant("qr", a.device, 0, a.dtype))
     taus = allocate(a.device, a.dtype, (vectors.shape[0], columns))
     _factor_unblocked(vectors, taus)
-    level = _Level(whole, vectors, taus)
+    level = _Level(whole, step, vectors, taus)
     r = reshape(upper(narrow(vectors, 1, 0, columns)), (stack, taus.size // stack, columns))
-    if rows <= _leaf_rows(a):
+    if vectors.shape[0] == stack:
         return [level], r
-    levels, r = _tree(r)
+    # Leaves that hold whole triangles give a Q that is made of exact triangles too.
+    levels, r = _tree(r, step=columns)
     return [level, *levels], r
 
 
@@ -149,22 +151,22 @@ def _tree_q(levels: list[_Level]) -> View:
     """The Q of a tree, from its root down. Each leaf starts from a triangle of its parent's Q."""
     columns = levels[0].whole.shape[2]
     q = _identities(levels[0].whole, columns, columns)
-    for whole, vectors, taus in reversed(levels):
+    for whole, step, vectors, taus in reversed(levels):
         parent = reshape(q, (vectors.shape[0], columns, columns))
-        q, target, _ = _leaves(whole, zeros=True)
+        q, target, _ = _leaves(whole, step, zeros=True)
         write(transposed(narrow(target, 1, 0, columns)), transposed(parent))
         householder.apply_one_by_one(vectors, taus, target, triangular=True)
     return q
 
 
-def _leaves(like: View, zeros: bool = False) -> tuple[View, View, View]:
+def _leaves(like: View, step: int, zeros: bool = False) -> tuple[View, View, View]:
     """New memory, seen as matrices, as a stack of their leaves, and as the rows that fill those up.
 
-    Rows of zeros at the end are zeros in every reflector, so they leave Q as it is.
+    A leaf has a multiple of `step` rows. Rows of zeros at the end leave Q as it is.
     """
     device, dtype, (stack, rows, columns) = like.device, like.dtype, like.shape
-    count = divide_up(rows, _leaf_rows(like))
-    height = divide_up(rows, count * _LEAF_STEP) * _LEAF_STEP
+    count = divide_up(rows, _leaf_rows(like) // step * step)
+    height = divide_up(rows, count * step) * step
     across = householder.padded_length(dtype, stack * count * height)
     shape = (columns * across,)
     memory = constant("qr", device, 0, dtype, shape) if zeros else allocate(device, dtype, shape)

@@ -1,6 +1,6 @@
 {# Prepares a matrix A, which it may change, for the QR algorithm. It writes scale * B^-1 A B
    below B, if there are rows `above`. B is a permutation that isolates the eigenvalues which can
-   be read off, times powers of two that bring the norms of each row and its column together.
+   be read off, times powers of two that even out the largest elements of each row and its column.
    A matrix that is not finite is marked and replaced by zeros. A work-group takes one matrix. #}
 {% include "number.cl" %}
 {% include "group.cl" %}
@@ -53,23 +53,23 @@ static int2 isolate(global const Number *a, int n, global int *order, local Numb
     return (int2)(low, high);
 }
 
-// Rescales row and column k, and returns whether that was worth it. The norms include the
-// diagonal, which stops the scaling where it would only harm the eigenvectors.
+// Rescales row and column k, and returns whether that was worth it. Going by the largest
+// elements, the diagonal included, stops the scaling where it would only harm the eigenvectors.
 static bool equalise(global Number *a, long n, long k, global Real *factors, local Number *scratch)
 {
     const Real before = factors[k];
     Real row = 0, column = 0, factor = 1;
     EACH(i, 0, n) {
-        row += taxicab(a[k * n + i]);
-        column += taxicab(a[i * n + k]);
+        row = fmax(row, larger_part(a[k * n + i]));
+        column = fmax(column, larger_part(a[i * n + k]));
     }
-    row = real_part(group_sum(number(row, 0), scratch));
-    column = real_part(group_sum(number(column, 0), scratch));
-    if (row > 0 && column > 0 && isfinite(row + column)) {
+    row = group_max(row, scratch);
+    column = group_max(column, scratch);
+    if (row > 0 && column > 0 && isfinite(row) && isfinite(column)) {
         const Real wanted = ldexp(before, (int)rint((log2(row) - log2(column)) / 2));
         factor = fmin(fmax(wanted, MIN_FACTOR), 1 / MIN_FACTOR) / before;
     }
-    const bool worth = column * factor + row / factor < 0.95f * (column + row);
+    const bool worth = fmax(column * factor, row / factor) < 0.6f * fmax(column, row);
     SYNC();
     EACH(i, 0, worth ? n : 0) {
         if (i == k) {

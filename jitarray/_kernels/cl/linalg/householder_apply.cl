@@ -28,7 +28,8 @@ kernel void householder_apply(
         load_reflector(v, vectors + j * v_across, v_down, j, rows);
         reflect_tile(x, v, tau, scratch);
     }
-    store_tile(x, target, down, across, rows, taken);
+    for (int j = 0; j < taken; j++)
+        shift_out(x, target + j * across, down, rows);
 {% else %}
         reflect(vectors + j * (v_down + v_across), v_down, tau, target + j * down, down, across,
                 rows - j, taken, 0);

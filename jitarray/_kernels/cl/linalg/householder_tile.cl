@@ -10,12 +10,13 @@
 // Items that share the first stage of one column's sum.
 #define TEAM {{ [1, [16, group // tile] | min] | max }}
 #define SCRATCH (TILE * (GROUP + 1 + TEAM + 1))
-// Registers can't be indexed, so every loop over them is unrolled.
+// Registers can't be indexed or passed, so loops over them are unrolled and functions inlined.
+#define INLINE static inline __attribute__((always_inline))
 #define EACH_ROW(r) _Pragma("unroll") for (int r = 0; r < DEPTH; r++)
 #define EACH_COLUMN(c) _Pragma("unroll") for (int c = 0; c < TILE; c++)
 
 // Replaces each of the first `count` values with its sum over the group.
-static void sum_columns(Number *values, int count, local Number *scratch)
+INLINE void sum_columns(Number *values, int count, local Number *scratch)
 {
     local Number *parts = scratch + TILE * (GROUP + 1), *totals = parts + TILE * TEAM;
     EACH_COLUMN(c)
@@ -41,32 +42,40 @@ static void sum_columns(Number *values, int count, local Number *scratch)
             values[c] = totals[c];
 }
 
-static void load_tile(
+// Loads are clamped, not skipped: PoCL's build time is exponential in the number of branches.
+INLINE void load_tile(
     Number x[DEPTH][TILE], global const Number *a, long down, long across, int rows, int columns)
 {
-    EACH_ROW(r)
-        EACH_COLUMN(c)
-            x[r][c] = ROW(r) < rows && c < columns ? a[ROW(r) * down + c * across] : number(0, 0);
+    EACH_ROW(r) {
+        EACH_COLUMN(c) {
+            const Number value = a[min(ROW(r), rows - 1) * down + min(c, columns - 1) * across];
+            x[r][c] = ROW(r) < rows ? value : (Number)0;
+        }
+    }
 }
 
-static void store_tile(
-    Number x[DEPTH][TILE], global Number *a, long down, long across, int rows, int columns)
+// Stores the tile's first column, and moves the others up.
+INLINE void shift_out(Number x[DEPTH][TILE], global Number *column, long down, int rows)
 {
-    EACH_ROW(r)
+    EACH_ROW(r) {
+        if (ROW(r) < rows)
+            column[ROW(r) * down] = x[r][0];
         EACH_COLUMN(c)
-            if (ROW(r) < rows && c < columns)
-                a[ROW(r) * down + c * across] = x[r][c];
+            x[r][c] = x[r][c + 1 < TILE ? c + 1 : c];
+    }
 }
 
 // Reflector j, with its zeros and its one, from the column that stores it.
-static void load_reflector(Number *v, global const Number *column, long down, int j, int rows)
+INLINE void load_reflector(Number *v, global const Number *column, long down, int j, int rows)
 {
-    EACH_ROW(r)
-        v[r] = ROW(r) > j && ROW(r) < rows ? column[ROW(r) * down] : number(ROW(r) == j, 0);
+    EACH_ROW(r) {
+        const Number value = column[min(ROW(r), rows - 1) * down], rest = number(ROW(r) == j, 0);
+        v[r] = (ROW(r) > j) & (ROW(r) < rows) ? value : rest;
+    }
 }
 
 // x -= tau v (v^H x).
-static void reflect_tile(Number x[DEPTH][TILE], const Number *v, Number tau, local Number *scratch)
+INLINE void reflect_tile(Number x[DEPTH][TILE], const Number *v, Number tau, local Number *scratch)
 {
     Number w[TILE];
     EACH_COLUMN(c) {

@@ -6,10 +6,8 @@
 // Brings the squares of a tiny column, even a subnormal one, into range.
 #define MAGNIFIER {{ "0x1p90f" if syntax.scalar_type(dtype) == "float" else "0x1p600" }}
 
-// Makes reflector j from the tile's first column, which it stores and shifts out. Returns tau.
-static Number take_reflector(
-    Number x[DEPTH][TILE], Number *v, global Number *column, long down, int j, int rows,
-    local Number *scratch)
+// Makes reflector j from the tile's first column, in place and as v, and returns its tau.
+INLINE Number take_reflector(Number x[DEPTH][TILE], Number *v, int j, local Number *scratch)
 {
     Number sums[TILE];
     sums[0] = sums[1] = sums[2] = 0;
@@ -26,14 +24,10 @@ static Number take_reflector(
     const Real scale = tiny ? MAGNIFIER : 1, undo = tiny ? 1 / MAGNIFIER : 1;
     const Reflector h = reflector_from(sums[0] * scale, tiny ? magnified : squares);
     EACH_ROW(r) {
-        Number kept = x[r][0];
-        if (needed && ROW(r) >= j)
-            kept = ROW(r) > j ? times(kept * scale, h.factor) : number(h.beta * undo, 0);
-        if (ROW(r) < rows)
-            column[ROW(r) * down] = kept;
-        v[r] = ROW(r) > j ? kept : number(ROW(r) == j, 0);
-        EACH_COLUMN(c)
-            x[r][c] = c + 1 < TILE ? x[r][(c + 1) % TILE] : number(0, 0);
+        const Number below = times(x[r][0] * scale, h.factor), beta = number(h.beta * undo, 0);
+        const Number made = ROW(r) > j ? below : beta, rest = number(ROW(r) == j, 0);
+        x[r][0] = needed & (ROW(r) >= j) ? made : x[r][0];
+        v[r] = ROW(r) > j ? x[r][0] : rest;
     }
     return needed ? h.tau : number(0, 0);
 }
@@ -57,14 +51,15 @@ kernel void qr_factor(
             reflect_tile(x, v, conjugate(taus[j * t_step]), scratch);
         }
         for (int j = first; j < steps; j++) {
-            const Number tau = take_reflector(x, v, a + j * across, down, j, rows, scratch);
+            const Number tau = take_reflector(x, v, j, scratch);
+            shift_out(x, a + j * across, down, rows);
             if (get_local_id(0) == 0)
                 taus[j * t_step] = tau;
             reflect_tile(x, v, conjugate(tau), scratch);
         }
         // The columns of a wide matrix that have no reflector.
-        const int rest = max(first, steps);
-        store_tile(x, a + rest * across, down, across, rows, stop - rest);
+        for (int j = max(first, steps); j < stop; j++)
+            shift_out(x, a + j * across, down, rows);
         SYNC();
     }
 {% else %}
