@@ -71,6 +71,9 @@ def test_batches_on_both_sides_of_the_axis(device, dtype, n):
     sides = [(1, 2), (15, 1), (16, 1), (17, 1), (7, 3), (1, 16), (3, 17), (2, 40)]
     for outer, inner in sides + [(257, 1), (1, 257), (1500, 1)] * (n <= 30):
         check_both_ways(device, (outer, n, inner), dtype, axis=1)
+    if n >= 512:
+        # Enough lines for full tiles, some of which straddle two planes.
+        check(device, "fft", sample((2, n, 150), dtype), axis=1)
 
 
 @pytest.mark.parametrize("dtype", COMPLEX)

@@ -89,7 +89,9 @@ class Butterfly:
 
 
 @cache
-def pass_source(dtype: DType, width: int, group: int, capacity: int, largest_radix: int) -> str:
+def pass_source(
+    dtype: DType, width: int, group: int, capacity: int, largest_radix: int, prefetch: bool
+) -> str:
     """The kernel for one pass over memory, with a tile of `capacity` values. Width 1 is a GPU's."""
     radices = [*(2 << k for k in range(largest_radix.bit_length() - 1)), *ODD_RADICES]
     return render(
@@ -99,6 +101,7 @@ def pass_source(dtype: DType, width: int, group: int, capacity: int, largest_rad
         dtype=dtype,
         group=group,
         capacity=capacity,
+        prefetch=prefetch,
         radix_bits=RADIX_BITS,
         butterflies=[Butterfly(radix, dtype) for radix in radices],
     )

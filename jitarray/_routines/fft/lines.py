@@ -52,8 +52,9 @@ def new_lines(device: Device, dtype: DType, outer: int, length: int, inner: int 
 
 
 def lanes(device: Device, dtype: DType) -> int:
-    """How many complex numbers a work-item handles at once."""
-    if device.gpu_kernels:
+    """How many complex numbers a work-item handles at once. A GPU's kernels take 1."""
+    # A GPU has no room for a CPU's private tile, even when it is told to use the CPU family.
+    if device.gpu_kernels or device.type != "cpu":
         return 1
     return min(16, max(4, 2 * device.vector_bytes // dtype.itemsize))
 
@@ -63,5 +64,7 @@ def launch_rows(name: str, like: Lines, arguments: Sequence[Any], rows: int, len
     device = like.device
     width, batch = lanes(device, like.dtype), 1 if device.gpu_kernels else _CPU_BATCH
     groups = divide_up(rows * divide_up(length, width), batch * device.group_size)
-    kernel = device.kernel(fixed(f"fft/{name}", like.dtype, width, batch=batch))
-    kernel.launch(groups, device.group_size, (*arguments, rows, length), 2 * like.nbytes)
+    source = fixed(f"fft/{name}", like.dtype, width, batch=batch)
+    device.kernel(source).launch(
+        groups, device.group_size, (*arguments, rows, length), 2 * like.nbytes
+    )

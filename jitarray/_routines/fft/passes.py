@@ -8,15 +8,19 @@ from . import tables
 from .factors import pass_lengths
 from .lines import Lines, lanes, new_lines
 
-# A CPU's tile holds lines of this length, one in each lane, and fits the second-level cache.
+# The longest line in a CPU's tile, and the vectors and the bytes that the tile holds at most.
 _CPU_LENGTH = 2048
+_CPU_TILE_VECTORS = 8192
+_CPU_TILE_BYTES = 512 << 10
+_CPU_MOST_PARTS = 32
 # With too few lines to fill the lanes, a longer line is quicker in two passes.
 _CPU_LONE_LENGTH = 512
-_GPU_TILE_BYTES = 32768
-# A GPU takes at least this much from each place in memory that it visits.
+_GPU_TILE_BYTES = 32 << 10
+# What a work-group tries to take from each place in memory that it visits.
+_CPU_RUN_BYTES = 256
 _GPU_RUN_BYTES = 64
-# Work-groups for each compute unit, below which a GPU's tiles shrink.
-_GPU_GROUPS = 4
+# Work-groups for each compute unit, below which tiles shrink.
+_GROUPS_PER_UNIT = 4
 
 
 def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
@@ -29,23 +33,36 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
 
 
 def _longest_pass(x: Lines) -> int:
-    if x.device.gpu_kernels:
+    width = lanes(x.device, x.dtype)
+    if width == 1:
         if x.inner == 1 and x.length * x.dtype.itemsize <= _GPU_TILE_BYTES:
             return x.length
         return _GPU_TILE_BYTES // _GPU_RUN_BYTES
-    lone = 2 * x.outer * x.inner <= lanes(x.device, x.dtype) and x.length <= _CPU_LENGTH
+    lone = 2 * x.outer * x.inner <= width and x.length <= _CPU_LENGTH
     return _CPU_LONE_LENGTH if lone else _CPU_LENGTH
 
 
-def _gpu_tile_lines(x: Lines, length: int, lines: int) -> int:
-    """The lines that a work-group takes: a power of two."""
-    device, itemsize = x.device, x.dtype.itemsize
-    whole_rows = x.inner == 1 and length == x.length
+def _gpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
+    """The numbers that a tile has room for, and the most lines that it should take."""
+    device, capacity = x.device, _GPU_TILE_BYTES // x.dtype.itemsize
+    run = 1 if x.inner == 1 and length == x.length else _GPU_RUN_BYTES // x.dtype.itemsize
     # Enough for full runs of memory, and for a butterfly or so for each item.
-    least = max(1 if whole_rows else _GPU_RUN_BYTES // itemsize, 4 * device.group_size // length)
-    wanted = max(least, lines // (_GPU_GROUPS * device.compute_units))
-    count = min(wanted, _GPU_TILE_BYTES // (itemsize * length), device.group_size, 2 * lines - 1)
-    return 1 << (count.bit_length() - 1)
+    least = max(run, 4 * device.group_size // length)
+    wanted = max(least, lines // (_GROUPS_PER_UNIT * device.compute_units))
+    return capacity, min(wanted, capacity // length, device.group_size, 2 * lines - 1)
+
+
+def _cpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
+    """The vectors that a tile has room for, and the most lines that it should take."""
+    width, itemsize = lanes(x.device, x.dtype), x.dtype.itemsize
+    vectors = min(_CPU_TILE_VECTORS, _CPU_TILE_BYTES // (width * itemsize))
+    # Short lines go together too, to spread the cost of starting a work-group.
+    run = 1 if x.inner == 1 and length == x.length else _CPU_RUN_BYTES // itemsize
+    wanted = max(run, width * (_CPU_MOST_PARTS * 4 // length))
+    shared_out = lines // (_GROUPS_PER_UNIT * x.device.compute_units)
+    parts = min(min(wanted, shared_out) // width, vectors // length, _CPU_MOST_PARTS)
+    # Each part has a spare place.
+    return vectors + _CPU_MOST_PARTS, max(1, parts) * width
 
 
 def _run_pass(x: Lines, length: int, sign: int, scale: float) -> Lines:
@@ -53,11 +70,9 @@ def _run_pass(x: Lines, length: int, sign: int, scale: float) -> Lines:
     device, dtype, rest = x.device, x.dtype, x.length // length
     lines, width = math.prod((x.outer, rest, x.inner)), lanes(device, dtype)
     # Larger butterflies would spill from the registers.
-    radix = 16 if device.gpu_kernels and dtype.itemsize == 8 else 8
-    if device.gpu_kernels:
-        capacity, per_group = _GPU_TILE_BYTES // dtype.itemsize, _gpu_tile_lines(x, length, lines)
-    else:
-        capacity, per_group = _CPU_LENGTH, width
+    radix = 16 if width == 1 and dtype.itemsize == 8 else 8
+    capacity, most_lines = (_gpu_tile if width == 1 else _cpu_tile)(x, length, lines)
+    shift = most_lines.bit_length() - 1
     if rest == 1 and x.spare:
         result = x.reshaped(x.outer, 1, length * x.inner)
     else:
@@ -65,9 +80,10 @@ def _run_pass(x: Lines, length: int, sign: int, scale: float) -> Lines:
     stages = tables.stages(device, dtype, length, radix)
     # The last pass reads no twiddles, so any block can stand in.
     twiddles = tables.twiddles(device, dtype, length, rest) if rest > 1 else (stages[1], 0)
-    shape = (lines, length, rest, x.inner, per_group.bit_length() - 1)
-    device.kernel(pass_source(dtype, width, device.group_size, capacity, radix)).launch(
-        divide_up(lines, per_group),
+    shape = (lines, length, rest, x.inner, shift)
+    source = pass_source(dtype, width, device.group_size, capacity, radix, device.can_prefetch)
+    device.kernel(source).launch(
+        divide_up(lines, 1 << shift),
         device.group_size,
         (*x.place, result.block, *shape, *stages, *twiddles, sign, scale),
         2 * x.nbytes,

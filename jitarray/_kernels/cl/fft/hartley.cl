@@ -2,7 +2,7 @@
    minus the imaginary part. #}
 {% include "fft/rows.cl" %}
 
-kernel void hartley(
+VECTORIZED kernel void hartley(
     global const Number *input, const long offset, const long pitch, global Real *output,
     const long n, const long rows, const long length)
 {

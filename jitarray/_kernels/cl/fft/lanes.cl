@@ -9,6 +9,8 @@ typedef struct { Lanes re, im; } Complex;
 typedef union { Complex all; Real part[2][WIDTH]; } Spread;
 
 #define INLINE static inline __attribute__((always_inline))
+// Tells Intel's compiler not to vectorize across work-items, which takes most of a build's time.
+#define VECTORIZED {{ "__attribute__((vec_type_hint(Lanes)))" if width > 1 else "" }}
 
 INLINE Complex make(Lanes re, Lanes im) { Complex z; z.re = re; z.im = im; return z; }
 INLINE Complex splat(Number a) { return make((Lanes)(a.x), (Lanes)(a.y)); }

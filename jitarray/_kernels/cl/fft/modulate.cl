@@ -23,7 +23,7 @@ INLINE Complex factors_at(global const Number *factors, long k, long inner, long
     return z.all;
 }
 
-kernel void modulate(
+VECTORIZED kernel void modulate(
     global const Number *input, const long offset, const long pitch, global Number *output,
     global const Number *factors, const long filled, const long inner,
     const {{ real }} input_sign, const {{ real }} output_sign, const {{ real }} scale,

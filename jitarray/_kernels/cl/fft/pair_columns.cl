@@ -2,7 +2,7 @@
    real parts, and the others, padded with zeros, the imaginary parts. #}
 {% include "fft/rows.cl" %}
 
-kernel void pair_columns(
+VECTORIZED kernel void pair_columns(
     global const Real *input, const long offset, const long pitch, global Number *output,
     const long height, const long breadth, const long rows, const long length)
 {

@@ -4,7 +4,7 @@
 
 {% include "fft/twiddle.cl" %}
 
-kernel void part_columns(
+VECTORIZED kernel void part_columns(
     global const Number *input, global Number *output, global const Number *twiddles, const int bits,
     const long height, const long breadth, const long rows, const long length)
 {

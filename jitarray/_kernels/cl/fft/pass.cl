@@ -8,7 +8,7 @@
    conjugates both, which gives the inverse. #}
 {% set real = syntax.scalar_type(dtype) %}
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void fft_pass(
+VECTORIZED kernel void fft_pass(
     global const Number *input, const long offset, const long pitch, global Number *output,
     const long lines, const int length, const long rest, const long inner, const int shift,
     const ulong radices, global const Number *roots, global const int *places,

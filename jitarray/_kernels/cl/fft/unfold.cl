@@ -3,7 +3,7 @@
    one c, and the two sides of a multiple of `height`. #}
 {% include "fft/rows.cl" %}
 
-kernel void unfold(
+VECTORIZED kernel void unfold(
     global const Number *input, global Number *output, const long height, const long breadth,
     const long rows, const long length)
 {

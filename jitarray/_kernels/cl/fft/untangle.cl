@@ -4,7 +4,7 @@
 {% include "fft/rows.cl" %}
 
 {% set real = syntax.scalar_type(dtype) %}
-kernel void untangle(
+VECTORIZED kernel void untangle(
     global const Number *input, const long offset, const long pitch, global Number *output,
     global const Number *turns, const long middle, const {{ real }} sign, const {{ real }} scale,
     const long rows, const long length)
