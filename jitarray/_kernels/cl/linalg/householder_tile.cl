@@ -52,6 +52,8 @@ INLINE void load_tile(
             x[r][c] = ROW(r) < rows ? value : (Number)0;
         }
     }
+    // A clamped load reads a row that another item will store.
+    SYNC();
 }
 
 // Stores the tile's first column, and moves the others up.
