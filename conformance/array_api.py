@@ -19,7 +19,6 @@ PINNED = {
     ".": "55fcc60179efa2680ddd6cd926ddf17b83530e2b",
     "array-api": "5f847a3858875c682ae901aa22b0413bf24be9da",
 }
-ABSENT_EXTENSIONS = [name for name in ("linalg", "fft") if not hasattr(jitarray, name)]
 OUTCOMES = ("passed", "failed", "skipped")
 
 
@@ -40,15 +39,12 @@ def run_pytest(checkout: Path, arguments: list[str]) -> tuple[int, list[dict]]:
     environment = os.environ | {
         "ARRAY_API_TESTS_MODULE": "jitarray",
         "ARRAY_API_TESTS_VERSION": jitarray.__array_api_version__,
-        "JITARRAY_ABSENT_EXTENSIONS": " ".join(ABSENT_EXTENSIONS),
         "PYTHONPATH": os.pathsep.join(filter(None, paths)),
     }
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.json"
         command = [sys.executable, "-m", "pytest", "array_api_tests", "-p", "conformance.plugin"]
         command += ["--disable-deadline", "--json-report", f"--json-report-file={report}"]
-        if ABSENT_EXTENSIONS:
-            command += ["--disable-extension", *ABSENT_EXTENSIONS]
         command += ["-q", "--disable-warnings", *arguments]
         status = subprocess.run(command, cwd=checkout, env=environment).returncode
         return status, json.loads(report.read_bytes())["tests"] if report.exists() else []
@@ -76,8 +72,6 @@ def main() -> int:
         options.checkout, [f"--max-examples={options.max_examples}", *others]
     )
     print(f"\n{device}, {options.max_examples} examples a test")
-    if ABSENT_EXTENSIONS:
-        print(f"Left out, since jitarray lacks them: {', '.join(ABSENT_EXTENSIONS)}")
     print_table(tests)
     return status
 

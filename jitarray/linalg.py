@@ -1,10 +1,39 @@
 """The linalg extension of the standard."""
 
-from numpy.linalg import LinAlgError  # noqa: F401
+from numpy.linalg import LinAlgError
 
-from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot  # noqa: F401
-from ._api.linalg.basic import *  # noqa: F403
-from ._api.linalg.eig import *  # noqa: F403
-from ._api.linalg.qr import *  # noqa: F403
-from ._api.linalg.solvers import *  # noqa: F403
-from ._api.linalg.spectral import *  # noqa: F403
+from ._api.linalg.basic import cross, diagonal, outer, trace, vector_norm
+from ._api.linalg.eig import eig, eigvals
+from ._api.linalg.qr import qr
+from ._api.linalg.solvers import cholesky, det, inv, matrix_power, slogdet, solve
+from ._api.linalg.spectral import eigh, eigvalsh, matrix_norm, matrix_rank, pinv, svd, svdvals
+from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
+
+__all__ = [
+    "LinAlgError",
+    "cholesky",
+    "cross",
+    "det",
+    "diagonal",
+    "eig",
+    "eigh",
+    "eigvals",
+    "eigvalsh",
+    "inv",
+    "matmul",
+    "matrix_norm",
+    "matrix_power",
+    "matrix_rank",
+    "matrix_transpose",
+    "outer",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "svd",
+    "svdvals",
+    "tensordot",
+    "trace",
+    "vecdot",
+    "vector_norm",
+]

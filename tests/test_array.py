@@ -72,8 +72,9 @@ def test_array_api_compat():
 
 
 def test_public_functions_have_docs_and_annotations():
-    functions = [f for name in xp.__all__ if inspect.isfunction(f := getattr(xp, name))]
-    assert len(functions) > 130
+    members = [getattr(m, name) for m in (xp, xp.linalg, xp.fft) for name in m.__all__]
+    functions = list(filter(inspect.isfunction, members))
+    assert len(functions) > 170
     for function in functions:
         assert function.__doc__, function
         assert set(function.__annotations__) == {*inspect.signature(function).parameters, "return"}

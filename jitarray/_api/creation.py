@@ -20,7 +20,7 @@ from .._runtime.device import Device
 from .._runtime.discovery import checked_device
 
 
-def _placed(name: str, dtype: Any, device: Any, default: Scalar = 0.0) -> tuple[DType, Device]:
+def placement(name: str, dtype: Any, device: Any, default: Scalar = 0.0) -> tuple[DType, Device]:
     """The dtype and the device that a call asks for; without a dtype, that of `default`."""
     device = checked_device(name, device)
     if dtype is None:
@@ -28,7 +28,7 @@ def _placed(name: str, dtype: Any, device: Any, default: Scalar = 0.0) -> tuple[
     return device.checked_dtype(name, dtype), device
 
 
-def _number(name: str, value: Any) -> Any:
+def number_of(name: str, value: Any) -> Any:
     """A Python scalar, a NumPy scalar or a 0-d array, as a Python scalar."""
     if type(value) in host.PYTHON_SCALARS:
         return value
@@ -107,7 +107,7 @@ def _filled(name: str, shape: Any, value: Any, dtype: Any, device: Any) -> Array
     if value is not None and type(value) not in host.PYTHON_SCALARS:
         source = asarray(value, dtype=dtype, device=device)._view
         return Array(record.copy(shapes.broadcast(name, source, shape)))
-    dtype, device = _placed(name, dtype, device, 0.0 if value is None else value)
+    dtype, device = placement(name, dtype, device, 0.0 if value is None else value)
     device.pool.check_fits(math.prod(shape) * dtype.itemsize)
     # Kernels count on a bool being 0 or 1.
     if value is None and dtype is not BOOL:
@@ -198,8 +198,8 @@ def arange(
 ) -> Array:
     """Values `step` apart, from `start` up to but not including `stop`."""
     bounds = (0, start, step) if stop is None else (start, stop, step)
-    start, stop, step = (_number("arange", value) for value in bounds)
-    dtype, device = _placed("arange", dtype, device, 0 * (start + stop + step))
+    start, stop, step = (number_of("arange", value) for value in bounds)
+    dtype, device = placement("arange", dtype, device, 0 * (start + stop + step))
     return Array(ranges.arange(device, start, stop, step, dtype))
 
 
@@ -214,8 +214,8 @@ def linspace(
     endpoint: bool = True,
 ) -> Array:
     """`num` evenly spaced values from `start` to `stop`."""
-    start, stop = _number("linspace", start) * 1.0, _number("linspace", stop) * 1.0
-    dtype, device = _placed("linspace", dtype, device, start + stop)
+    start, stop = number_of("linspace", start) * 1.0, number_of("linspace", stop) * 1.0
+    dtype, device = placement("linspace", dtype, device, start + stop)
     (count,) = _layout.checked_shape("linspace", operator.index(num))
     return Array(ranges.linspace(device, start, stop, count, bool(endpoint), dtype))
 
@@ -230,7 +230,7 @@ def eye(
     device: Device | None = None,
 ) -> Array:
     """A matrix with ones on diagonal `k` and zeros elsewhere."""
-    dtype, device = _placed("eye", dtype, device)
+    dtype, device = placement("eye", dtype, device)
     rows, columns = _layout.checked_shape("eye", (n_rows, n_rows if n_cols is None else n_cols))
     device.pool.check_fits(rows * columns * dtype.itemsize)
     on_diagonal = apply("equal", ranges.diagonal_numbers(device, rows, columns), operator.index(k))

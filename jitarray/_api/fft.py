@@ -17,7 +17,7 @@ from .._routines.host import view_of
 from .._routines.join import roll
 from .._routines.ranges import iota
 from .._runtime.device import Device
-from .creation import _number, _placed
+from .creation import number_of, placement
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Sizes: TypeAlias = Sequence[int] | None
@@ -156,8 +156,8 @@ def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "ba
 
 
 def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool) -> Array:
-    n, d = _length(name, n, ValueError), _number(name, d)
-    dtype, device = _placed(name, dtype, device)
+    n, d = _length(name, n, ValueError), number_of(name, d)
+    dtype, device = placement(name, dtype, device)
     if dtype.kind != "f":
         raise ValueError(f"{name}: dtype must be a real floating dtype, got {dtype}")
     if d == 0:

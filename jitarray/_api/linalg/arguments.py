@@ -12,13 +12,19 @@ from ..._routines.host import view_of
 from ..._routines.shape import reshape
 
 
+def check_square(name: str, x: View) -> None:
+    """Refuse an array that isn't a square matrix or a stack of them."""
+    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
+        raise LinAlgError(f"{name}: needs square matrices, got shape {x.shape}")
+
+
 def stack_of(name: str, x: Array | View, square: bool = False) -> tuple[View, Shape]:
     """The matrices of `x` as one floating stack, and the leading axes that they came from."""
     view = view_of(name, x)
     if view.ndim < 2:
         raise LinAlgError(f"{name}: needs at least 2 dimensions, got shape {view.shape}")
-    if square and view.shape[-1] != view.shape[-2]:
-        raise LinAlgError(f"{name}: needs square matrices, got shape {view.shape}")
+    if square:
+        check_square(name, view)
     leading = view.shape[:-2]
     return reshape(floating(view), (math.prod(leading), *view.shape[-2:])), leading
 

@@ -16,8 +16,6 @@ from ..._routines.linalg import norms
 from ..._routines.shape import expand, pick
 from ..statistical import sum as total
 
-__all__ = ["cross", "diagonal", "outer", "trace", "vector_norm"]
-
 
 def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The cross product of the vectors along an axis of size 3. The other axes broadcast."""

@@ -20,9 +20,7 @@ from ..._routines.linalg.cholesky import cholesky as factor
 from ..._routines.matmul import matmul
 from ..._routines.ranges import diagonal_numbers
 from ..._routines.shape import broadcast, expand, move_axes, pick, reshape
-from .arguments import stack_of, unstacked
-
-__all__ = ["cholesky", "det", "inv", "matrix_power", "slogdet", "solve"]
+from .arguments import check_square, stack_of, unstacked
 
 
 class SlogdetResult(NamedTuple):
@@ -37,11 +35,6 @@ def _check(name: str, failed: View, leading: Shape, problem: str) -> None:
         index = tuple(map(int, np.unravel_index(flags.argmax(), leading)))
         which = f" at index {index} of a stack of shape {leading}" if leading else ""
         raise LinAlgError(f"{name}: {problem}{which}")
-
-
-def _check_square(name: str, x: View) -> None:
-    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
-        raise LinAlgError(f"{name}: needs square matrices, got shape {x.shape}")
 
 
 def cholesky(x: Array, /, *, upper: bool = False) -> Array:
@@ -100,7 +93,7 @@ def solve(x1: Array, x2: Array, /) -> Array:
     Raises LinAlgError if a matrix is singular.
     """
     a, b = map(floating, views_of("solve", x1, x2))
-    _check_square("solve", a)
+    check_square("solve", a)
     mismatch = not b.ndim or b.shape[-min(2, b.ndim)] != a.shape[-1]
     pairs = zip(reversed(a.shape[:-2]), reversed(b.shape[:-2]))
     if mismatch or any(p != q and 1 not in (p, q) for p, q in pairs):
@@ -134,7 +127,7 @@ def _solve_stacks(a: View, b: View) -> View:
 def matrix_power(x: Array, n: int, /) -> Array:
     """Each matrix to an integer power, by repeated squaring. A negative `n` inverts it first."""
     base = view_of("matrix_power", x)
-    _check_square("matrix_power", base)
+    check_square("matrix_power", base)
     try:
         n = operator.index(n)
     except TypeError:

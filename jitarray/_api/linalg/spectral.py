@@ -20,8 +20,6 @@ from ..._routines.matmul import adjoint, matmul
 from ..._routines.shape import expand, narrow, pick, reshape
 from .arguments import stack_of, unstacked
 
-__all__ = ["eigh", "eigvalsh", "matrix_norm", "matrix_rank", "pinv", "svd", "svdvals"]
-
 
 class EighResult(NamedTuple):
     eigenvalues: Array
