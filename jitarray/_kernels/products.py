@@ -52,8 +52,10 @@ def for_cpu(
     # Rows and vectors of sums that fill the registers (32 with AVX-512), and KB of packed panels.
     if vector_bytes >= 64:
         blocks = [(6, 4, 512), (6, 4, 256), (12, 2, 512), (8, 3, 768)]
+    elif itemsize == 8:
+        blocks = [(4, 3, 1056), (4, 3, 528), (6, 2, 1024), (6, 2, 256)]
     else:
-        blocks = [(6, 2, 512), (6, 2, 256), (4, 3, 528), (6, 2, 1024)]
+        blocks = [(6, 2, 1024), (6, 2, 512), (4, 3, 1056), (6, 2, 256)]
     variants = []
     for block, vectors, kilobytes in blocks:
         panel = vectors * width

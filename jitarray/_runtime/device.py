@@ -16,7 +16,7 @@ FORK_MESSAGE = (
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
 # The CPU drivers that we know, and the bytes of private arrays that their threads' stacks hold.
-_STACK_BYTES = {"Intel(R) OpenCL": 1 << 20, "Portable Computing Language": 1 << 18}
+_STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, "Portable Computing Language": 256 << 10}
 
 
 class Device:

@@ -13,7 +13,7 @@ from .device import Device
 _CALLS_BEFORE_TUNING = 3
 _ROUNDS = 2
 # The first candidate is the shipped choice. Another must beat it by more than the noise.
-_MARGIN = 0.97
+_MARGIN = 0.9
 
 
 class Tuner:

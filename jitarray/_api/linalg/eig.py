@@ -6,8 +6,6 @@ from ..._array import Array
 from ..._routines.linalg import eig as routine
 from .arguments import stack_of, unstacked
 
-__all__ = ["eig", "eigvals"]
-
 
 class EigResult(NamedTuple):
     eigenvalues: Array

@@ -6,8 +6,6 @@ from ..._array import Array
 from ..._routines.linalg import qr as routine
 from .arguments import stack_of, unstacked
 
-__all__ = ["qr"]
-
 
 class QRResult(NamedTuple):
     Q: Array

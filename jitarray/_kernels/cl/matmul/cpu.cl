@@ -1,5 +1,5 @@
-{# One work-item makes a tile. It packs DEPTH rows of B into panels that stay in the second-level
-   cache, and BLOCK rows of A into the first-level one. Sums of BLOCK x PANEL live in registers. #}
+{# One work-item makes a tile. It packs DEPTH rows of B into panels that stay in the outer
+   caches, and BLOCK rows of A into the first-level one. Sums of BLOCK x PANEL live in registers. #}
 {% set V = syntax.vector(syntax.scalar_type(dtype), width) %}
 {% set line = 64 * syntax.parts(dtype) | length // dtype.itemsize %}
 #define WIDTH {{ width }}
@@ -7,7 +7,8 @@
 #define PANEL {{ vectors * width }}
 #define PANELS {{ panels }}
 #define DEPTH {{ depth }}
-#define PREFETCH(pointer) {{ "__builtin_prefetch(pointer)" if prefetch else "" }}
+// Into the second-level cache, so as not to evict the block of A.
+#define PREFETCH(pointer) {{ "__builtin_prefetch(pointer, 0, 2)" if prefetch else "" }}
 // The block of A keeps the order that it has in memory, so that packing it copies vectors.
 #define PACKED_A(row, k) packed_a[{{ "(row) * DEPTH + (k)" if a_along else "(k) * BLOCK + (row)" }}]
 {% include "matmul/operands.cl" %}
@@ -73,9 +74,6 @@
                 const T *panel = packed_b + p * DEPTH * PANEL;
 #pragma unroll 4
                 for (long k = 0; k < deep; k++) {
-{% for at in range(0, vectors * width, line) %}
-                    PREFETCH(panel + (k + 8) * PANEL + {{ at }});
-{% endfor %}
 {% for v in range(vectors) %}
                     const {{ V }} b{{ v }} = vload{{ width }}({{ v }}, panel + k * PANEL);
 {% endfor %}
