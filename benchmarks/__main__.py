@@ -20,8 +20,8 @@ from .row import Random, Row
 
 _SIZES = {"cpu": 1 << 24, "gpu": 1 << 27}
 _TRANSPOSE = "a + a.T"
-# Against the largest element of NumPy's result. NumPy's own float32 column sums are this far off.
-_TOLERANCE = 2e-4
+# Against the largest element of NumPy's result.
+_TOLERANCE = 2e-5
 
 
 def median_ms(run: Callable, seconds: float, warm_ups: int = 2) -> float:
@@ -70,14 +70,18 @@ def check(name: str, result: np.ndarray, expected: np.ndarray) -> None:
 def measure(row: Row, others: list[peers.Library], timer: Callable) -> dict:
     generator = np.random.default_rng(0)
     inputs = [spec.draw(generator) for spec in row.inputs]
-    expected = comparable(row, row.function(np, *inputs))
-    record = {"row": row.name, "bytes": sum(a.nbytes for a in (*inputs, expected)), "ms": {}}
+    # In double precision, since NumPy's own float32 sums down a long column lose three digits.
+    precise = [a.astype(np.result_type(a, "f8")) if a.dtype.kind in "fc" else a for a in inputs]
+    expected = comparable(row, row.function(np, *precise))
+    record = {"row": row.name, "ms": {}}
     for library in (peers.OURS, *others):
         if function := library.prepare(row):
             run = partial(function, *map(library.upload, inputs))
             if library is peers.OURS:
                 with jitarray.profile() as counts:
-                    check(row.name, comparable(row, run()), expected)
+                    result = comparable(row, run())
+                check(row.name, result, expected)
+                record["bytes"] = sum(a.nbytes for a in (*inputs, result))
                 record |= {"launches": counts.launches, "peak_bytes": counts.peak_bytes}
             record["ms"][library.name] = timer(run)
     return record
