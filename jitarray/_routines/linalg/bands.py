@@ -17,7 +17,7 @@ from ..elementwise import apply
 from ..matmul import adjoint, subtract_product
 from ..shape import narrow, pick
 from . import householder
-from .householder import corner, transposed
+from .stacks import corner, transposed
 
 # Up to this many rows, one work-group reduces a whole matrix in one launch.
 UNBLOCKED = 64

@@ -6,11 +6,11 @@ from typing import Any
 
 from ..._dtypes import DType
 from ..._kernels.source import fixed
-from ..._lazy.evaluate import block_of
 from ..._lazy.graph import View, allocate
 from ..._lazy.tiling import divide_up
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
+from .stacks import padded_length, submatrices
 
 # The rows or columns that one launch factors or solves. A multiple of every pack's width.
 PANEL = 32
@@ -21,7 +21,6 @@ _DRIVER_BYTES = 1024
 # long inner dimension. On a GPU the extra launches pay only for a very large matrix.
 BLOCK = 256
 GPU_BLOCKED_FROM = 4096
-_CACHE_LINE = 64
 
 
 def pack_width(device: Device, dtype: DType) -> int:
@@ -35,26 +34,9 @@ def kernel_for(name: str, x: View, **values: int) -> Kernel:
     return device.kernel(fixed(f"linalg/{name}", x.dtype, width, group=device.group_size, **values))
 
 
-def addressed(x: View) -> tuple[Any, ...]:
-    """The kernel arguments by which a stack is read: its block, offset and strides."""
-    return block_of(x, "it was factored or solved for"), x.offset, *x.strides
-
-
 def block_size(device: Device, n: int) -> int:
     """The number of rows or columns to finish before the rest of a matrix is updated."""
     return PANEL if device.gpu_kernels and n < GPU_BLOCKED_FROM else BLOCK
-
-
-def submatrices(x: View, top: int, bottom: int, left: int, right: int) -> View:
-    """A view of the same rectangle of each matrix."""
-    shift = top * x.strides[1] + left * x.strides[2]
-    return x.restride((x.shape[0], bottom - top, right - left), x.strides, shift)
-
-
-def padded_length(length: int, dtype: DType) -> int:
-    """An odd number of cache lines, so that the rows of a panel don't evict each other."""
-    line = _CACHE_LINE // dtype.itemsize
-    return (divide_up(length, line) | 1) * line
 
 
 def workspace(like: View, columns: int) -> View:

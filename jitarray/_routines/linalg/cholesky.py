@@ -7,7 +7,8 @@ from ..._lazy.write import release_readers, write
 from ..matmul import adjoint, subtract_product
 from ..shape import transpose_matrices
 from . import blocking
-from .blocking import PANEL, addressed, submatrices
+from .blocking import PANEL
+from .stacks import read, submatrices
 
 # Only a triangle needs updating, which is done in strips this high. A GPU would rather do some
 # needless arithmetic than wait for more launches.
@@ -60,7 +61,7 @@ def _factor_rows(a: View, u: View, failed: View, first: int, last: int) -> None:
     chunks = divide_up(n - last, chunk) if chunk else 1
     source, target = (submatrices(x, first, last, first, n) for x in (a, u))
     arguments = (
-        *addressed(source),
+        *read(source),
         *(release_readers(target), target.offset, *target.strides),
         *(failed.storage.node.block, int(first == 0), n - first, rows, chunk, chunks),
     )

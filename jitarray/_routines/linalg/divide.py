@@ -19,7 +19,7 @@ from ..matmul import matmul
 from ..shape import expand, narrow, reshape
 from ..sort import sort
 from .bands import blocks_of
-from .householder import read, transposed
+from .stacks import read, transposed
 
 # The most rows in a leaf.
 LEAF = 32

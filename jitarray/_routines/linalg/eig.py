@@ -15,9 +15,10 @@ from ..host import item
 from ..matmul import matmul
 from ..shape import narrow
 from .hessenberg import frame_arguments, hessenberg, new_frame
-from .householder import REASON, group_size, launch, transposed
+from .householder import group_size, launch
 from .scaling import scaled
 from .schur import schur
+from .stacks import REASON, transposed
 
 
 def eig(a: View) -> tuple[View, View]:

@@ -12,7 +12,8 @@ from ..._lazy.tiling import divide_up
 from ..._lazy.write import release_readers
 from ..matmul import adjoint, matmul
 from ..shape import narrow, pick
-from .householder import corner, group_size, launch, padded_length, subtract_by_columns, transposed
+from .householder import group_size, launch, subtract_by_columns
+from .stacks import column_distance, corner, transposed
 
 # Up to this order, one work-group reduces a matrix.
 _UNBLOCKED = 160
@@ -23,7 +24,7 @@ _CPU_TILE, _GPU_TILE = 256, 16
 
 def new_frame(like: View, rows: int, columns: int) -> View:
     """An undefined frame for each matrix of `like`."""
-    padded = padded_length(like.dtype, rows)
+    padded = column_distance(rows, like.dtype)
     memory = allocate(like.device, like.dtype, (like.shape[0], columns, padded))
     return narrow(transposed(memory), 1, 0, rows)
 

@@ -3,18 +3,17 @@
 from typing import Any
 
 from ... import _dtypes
-from ..._dtypes import DType
 from ..._kernels.source import fixed
 from ..._lazy.evaluate import block_of
 from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy, dense
+from ..._lazy.record import dense
 from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers
 from ..._runtime.device import Device
 from .. import matmul as products
 from ..elementwise import apply, where
 from ..ranges import diagonal_numbers
-from ..shape import narrow, permute
+from ..shape import narrow
+from .stacks import REASON, corner, overwritten, read, transposed
 
 # Reflectors in one block of the compact WY form.
 BLOCK = 128
@@ -26,19 +25,6 @@ _CPU_TILE, _GPU_TILE_BYTES, _MAX_GPU_TILE = 4, 64, 8
 GPU_ROWS = 2048
 # A GPU's matrices of up to this many elements get a small work-group.
 _SMALL, _SMALL_GROUP = 32 * 32, 32
-_LINE_BYTES = 64
-
-REASON = "it was factorised"
-
-
-def read(view: View) -> list[Any]:
-    """The block, offset and strides by which a kernel reads a view."""
-    return [block_of(view, REASON), view.offset, *view.strides]
-
-
-def overwritten(view: View) -> list[Any]:
-    """The block, offset and strides by which a kernel writes a view."""
-    return [release_readers(view), view.offset, *view.strides]
 
 
 def group_size(device: Device, elements: int) -> int:
@@ -65,37 +51,6 @@ def tile_options(a: View) -> tuple[int, dict[str, int]]:
     # Each depth is a kernel to build, so it is a power of two, and at least 2.
     depth = max(2, 1 << (divide_up(rows, size) - 1).bit_length())
     return size, {"tile": min(_MAX_GPU_TILE, _GPU_TILE_BYTES // a.dtype.itemsize), "depth": depth}
-
-
-def transposed(a: View) -> View:
-    """A view of each matrix's transpose."""
-    return permute(a, (0, 2, 1))
-
-
-def corner(a: View, row: int, column: int) -> View:
-    """A view of each matrix from this row and this column on."""
-    return narrow(narrow(a, 1, row, a.shape[1]), 2, column, a.shape[2])
-
-
-def padded_length(dtype: DType, rows: int) -> int:
-    """A distance between long columns that is an odd number of cache lines, so rows stay cached."""
-    line = _LINE_BYTES // dtype.itemsize
-    return (divide_up(rows, line) | 1) * line if rows > 4 * line else rows
-
-
-def workspace(a: View) -> View:
-    """A private copy with contiguous columns, on which reflectors work fastest."""
-    return transposed(copy(transposed(a)))
-
-
-def identity(device: Device, dtype: DType, rows: int, columns: int) -> View:
-    """One matrix with ones on its diagonal."""
-    return copy(apply("equal", diagonal_numbers(device, rows, columns), 0), dtype)
-
-
-def upper(a: View, diagonal: int = 0) -> View:
-    """Each matrix with zeros below a diagonal."""
-    return where(apply("less", diagonal_numbers(a.device, *a.shape[1:]), diagonal), 0, a)
 
 
 def apply_reflectors(

@@ -16,7 +16,8 @@ from ..elementwise import apply
 from ..matmul import subtract_product
 from ..ranges import diagonal_numbers
 from . import blocking, triangular
-from .blocking import PANEL, addressed, kernel_for, submatrices
+from .blocking import PANEL, kernel_for
+from .stacks import padded_length, read, submatrices
 
 
 class Elimination(NamedTuple):
@@ -45,7 +46,7 @@ def solve(a: View, b: View | None) -> Elimination:
             return Elimination(_solve_large(a, b, columns, pivots, singular), pivots, singular)
         x = allocate(device, a.dtype, (count, n, columns))
         outputs = [view.storage.node.block for view in (x, pivots, singular)]
-        arguments = (*addressed(a), *addressed(b or a), *outputs, n, columns, int(b is None))
+        arguments = (*read(a), *read(b or a), *outputs, n, columns, int(b is None))
         blocking.launch_teams("lu_small", a, count, n, held, arguments, a.nbytes + 2 * x.nbytes)
     return Elimination(x, pivots, singular)
 
@@ -65,7 +66,7 @@ def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: 
 def _eliminate(work: View, pivots: View, singular: View) -> None:
     """Make the leading square of each matrix upper triangular, but for junk below the diagonal."""
     device, (count, n, end) = work.device, work.shape
-    scratch = allocate(device, work.dtype, (count, PANEL, blocking.padded_length(n, work.dtype)))
+    scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
     swaps = allocate(device, INT32, (count, PANEL))
     size = blocking.block_size(device, n)
     for start in range(0, n, size):

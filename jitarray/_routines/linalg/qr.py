@@ -12,10 +12,19 @@ from ..elementwise import apply, where
 from ..host import constant
 from ..matmul import matmul
 from ..ranges import diagonal_numbers
-from ..shape import broadcast, expand, narrow, reshape
+from ..shape import expand, narrow, reshape
 from . import householder
-from .householder import corner, overwritten, transposed, upper, workspace
 from .scaling import safe_scale, scaled
+from .stacks import (
+    REASON,
+    by_columns,
+    column_distance,
+    corner,
+    identities,
+    overwritten,
+    transposed,
+    upper,
+)
 
 # Matrices with up to this many columns are factorised without products, and as a tree if tall.
 _THIN = 128
@@ -45,7 +54,7 @@ def qr(a: View, mode: Literal["reduced", "complete"]) -> tuple[View, View]:
     kept = rows if mode == "complete" else min(rows, columns)
     if not a.size:
         r = constant("qr", a.device, 0, a.dtype, (stack, kept, columns))
-        return copy(_identities(a, rows, kept)), r
+        return copy(identities(a, rows, kept)), r
     scale = safe_scale(a)
     if mode == "reduced" and _is_tall(a):
         levels, r = _tree(a, scale)
@@ -54,7 +63,7 @@ def qr(a: View, mode: Literal["reduced", "complete"]) -> tuple[View, View]:
         q, r = scaled(q, expand(signs, [1])), upper(scaled(r, expand(signs, [2])))
     else:
         work, taus = _factored(a, scale)
-        q, r = workspace(_identities(a, rows, kept)), upper(narrow(work, 1, 0, kept))
+        q, r = by_columns(identities(a, rows, kept)), upper(narrow(work, 1, 0, kept))
         vectors = narrow(work, 2, 0, taus.shape[1])
         householder.apply_reflectors(vectors, taus, q, triangular=True)
     return q, scaled(r, scale, undo=True)
@@ -69,11 +78,6 @@ def r_factor(a: View) -> View:
     scale = safe_scale(a)
     r = _tree(a, scale)[1] if _is_tall(a) else upper(narrow(_factored(a, scale)[0], 1, 0, kept))
     return scaled(r, scale, undo=True)
-
-
-def _identities(like: View, rows: int, columns: int) -> View:
-    one = householder.identity(like.device, like.dtype, rows, columns)
-    return broadcast("qr", one, (like.shape[0], rows, columns))
 
 
 def _leaf_rows(a: View) -> int:
@@ -150,7 +154,7 @@ def _tree(a: View, scale: View | None = None, step: int = 0) -> tuple[list[_Leve
 def _tree_q(levels: list[_Level]) -> View:
     """The Q of a tree, from its root down. Each leaf starts from a triangle of its parent's Q."""
     columns = levels[0].whole.shape[2]
-    q = _identities(levels[0].whole, columns, columns)
+    q = identities(levels[0].whole, columns, columns)
     for whole, step, vectors, taus in reversed(levels):
         parent = reshape(q, (vectors.shape[0], columns, columns))
         q, target, _ = _leaves(whole, step, zeros=True)
@@ -167,7 +171,7 @@ def _leaves(like: View, step: int, zeros: bool = False) -> tuple[View, View, Vie
     device, dtype, (stack, rows, columns) = like.device, like.dtype, like.shape
     count = divide_up(rows, _leaf_rows(like) // step * step)
     height = divide_up(rows, count * step) * step
-    across = householder.padded_length(dtype, stack * count * height)
+    across = column_distance(stack * count * height, dtype)
     shape = (columns * across,)
     memory = constant("qr", device, 0, dtype, shape) if zeros else allocate(device, dtype, shape)
     filled = memory.restride((stack, count * height, columns), (count * height, 1, across))
@@ -182,6 +186,6 @@ def _eliminate(q: View) -> tuple[View, View, View, View]:
     signs = allocate(device, _dtypes.real_part(q.dtype), (stack, n))
     taus = allocate(device, q.dtype, (stack, n))
     with device.lock:
-        blocks = [block_of(x, householder.REASON) for x in (top, signs, taus, inverse)]
+        blocks = [block_of(x, REASON) for x in (top, signs, taus, inverse)]
         householder.launch("qr_signs", top, stack, device.group_size, [*blocks, n])
     return top, signs, taus, inverse

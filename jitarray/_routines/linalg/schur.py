@@ -12,7 +12,8 @@ from ..host import constant, to_host
 from ..matmul import adjoint, matmul
 from ..shape import narrow
 from .hessenberg import frame_arguments, new_frame
-from .householder import corner, group_size, launch, transposed
+from .householder import group_size, launch
+from .stacks import corner, transposed
 
 # Up to this order, one work-group solves a matrix. A GPU's many groups also suit a larger order,
 # given enough matrices.

@@ -14,11 +14,12 @@ from ..elementwise import apply, cast, part, where
 from ..host import constant, item
 from ..matmul import adjoint, matmul
 from ..ranges import diagonal_numbers
-from ..shape import broadcast, narrow
+from ..shape import narrow
 from . import bands, divide
-from .householder import apply_reflectors, corner, identity, workspace
+from .householder import apply_reflectors
 from .qr import qr, r_factor
 from .scaling import safe_scale, scaled
+from .stacks import by_columns, corner, identities
 
 # From this many rows for each column, a QR factorisation first saves work.
 _TALL = 1.5
@@ -51,7 +52,7 @@ def eigenvalues(a: View) -> View:
 def eigh(a: View) -> tuple[View, View]:
     """The eigenvalues of Hermitian matrices, in rising order, and the eigenvectors as columns."""
     if not a.size:
-        return _no_values(a), _identities(a, *a.shape[1:])
+        return _no_values(a), by_columns(identities(a, *a.shape[1:]))
     tridiagonal, q = bands.tridiagonalise(a)
     values, (vectors,) = divide.solve(tridiagonal, singular=False, with_vectors=True)
     return values, _reflected(q, vectors)
@@ -74,7 +75,7 @@ def svd(a: View, full: bool) -> tuple[View, View, View]:
         return u, values, v
     kept = m if full else n
     if not a.size:
-        return _identities(a, m, kept), _no_values(a), _identities(a, n, n)
+        return by_columns(identities(a, m, kept)), _no_values(a), by_columns(identities(a, n, n))
     if _is_tall(a) and not full:
         q, r = qr(a, "reduced")
         u, values, v = svd(r, full)
@@ -82,7 +83,7 @@ def svd(a: View, full: bool) -> tuple[View, View, View]:
     bidiagonal, left, right = bands.bidiagonalise(a)
     values, (v, u) = divide.solve(bidiagonal, singular=True, with_vectors=True)
     if m > n:
-        top, u = u, _identities(a, m, kept)
+        top, u = u, by_columns(identities(a, m, kept))
         write(narrow(narrow(u, 1, 0, n), 2, 0, n), top)
     return _reflected(left, u), values, _reflected(right, v)
 
@@ -96,13 +97,8 @@ def _no_values(a: View) -> View:
     return constant("svd", a.device, 0, _dtypes.real_part(a.dtype), shape)
 
 
-def _identities(like: View, rows: int, columns: int) -> View:
-    one = identity(like.device, like.dtype, rows, columns)
-    return workspace(broadcast("svd", one, (like.shape[0], rows, columns)))
-
-
 def _reflected(q: bands.Reflectors, vectors: View) -> View:
     """`vectors` with Q applied to as many of their last rows as Q has."""
-    result = workspace(cast(vectors, q.vectors.dtype))
+    result = by_columns(cast(vectors, q.vectors.dtype))
     apply_reflectors(*q, corner(result, result.shape[1] - q.vectors.shape[1], 0))
     return result

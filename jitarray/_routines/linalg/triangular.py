@@ -4,7 +4,8 @@ from ..._lazy.graph import View
 from ..._lazy.tiling import divide_up
 from ..._lazy.write import release_readers
 from ..matmul import subtract_product
-from .blocking import PANEL, addressed, kernel_for, submatrices
+from .blocking import PANEL, kernel_for
+from .stacks import read, submatrices
 
 # The columns of the right-hand side that one work-group takes.
 _CHUNK = 256
@@ -15,7 +16,7 @@ def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
     device, (count, n, columns) = b.device, b.shape
     chunks = divide_up(columns, _CHUNK)
     with device.lock:
-        arguments = (*addressed(lower), release_readers(b), b.offset, *b.strides[:2])
+        arguments = (*read(lower), release_readers(b), b.offset, *b.strides[:2])
         kernel_for("triangular_solve", b, panel=PANEL).launch(
             count * chunks,
             device.group_size,
