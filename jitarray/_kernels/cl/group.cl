@@ -2,7 +2,8 @@
    family, where every loop below vanishes. Include number.cl first. #}
 #define GROUP {{ group }}
 #define EACH(i, start, stop) for (int i = (start) + (int)get_local_id(0); i < (stop); i += GROUP)
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+{# One item needs no barrier, and PoCL takes minutes to build one that sits in nested branches. #}
+#define SYNC() {{ "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" if group > 1 else "(void)0" }}
 
 {# Each gives every item the same result. All items must call it; `scratch` has GROUP places. #}
 {% for name, type, merged in [("group_sum", "Number", "a + b"), ("group_max", "Real", "a > b || isnan(a) ? a : b")] %}
