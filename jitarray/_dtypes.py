@@ -60,6 +60,11 @@ def real_part(dtype: DType) -> DType:
     return FLOAT32 if dtype == COMPLEX64 else FLOAT64
 
 
+def complex_dtype(dtype: DType) -> DType:
+    """The complex dtype with the precision of a floating one."""
+    return COMPLEX64 if real_part(dtype) is FLOAT32 else COMPLEX128
+
+
 def default_for(value: Scalar, has_float64: bool) -> DType:
     """The dtype that a Python scalar has on its own."""
     if type(value) is int and value >= 2**63:

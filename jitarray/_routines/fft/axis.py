@@ -21,7 +21,7 @@ def complex_to_complex(
     name: str, x: View, axis: int, n: int, sign: int, scale: float, spare: bool = False
 ) -> View:
     """The transform of n floating values; `sign` is -1 for the inverse. `spare` gives `x` up."""
-    dtype = real.complex_dtype(x.dtype)
+    dtype = _dtypes.complex_dtype(x.dtype)
     if not x.size:
         return _zeros(name, x, axis, n, dtype)
     # A transposed array is transformed where it lies.
@@ -38,7 +38,7 @@ def complex_to_complex(
 def real_to_complex(name: str, x: View, axis: int, n: int, scale: float) -> View:
     """The first n // 2 + 1 frequencies of n real values."""
     if not x.size:
-        return _zeros(name, x, axis, n // 2 + 1, real.complex_dtype(x.dtype))
+        return _zeros(name, x, axis, n // 2 + 1, _dtypes.complex_dtype(x.dtype))
     last = x.ndim - 1
     rows = move_axes(x, [axis], [last])
     with x.device.lock:
@@ -50,7 +50,7 @@ def complex_to_real(name: str, x: View, axis: int, n: int, scale: float) -> View
     """The n real values with these first frequencies, times n * `scale`."""
     if not x.size:
         return _zeros(name, x, axis, n, _dtypes.real_part(x.dtype))
-    last, dtype = x.ndim - 1, real.complex_dtype(x.dtype)
+    last, dtype = x.ndim - 1, _dtypes.complex_dtype(x.dtype)
     rows = move_axes(x, [axis], [last])
     with x.device.lock:
         result = real.backward(_lines(name, rows, last, n // 2 + 1, dtype, False), n, scale)

@@ -18,7 +18,7 @@ def forward(x: Lines, scale: float) -> Lines:
     """The first n // 2 + 1 frequencies of real rows. Rows of even length start at even places."""
     n = x.length
     if n % 2 == 0:
-        dtype = complex_dtype(x.dtype)
+        dtype = _dtypes.complex_dtype(x.dtype)
         pairs = x._replace(dtype=dtype, length=n // 2, offset=x.offset // 2, pitch=x.pitch // 2)
         return _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
     if n >= _SHORTEST_SPLIT and (breadth := middle_divisor(n)) > 1:
@@ -33,12 +33,6 @@ def backward(x: Lines, n: int, scale: float) -> Lines:
         return _hartley(forward(_hartley(x), scale))
     pairs = transform_lines(_untangle(x, n, -1, scale), -1, 1.0)
     return pairs._replace(dtype=_dtypes.real_part(x.dtype), length=n, pitch=n)
-
-
-def complex_dtype(dtype: _dtypes.DType) -> _dtypes.DType:
-    """The complex dtype with the precision of a floating one."""
-    single = _dtypes.real_part(dtype) is _dtypes.FLOAT32
-    return _dtypes.COMPLEX64 if single else _dtypes.COMPLEX128
 
 
 def _untangle(x: Lines, n: int, sign: int, scale: float) -> Lines:
@@ -56,7 +50,7 @@ def _hartley(x: Lines) -> Lines:
 
 
 def _pair_columns(x: Lines, height: int, breadth: int, kept: int) -> Lines:
-    result = new_lines(x.device, complex_dtype(x.dtype), x.outer, height, kept)
+    result = new_lines(x.device, _dtypes.complex_dtype(x.dtype), x.outer, height, kept)
     arguments = (*x.place, result.block, height, breadth)
     launch_rows("pair_columns", result, arguments, x.outer * height, kept)
     return result

@@ -1,10 +1,9 @@
 """Eigenvalues and eigenvectors of general square matrices."""
 
-import numpy as np
 from numpy.linalg import LinAlgError
 
 from ... import _dtypes
-from ..._dtypes import BOOL, INT32, DType
+from ..._dtypes import BOOL, INT32
 from ..._kernels.source import fixed
 from ..._lazy.evaluate import block_of
 from ..._lazy.graph import View, allocate
@@ -23,7 +22,7 @@ from .stacks import REASON, transposed
 
 def eig(a: View) -> tuple[View, View]:
     """The eigenvalues, and eigenvectors of length 1 as columns. Both are complex."""
-    device, (stack, n, _), dtype = a.device, a.shape, _complex(a.dtype)
+    device, (stack, n, _), dtype = a.device, a.shape, _dtypes.complex_dtype(a.dtype)
     if not a.size:
         return allocate(device, dtype, (stack, n)), allocate(device, dtype, a.shape)
     with device.lock:
@@ -35,14 +34,10 @@ def eig(a: View) -> tuple[View, View]:
 def eigvals(a: View) -> View:
     """The eigenvalues, as complex numbers."""
     if not a.size:
-        return allocate(a.device, _complex(a.dtype), a.shape[:2])
+        return allocate(a.device, _dtypes.complex_dtype(a.dtype), a.shape[:2])
     with a.device.lock:
         frame, scales = _schur_frame("eigvals", a, 0)
         return scaled(_values(frame), scales, undo=True)
-
-
-def _complex(dtype: DType) -> DType:
-    return _dtypes.canonical("eig", np.result_type(dtype, _dtypes.COMPLEX64))
 
 
 def _schur_frame(name: str, a: View, above: int) -> tuple[View, View]:
@@ -63,7 +58,7 @@ def _schur_frame(name: str, a: View, above: int) -> tuple[View, View]:
 
 def _values(frame: View) -> View:
     device, (stack, _, n) = frame.device, frame.shape
-    values = allocate(device, _complex(frame.dtype), (stack, n))
+    values = allocate(device, _dtypes.complex_dtype(frame.dtype), (stack, n))
     kernel = device.kernel(fixed("linalg/eig_values", frame.dtype, group=1))
     arguments = [block_of(values, REASON), *frame_arguments(frame)]
     kernel.launch_items(values.size, arguments, 2 * values.nbytes)
