@@ -40,12 +40,17 @@ def gather(x: View, addresses: View) -> View:
         return View(device, record(device, "gather", x.dtype, addresses.shape, inputs))
 
 
-def take_along(x: View, indices: View, axis: int) -> View:
-    """The elements at valid, non-negative indices along an axis. The other axes broadcast."""
+def addresses_along(x: View, indices: View, axis: int) -> View:
+    """The addresses that `take_along` reads."""
     others = _layout.with_item(x.shape, axis, 1)
     _layout.broadcast_shapes("take_along_axis", others, indices.shape)
     along = apply("multiply", indices, x.strides[axis])
-    return gather(x, apply("add", along, iota(x.device, others, x.strides)))
+    return apply("add", along, iota(x.device, others, x.strides))
+
+
+def take_along(x: View, indices: View, axis: int) -> View:
+    """The elements at valid, non-negative indices along an axis. The other axes broadcast."""
+    return gather(x, addresses_along(x, indices, axis))
 
 
 class Selection:
