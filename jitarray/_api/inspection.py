@@ -21,7 +21,7 @@ class Info:
         }
 
     def default_device(self) -> Device:
-        """The device of new arrays: the best that works, unless JITARRAY_DEVICE names another."""
+        """The device of new arrays: that of `default_device` or JITARRAY_DEVICE, else the best."""
         return discovery.default_device()
 
     def default_dtypes(self, *, device: Device | None = None) -> dict[str, DType]:

@@ -1,15 +1,35 @@
-"""Counts of launches, builds, transfers and memory, gathered by `profile`."""
+"""Launches, builds, transfers and memory, as `profile` gathers them."""
 
+import json
+import os
+import threading
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from .callers import calling_line
+
+Kind: TypeAlias = Literal["launch", "compile", "upload", "download"]
 
 
-@dataclass
-class KernelTotals:
-    launches: int = 0
-    seconds: float = 0.0
-    nbytes: int = 0
+class Event(NamedTuple):
+    """One thing that a device did."""
+
+    kind: Kind
+    # What a kernel computes; empty for a transfer.
+    label: str
+    # The line of user or library code behind it.
+    caller: str
+    # In seconds; `start` is on the clock of time.perf_counter.
+    start: float
+    seconds: float
+    nbytes: int
+    device: str
+    thread: int
 
 
 @dataclass(eq=False)
@@ -20,43 +40,100 @@ class Profile:
     compiles: int = 0
     uploads: int = 0
     downloads: int = 0
+    uploaded_bytes: int = 0
+    downloaded_bytes: int = 0
     peak_bytes: int = 0
-    _kernels: dict[str, KernelTotals] = field(default_factory=dict, repr=False)
+    events: list[Event] = field(default_factory=list, repr=False)
     _live_bytes: int = field(default=0, repr=False)
 
-    def _launched(self, label: str, seconds: float, nbytes: int) -> None:
-        self.launches += 1
-        totals = self._kernels.setdefault(label, KernelTotals())
-        totals.launches += 1
-        totals.seconds += seconds
-        totals.nbytes += nbytes
+    def _add(self, event: Event) -> None:
+        self.events.append(event)
+        if event.kind == "launch":
+            self.launches += 1
+        elif event.kind == "compile":
+            self.compiles += 1
+        elif event.kind == "upload":
+            self.uploads += 1
+            self.uploaded_bytes += event.nbytes
+        else:
+            self.downloads += 1
+            self.downloaded_bytes += event.nbytes
 
     def _allocated(self, nbytes: int) -> None:
         self._live_bytes += nbytes
         self.peak_bytes = max(self.peak_bytes, self._live_bytes)
 
+    def _totals(self, kind: Kind, by: str) -> list[tuple[float, int, int, str]]:
+        """The seconds, bytes and count for each label or caller, slowest first."""
+        groups = defaultdict(list)
+        for event in self.events:
+            if event.kind == kind:
+                groups[getattr(event, by)].append(event)
+        totals = (
+            (sum(e.seconds for e in events), sum(e.nbytes for e in events), len(events), name)
+            for name, events in groups.items()
+        )
+        return sorted(totals, reverse=True)
+
     def __str__(self) -> str:
         lines = [
             f"{self.launches} launches, {self.compiles} compiles, {self.uploads} uploads, "
             f"{self.downloads} downloads, peak {self.peak_bytes / 1e6:.1f} MB",
-            f"{'launches':>8} {'ms':>10} {'GB/s':>8}  kernel",
+            f"{'launches':>9} {'ms':>10} {'GB/s':>12}  kernel",
         ]
-        for label, totals in sorted(self._kernels.items(), key=lambda item: -item[1].seconds):
-            rate = totals.nbytes / totals.seconds / 1e9 if totals.seconds else 0.0
-            lines.append(f"{totals.launches:8} {totals.seconds * 1e3:10.3f} {rate:8.1f}  {label}")
+        for seconds, nbytes, count, label in self._totals("launch", "label"):
+            rate = nbytes / seconds / 1e9 if seconds else 0.0
+            lines.append(f"{count:9} {seconds * 1e3:10.3f} {rate:12.1f}  {label}")
+        for kind in ("download", "upload", "compile"):
+            if totals := self._totals(kind, "caller"):
+                unit = "" if kind == "compile" else "bytes"
+                lines.append(f"{kind + 's':>9} {'ms':>10} {unit:>12}  caused by")
+            for seconds, nbytes, count, caller in totals:
+                size = f"{nbytes:,}" if unit else ""
+                lines.append(f"{count:9} {seconds * 1e3:10.3f} {size:>12}  {caller}")
         return "\n".join(lines)
+
+    def save_trace(self, path: str | os.PathLike[str]) -> None:
+        """Write the events in Chrome's trace format, which https://ui.perfetto.dev opens."""
+        origin = min((event.start for event in self.events), default=0.0)
+        slices = [
+            {
+                "name": f"{event.kind} {event.label}".strip().removeprefix("launch "),
+                "cat": event.kind,
+                "ph": "X",
+                "ts": (event.start - origin) * 1e6,
+                "dur": event.seconds * 1e6,
+                "pid": os.getpid(),
+                "tid": event.thread,
+                "args": {"caller": event.caller, "bytes": event.nbytes, "device": event.device},
+            }
+            for event in self.events
+        ]
+        Path(path).write_text(json.dumps({"traceEvents": slices}), encoding="utf-8")
 
 
 active: list[Profile] = []
+_own_checks = threading.local()
+
+
+def note(kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str = "") -> None:
+    """Tell the open profiles of something that has just ended."""
+    if active and not getattr(_own_checks, "running", False):
+        start, thread = time.perf_counter() - seconds, threading.get_native_id()
+        event = Event(kind, label, calling_line(), start, seconds, nbytes, str(device), thread)
+        for profile in active:
+            profile._add(event)
 
 
 @contextmanager
 def profile() -> Iterator[Profile]:
     """Count and time the work started inside a `with` block.
 
-    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads` and
-    `peak_bytes` (the most that the block's own allocations held at once). Printing it shows the
-    time and GB/s of each kernel. Each launch is waited for, so the block runs a little slower.
+    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`,
+    `uploaded_bytes`, `downloaded_bytes`, `peak_bytes` (the most that the block's own allocations
+    held at once), `events` and `save_trace(path)`. Printing it shows the time and GB/s of each
+    kernel, and the line of code behind each transfer and build. Each launch is waited for, so the
+    block runs a little slower.
     """
     result = Profile()
     active.append(result)
@@ -69,9 +146,8 @@ def profile() -> Iterator[Profile]:
 @contextmanager
 def paused() -> Iterator[None]:
     """Keep jitarray's own checks of a device out of the user's counts."""
-    profiles = active.copy()
-    active.clear()
+    _own_checks.running = True
     try:
         yield
     finally:
-        active[:0] = profiles
+        _own_checks.running = False

@@ -3,6 +3,7 @@
 import os
 import threading
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -17,6 +18,7 @@ ADVICE = (
     "If OCL_ICD_FILENAMES or OCL_ICD_VENDORS is set, jitarray adds no driver of its own."
 )
 _lock = threading.RLock()
+chosen_device: ContextVar[Device | None] = ContextVar("jitarray default device", default=None)
 
 
 class Candidate:
@@ -98,8 +100,13 @@ def _found() -> str:
     return "Found: " + ("; ".join(map(str, candidates())) or "none")
 
 
-@cache
 def default_device() -> Device:
+    """The device of new arrays in this thread or task."""
+    return chosen_device.get() or _best_device()
+
+
+@cache
+def _best_device() -> Device:
     """The best working device among those that JITARRAY_DEVICE names."""
     query = _config.device_query()
     device = _first_working(query)

@@ -1,5 +1,6 @@
 """Copies between the host and a device, and buffers that the two share."""
 
+import time
 from functools import cache
 from typing import Any
 
@@ -16,22 +17,23 @@ kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
 
 def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
     """A new block with the bytes of a contiguous array. The copy is complete on return."""
+    start = time.perf_counter()
     with device.lock:
         block = device.pool.allocate(host.nbytes)
         if host.nbytes:
             cl.enqueue_copy(device.queue, block.buffer, host)
-    for profile in counters.active:
-        profile.uploads += 1
+    counters.note("upload", device, time.perf_counter() - start, host.nbytes)
     return block
 
 
-def download(device: Device, block: Block, start: int, host: np.ndarray[Any, Any]) -> None:
-    """Fill a contiguous array from a block, beginning at byte `start`."""
+def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
+    """Fill a contiguous array from a block, beginning at byte `first`."""
+    start = time.perf_counter()
     with device.lock:
         if host.nbytes:
-            cl.enqueue_copy(device.queue, host, block.buffer, src_offset=start)
-    for profile in counters.active:
-        profile.downloads += 1
+            block.wait_for_others()
+            cl.enqueue_copy(device.queue, host, block.buffer, src_offset=first)
+    counters.note("download", device, time.perf_counter() - start, host.nbytes)
 
 
 def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
