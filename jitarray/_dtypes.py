@@ -12,11 +12,13 @@ INT32 = np.dtype("int32")
 INT64 = np.dtype("int64")
 UINT32 = np.dtype("uint32")
 UINT64 = np.dtype("uint64")
+FLOAT16 = np.dtype("float16")
 FLOAT32 = np.dtype("float32")
 FLOAT64 = np.dtype("float64")
 COMPLEX64 = np.dtype("complex64")
 COMPLEX128 = np.dtype("complex128")
 
+# The standard's dtypes. Every device also holds float16.
 ALL: tuple[DType, ...] = (
     BOOL,
     *(np.dtype(f"{kind}{size}") for kind in "iu" for size in (1, 2, 4, 8)),
@@ -26,7 +28,7 @@ ALL: tuple[DType, ...] = (
     COMPLEX128,
 )
 # Equal dtypes may be distinct objects (long and long long); with one object each, `is` works.
-_CANONICAL = {dtype: dtype for dtype in ALL}
+_CANONICAL = {dtype: dtype for dtype in (*ALL, FLOAT16)}
 _SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 _INTEGER_RANGES = {d: (np.iinfo(d).min, np.iinfo(d).max) for d in ALL if d.kind in "iu"}
 _FLOAT32_MAX = float(np.finfo(FLOAT32).max)
@@ -36,7 +38,7 @@ def canonical(name: str, dtype: Any) -> DType:
     """The supported dtype that `dtype` stands for, in native byte order."""
     found = _CANONICAL.get(np.dtype(dtype))
     if found is None and (found := _CANONICAL.get(np.dtype(dtype).newbyteorder("="))) is None:
-        names = ", ".join(d.name for d in ALL)
+        names = ", ".join(d.name for d in _CANONICAL)
         raise TypeError(f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}")
     return found
 
@@ -48,9 +50,12 @@ def is_available(dtype: DType, has_float64: bool) -> bool:
 
 def nearest(dtype: DType, has_float64: bool) -> DType:
     """The dtype to compute in where NumPy's rules give `dtype`."""
-    if dtype == np.float16:
-        return FLOAT32
     return _CANONICAL[dtype] if has_float64 or dtype not in _SINGLE else _SINGLE[dtype]
+
+
+def working(dtype: DType) -> DType:
+    """The dtype that arithmetic on `dtype` runs in."""
+    return FLOAT32 if dtype is FLOAT16 else dtype
 
 
 def real_part(dtype: DType) -> DType:
@@ -62,7 +67,7 @@ def real_part(dtype: DType) -> DType:
 
 def complex_dtype(dtype: DType) -> DType:
     """The complex dtype with the precision of a floating one."""
-    return COMPLEX64 if real_part(dtype) is FLOAT32 else COMPLEX128
+    return COMPLEX128 if real_part(dtype) is FLOAT64 else COMPLEX64
 
 
 def default_for(value: Scalar, has_float64: bool) -> DType:
@@ -96,9 +101,9 @@ def convert_scalar(name: str, value: Any, dtype: DType) -> Any:
         raise TypeError(f"{name}: can't convert {value} to {dtype}")
     if kind == "f":
         value = float(value)
-        if dtype is FLOAT32 and abs(value) > _FLOAT32_MAX:
+        if dtype is FLOAT16 or (dtype is FLOAT32 and abs(value) > _FLOAT32_MAX):
             with np.errstate(over="ignore"):
-                return float(np.float32(value))
+                return float(dtype.type(value))
         return value
     value = int(value)
     low, high = _INTEGER_RANGES[dtype]

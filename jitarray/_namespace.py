@@ -6,6 +6,7 @@ from numpy import (
     bool,
     complex64,
     complex128,
+    float16,
     float32,
     float64,
     int8,
@@ -19,7 +20,7 @@ from numpy import (
     uint64,
 )
 
-from . import fft, linalg
+from . import fft, linalg, random, special
 from ._api.creation import (
     arange,
     asarray,
@@ -107,7 +108,13 @@ from ._api.elementwise import (
     tanh,
     trunc,
 )
-from ._api.execution import evaluate, explain
+from ._api.execution import default_device, evaluate, explain
+from ._api.extras import everyday as _everyday
+from ._api.extras import scatter as _scatter
+from ._api.extras.custom import custom_op
+from ._api.extras.everyday import *
+from ._api.extras.opencl import from_pyopencl, to_pyopencl
+from ._api.extras.scatter import *
 from ._api.indexing import take, take_along_axis
 from ._api.inspection import __array_namespace_info__
 from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
@@ -201,6 +208,7 @@ __all__ = [
     "fft",
     "finfo",
     "flip",
+    "float16",
     "float32",
     "float64",
     "floor",
@@ -304,4 +312,5 @@ __all__ = [
     "where",
     "zeros",
     "zeros_like",
+    "default_device", "custom_op", "from_pyopencl", "to_pyopencl", "random", "special", *_everyday.__all__, *_scatter.__all__,
 ]  # fmt: skip

@@ -109,7 +109,7 @@ def test_asarray_copies_host_data_and_keeps_its_own_arrays():
         (["a"], "strings"),
         (np.ma.masked_array([1.0]), "masked"),
         ([[1], [1, 2]], "inhomogeneous"),
-        (np.ones(2, "float16"), "float16"),
+        (np.ones(2, "timedelta64[s]"), "timedelta64"),
         ([2**70], "object"),
     ],
 )

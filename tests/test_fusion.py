@@ -150,3 +150,29 @@ def test_profile_counts_transfers_and_prints_kernels(device):
     assert (p.uploads, p.downloads) == (1, 1)
     assert "GB/s" in str(p)
     assert "map(add) float64" in str(p)
+
+
+def test_views_of_a_large_array_made_from_indices_take_no_memory(device):
+    def run(m, **where):
+        points = m.reshape(m.arange(2**20, **where) % 1000 / 8, (-1, 2))
+        x, y = points[:, 0], points[::-1, 1]
+        return m.sum(x * x + y * 3), points, x
+
+    with xp.profile() as counts:
+        total, points, x = run(xp, device=device)
+    assert counts.peak_bytes < 1 << 16
+    expected = run(np)
+    # The view stays tied to its storage, and the sum keeps the old values.
+    before = x + 0
+    points[...] = points * 2
+    points[5] = -1
+    changed = expected[2] * 2
+    changed[5] = -1
+    assert_same((total, before, x + 0), (expected[0], expected[2], changed))
+
+
+def test_such_views_are_not_computed_again_without_bound(device):
+    x = xp.sin(xp.arange(2**18, device=device) / 7)
+    for start in range(1, 10):
+        xp.sum(x[start:])
+    assert "already computed" in xp.explain(x)

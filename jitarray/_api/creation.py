@@ -18,6 +18,7 @@ from .._routines import shape as shapes
 from .._routines.elementwise import apply, cast, warn_if_imaginary_lost, where
 from .._runtime.device import Device
 from .._runtime.discovery import checked_device
+from .._runtime.foreign import is_pyopencl_array
 
 
 def placement(name: str, dtype: Any, device: Any, default: Scalar = 0.0) -> tuple[DType, Device]:
@@ -88,8 +89,11 @@ def asarray(
 ) -> Array:
     """An array from a scalar, nested lists, a buffer, an ndarray or another array.
 
-    Host data is copied, unless `copy` is False: then a CPU device shares its memory.
+    Host data is copied, unless `copy` is False: then a CPU device shares its memory. A pyopencl
+    array is shared, as by `from_pyopencl`.
     """
+    if is_pyopencl_array(obj):
+        obj = Array(sharing.from_pyopencl("asarray", obj))
     first = _first_array(obj)
     device = checked_device("asarray", device, None if first is None else first.device)
     wanted = None if dtype is None else device.checked_dtype("asarray", dtype)

@@ -11,7 +11,7 @@ from .. import _dtypes, _layout
 from .._array import Array
 from .._lazy.graph import View
 from .._lazy.record import copy
-from .._routines.elementwise import apply, cast, floating, where
+from .._routines.elementwise import apply, cast, where, widened
 from .._routines.fft.axis import complex_to_complex, complex_to_real, real_to_complex
 from .._routines.host import view_of
 from .._routines.join import roll
@@ -81,11 +81,11 @@ def _run(name: str, view: View, steps: Sequence[Step], sign: int, spare: bool = 
 def _complex(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
     view = view_of(name, x)
     steps = _steps(name, view, s, axes, norm, sign)
-    return Array(_run(name, floating(view), steps[::-1], sign) if steps else copy(view))
+    return Array(_run(name, widened(view), steps[::-1], sign) if steps else copy(view))
 
 
 def _from_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
-    view = floating(view_of(name, x))
+    view = widened(view_of(name, x))
     if view.dtype.kind == "c":
         raise TypeError(f"{name}: needs real numbers, got {view.dtype}")
     steps = _steps(name, view, s, axes, norm, sign)
@@ -95,7 +95,7 @@ def _from_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int
 
 
 def _to_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
-    view = floating(view_of(name, x))
+    view = widened(view_of(name, x))
     steps = _steps(name, view, s, axes, norm, sign, to_real=True)
     last = _last_step(name, view, steps)
     view = _run(name, view if sign == _INVERSE else apply("conj", view), steps, _INVERSE)

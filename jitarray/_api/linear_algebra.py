@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from .. import _layout
+from .. import _dtypes, _layout
 from .._array import Array
 from .._routines import matmul as products
 from .._routines import reduce, shape
-from .._routines.elementwise import apply, common_dtype
+from .._routines.elementwise import apply, cast, common_dtype
 from .._routines.host import view_of, views_of
 
 
@@ -52,5 +52,7 @@ def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
             f"vecdot: shapes {views[0].shape} and {views[1].shape} differ along {axis=}"
         )
     _layout.broadcast_shapes("vecdot", a.shape, b.shape)
-    terms = apply("multiply", apply("conj", a) if a.dtype.kind == "c" else a, b)
-    return Array(reduce.fold("sum", terms, common_dtype(a.device, views), -1))
+    dtype = common_dtype(a.device, views)
+    working = _dtypes.working(dtype)
+    terms = apply("multiply", apply("conj", a) if a.dtype.kind == "c" else a, cast(b, working))
+    return Array(cast(reduce.fold("sum", terms, working, -1), dtype))

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from .._dtypes import DType
+from .. import _dtypes
+from .._dtypes import FLOAT16, DType
 from . import ops, source, syntax
 
 # The leaves of an expression. A table is a buffer that a gather reads at computed addresses,
@@ -59,12 +60,21 @@ class Body:
         strided = [k for k, (op, *_) in enumerate(program) if op in (LOAD, IOTA)]
         self.operand_of = {position: operand for operand, position in enumerate(strided)}
         self.first_output = len(strided)
+        parts = {_dtypes.real_part(dtype) for _, dtype, *_ in program}
+        self.has_half, self.has_double = FLOAT16 in parts, _dtypes.FLOAT64 in parts
 
     def label(self, kind: str) -> str:
         """A line that tells this kernel from others."""
         names = [op for op, *_ in self.program if op not in (LOAD, TABLE, SCALAR)]
         listed = " ".join(names[:8]) + (f" +{len(names) - 8}" if len(names) > 8 else "")
         return f"{kind}({listed}) {self.program[-1][1]} x{self.width}"
+
+    def definitions(self) -> list[str]:
+        """The source of the users' operations in the program."""
+        rows = (
+            ops.OPS[op] for op in dict.fromkeys(op for op, _, *inputs in self.program if inputs)
+        )
+        return [row.definition(self.width) for row in rows if row.definition]
 
     def parameters(self) -> Iterator[str]:
         """The parameters for the geometry and the leaves, in the order that they are passed."""
@@ -78,6 +88,7 @@ class Body:
             if op in (LOAD, TABLE, IOTA):
                 yield f"const long offset{k}"
             if op == SCALAR:
+                scalar = syntax.scalar_type(_dtypes.working(dtype))
                 yield from (f"const {scalar} scalar{k}{p[1:]}" for p in syntax.parts(dtype))
 
     def prologue(self) -> Iterator[str]:
@@ -171,6 +182,15 @@ class Body:
         if whole:
             yield from ("if (full) {", *whole, "} else {", *partial, "}")
 
+    def _operand(self, k: int) -> str:
+        op, dtype, *_ = self.program[k]
+        if op == TABLE:
+            return f"in{k}"
+        # Memory that is shared, or viewed as another dtype, may hold any byte for true.
+        if dtype is _dtypes.BOOL and op in (LOAD, "gather"):
+            return f"min(v{k}, (uchar{self.width})1)"
+        return f"v{k}"
+
     def values(self) -> Iterator[str]:
         """Statements that leave the result of instruction k in `vk`.
 
@@ -184,15 +204,15 @@ class Body:
             if op in (LOAD, TABLE):
                 continue
             if op == SCALAR:
-                code = syntax.splat(
-                    dtype, width, *(f"scalar{k}{p[1:]}" for p in syntax.parts(dtype))
-                )
+                parts = (f"scalar{k}{p[1:]}" for p in syntax.parts(dtype))
+                code = syntax.splat(_dtypes.working(dtype), width, *parts)
+                code = f"to_half({code})" if dtype is FLOAT16 else code
             elif op == IOTA:
                 operand = self.operand_of[k]
                 address = f"{self.base(operand)} + {self._lane_addresses(operand)}"
                 code = f"convert_{name}({address}) + ({name})({syntax.scalar_type(dtype)})offset{k}"
             else:
-                names = [f"in{j}" if self.program[j][0] == TABLE else f"v{j}" for j in inputs]
+                names = [self._operand(j) for j in inputs]
                 code = ops.expression(op, self.program[inputs[0]][1], dtype, width, names)
             yield f"const {name} v{k} = {code};"
 

@@ -1,17 +1,17 @@
 """The one table of elementwise operations.
 
 An operation's code is keyed by the dtype kinds that it serves: b, i, u, f and c. In it, {0}, {1}
-and {2} are the operands, {T} is their type, {U} is its unsigned twin, and `name{_}` calls a
-helper from cl/helpers. Comparisons give a vector mask, which becomes a bool.
+and {2} are the operands, {T} is their type, {U} is its unsigned twin, {W} is the vector width,
+and `name{_}` calls a helper from cl/helpers. Comparisons give a vector mask, which becomes a bool.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .._dtypes import DType
-from . import syntax
+from .._dtypes import FLOAT16, FLOAT32, DType
+from . import random_ops, special_ops, syntax
 
 # Rough costs, in additions. They decide what is worth storing and what is computed again.
 CHEAP, MODERATE, COSTLY = 1, 4, 12
@@ -23,6 +23,8 @@ class Op(NamedTuple):
     code: dict[str, str]
     cost: int = CHEAP
     gives_mask: bool = False
+    # For a user's operation: the source of the function that its code calls, at a vector width.
+    definition: Callable[[int], str] | None = None
 
 
 def _op(ufunc: np.ufunc | None, cost: int = CHEAP, **code: str) -> Op:
@@ -143,6 +145,9 @@ OPS: dict[str, Op] = {
     "cast": _op(None),
     "where": _op(None),
     "gather": _op(None, MODERATE),
+
+    **{name: _op(None, cost, f=code) for name, (code, cost) in special_ops.ROWS.items()},
+    **{name: _op(None, cost, **code) for name, (code, cost) in random_ops.ROWS.items()},
 }
 # fmt: on
 
@@ -156,6 +161,7 @@ def row_code(name: str, dtype: DType, width: int, *operands: str) -> str:
             *operands,
             T=syntax.value_type(dtype, width),
             U=f"u{syntax.mask_type(dtype, width)}",
+            W=width,
             _=f"_{syntax.scalar_type(dtype)}",
         )
     )
@@ -170,5 +176,10 @@ def expression(name: str, source: DType, result: DType, width: int, operands: Se
         return syntax.select(result, width, condition, chosen, other)
     if name == "gather":
         return syntax.gather(result, width, *operands)
+    if source is FLOAT16 and name != "copy" and not OPS[name].definition:
+        if name == "nextafter":
+            return f"next_half({', '.join(operands)})"
+        code = expression(name, FLOAT32, result, width, [f"from_half({x})" for x in operands])
+        return f"to_half({code})" if result is FLOAT16 else code
     code = row_code(name, source, width, *operands)
     return syntax.truth(code, width) if OPS[name].gives_mask else code

@@ -1,7 +1,8 @@
 """OpenCL C for a dtype at a vector width: type names, casts, loads and stores.
 
 A complex value is a struct of two vectors, `re` and `im`, so that complex maths vectorizes like
-real maths. In memory the parts alternate, as in NumPy. A bool is a uchar that holds 0 or 1.
+real maths. In memory the parts alternate, as in NumPy. A bool is a uchar that holds 0 or 1, and
+a float16 is a ushort that cl/half.cl converts.
 """
 
 from .. import _dtypes
@@ -13,7 +14,7 @@ _CACHE_LINE, _PAGE = 64, 4096
 
 def scalar_type(dtype: DType) -> str:
     """The type of one element in memory; for a complex dtype, of one part."""
-    if dtype.kind in "fc":
+    if dtype.kind in "fc" and dtype is not _dtypes.FLOAT16:
         return "float" if _dtypes.real_part(dtype).itemsize == 4 else "double"
     return ("" if dtype.kind == "i" else "u") + _INTEGER_NAMES[dtype.itemsize]
 
@@ -82,6 +83,13 @@ def select(dtype: DType, width: int, mask: str, chosen: str, other: str) -> str:
 
 def cast(source: DType, target: DType, width: int, value: str) -> str:
     """`value` converted from one dtype to another."""
+    half, single = _dtypes.FLOAT16, _dtypes.FLOAT32
+    if source is half:
+        return cast(single, target, width, f"from_half({value})")
+    if target is half:
+        if _dtypes.real_part(source) is _dtypes.FLOAT64:
+            return f"to_half(to_odd({value}{parts(source)[0]}))"
+        return f"to_half({cast(source, single, width, value)})"
     name, origin = vector(scalar_type(target), width), vector(scalar_type(source), width)
     if target.kind == "b":
         return truth(" | ".join(f"({value}{p} != ({origin})0)" for p in parts(source)), width)

@@ -37,6 +37,7 @@ def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
     spare: dict[Block, Node | None] = {}
     for node in trace.dead_reads:
         fits = (node.op, node.shape, node.strides, node.offset) == in_step
+        fits = fits and node.block.nbytes == math.prod(shape) * node.dtype.itemsize
         spare[node.block] = node if fits and spare.get(node.block, node) else None
     return [
         node
@@ -48,7 +49,7 @@ def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
 def _output_block(device: Device, output: Node, size: int, spare: list[Node]) -> Block:
     itemsize = output.dtype.itemsize
     for node in spare:
-        if node.dtype.itemsize == itemsize and node.block.nbytes == size * itemsize:
+        if node.dtype.itemsize == itemsize:
             spare.remove(node)
             return node.block
     return device.pool.allocate(size * itemsize)

@@ -3,6 +3,7 @@
 A *node* is a value: a leaf, or an operation on other nodes. It may change how it is obtained, as
 when it is computed and becomes a load, but never what it is. A *storage* is the mutable cell that
 arrays share; it points at a node. A *view* is a storage with a shape, strides and an offset.
+Its dtype is the node's, unless it reinterprets the bytes.
 """
 
 from __future__ import annotations
@@ -35,7 +36,7 @@ class Node:
     cost: int
     held: int
     # How often it, or a part of it, has been computed and thrown away while still needed.
-    runs: int
+    runs: float
     # Set on the leaves that have them.
     block: Block
     strides: Strides
@@ -60,7 +61,7 @@ class Node:
     def connect(self, inputs: tuple[Node, ...], cost: int) -> None:
         """Take inputs, as an operation of this cost."""
         self.inputs = inputs
-        weight, held, runs = 1, 0, 0
+        weight, held, runs = 1, 0, 0.0
         for node in inputs:
             weight += node.weight
             cost += node.cost
@@ -165,7 +166,8 @@ class View:
     """An array as the layers below `Array` see it."""
 
     __slots__ = (
-        "device", "dtype", "load", "offset", "shape", "storage", "strides", "whole", "writable",
+        "device", "dtype", "load", "offset", "shape", "source", "storage", "strides", "whole",
+        "writable",
     )  # fmt: skip
 
     def __init__(self, device: Device, node: Node) -> None:
@@ -179,8 +181,10 @@ class View:
         # Whether it shows every element of the storage once, in order.
         self.whole = True
         self.writable = True
-        # The last load made for it, so that `v * v` reads once.
+        # The last node made for it, so that `v * v` reads once.
         self.load: Callable[[], Node | None] = no_owner
+        # The storage's pending node that it was made from, unless it is a plain load.
+        self.source: Callable[[], Node | None] = no_owner
 
     @property
     def ndim(self) -> int:
@@ -203,11 +207,12 @@ class View:
         view.shape, view.strides, view.offset = shape, strides, self.offset + shift
         view.whole = (
             view.offset == 0
+            and self.dtype is self.storage.node.dtype
             and math.prod(shape) == math.prod(self.storage.node.shape)
             and _layout.is_contiguous(shape, strides)
         )
         view.writable = self.writable and writable
-        view.load = no_owner
+        view.load = view.source = no_owner
         return view
 
 

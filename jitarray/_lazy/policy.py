@@ -26,17 +26,25 @@ SHARED_BYTES = 1 << 62
 LARGE_BLOCK_BYTES = 1 << 20
 SMALL_PART = 8
 
+_LARGE_GRAPH_ELEMENTS = 1 << 18
+_MAX_RESTRIDED_RUNS = 3
+
 
 def held_limit(device: Device) -> int:
     """The bytes of dead inputs that one graph may keep alive, besides the largest."""
     return device.pool.capacity >> 4
 
 
-def worth_an_output(cost: int, runs: int) -> bool:
+def worth_restriding(size: int, viewed: int, runs: float) -> bool:
+    """Whether to compute a view's elements apart from its storage, which then takes no memory."""
+    return size >= _LARGE_GRAPH_ELEMENTS and 0 < viewed <= size and runs < _MAX_RESTRIDED_RUNS
+
+
+def worth_an_output(cost: int, runs: float) -> bool:
     """Whether an elementwise kernel should also write a value that is needed later."""
     return cost * runs >= STORE_COST
 
 
-def worth_a_kernel(cost: int, runs: int) -> bool:
+def worth_a_kernel(cost: int, runs: float) -> bool:
     """Whether such a value deserves a launch of its own. Two passes, as in `var`, never do."""
     return cost * (runs - 2) >= STORE_COST

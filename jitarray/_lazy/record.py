@@ -5,15 +5,16 @@ import weakref
 from collections.abc import Collection
 
 from .. import _layout
-from .._dtypes import DType
+from .._dtypes import BOOL, DType
 from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
 from .._kernels.ops import OPS
 from .._layout import Shape
 from .._runtime.device import Device
-from .._runtime.memory import Block
+from .._runtime.memory import Block, no_owner
 from . import policy
 from .evaluate import block_of, compute
 from .graph import Node, View, dependents, iota_node, scalar_node
+from .restride import restrided
 
 # Large blocks of which some pending node reads only a small part.
 _partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = (
@@ -39,6 +40,8 @@ def node_of(view: View) -> Node:
     node = view.storage.node
     if view.whole and node.shape == view.shape:
         return node
+    if node.dtype is not view.dtype:
+        return _load(view)
     if node.op is SCALAR:
         return scalar_node(node.value, node.dtype, view.shape)
     if node.op is IOTA:
@@ -49,12 +52,21 @@ def node_of(view: View) -> Node:
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
             return Node(LOAD, view.dtype, view.shape).read_from(source.block, view.strides, offset)
+    if node.inputs and not node.held:
+        own = view.load() if view.source() is node else None
+        if own := own if own and own.inputs else restrided(view):
+            view.load, view.source = weakref.ref(own), weakref.ref(node)
+            return own
+    return _load(view)
+
+
+def _load(view: View) -> Node:
     block = block_of(view, "a view of it was used")
     load = view.load()
-    if load is None or load.block is not block:
+    if load is None or load.op is not LOAD or load.block is not block:
         _watch_partial_read(view.device, block, view.nbytes)
         load = Node(LOAD, view.dtype, view.shape).read_from(block, view.strides, view.offset)
-        view.load = weakref.ref(load)
+        view.load, view.source = weakref.ref(load), no_owner
     return load
 
 
@@ -134,6 +146,7 @@ def copy(view: View, dtype: DType | None = None) -> View:
 
 def dense(view: View, reason: str) -> tuple[Block, int]:
     """A block and an offset at which a view's elements lie in C order."""
-    if not _layout.is_contiguous(view.shape, view.strides):
+    may_be_any_byte = view.dtype is BOOL and view.storage.node.dtype is not BOOL
+    if may_be_any_byte or not _layout.is_contiguous(view.shape, view.strides):
         view = copy(view)
     return block_of(view, reason), view.offset

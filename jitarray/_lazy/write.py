@@ -26,7 +26,7 @@ def _conflicts(read: Node, target: View, block: Block) -> bool:
     if read.block is not block:
         # Two buffers from outside may cover the same memory.
         return read.block.shared and block.shared
-    if read.op is not LOAD:
+    if read.op is not LOAD or read.dtype.itemsize != target.dtype.itemsize:
         return True
     strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
     if read.offset == target.offset and _layout.same_steps(target.shape, strides, target.strides):
@@ -40,7 +40,8 @@ def write(target: View, value: View, temporary: bool = False) -> None:
     """Cast and broadcast `value` into `target`. A `temporary` is new, and never used again."""
     device, storage = target.device, target.storage
     same_place = value.storage is storage and value.offset == target.offset
-    if same_place and (value.shape, value.strides) == (target.shape, target.strides):
+    same_elements = value.dtype is target.dtype and value.strides == target.strides
+    if same_place and same_elements and value.shape == target.shape:
         return
     if not target.size:
         return

@@ -71,7 +71,9 @@ def _signature(op: str, has_float64: bool, *kinds: str) -> tuple[DType, ...]:
         found = ufunc.resolve_dtypes((*given, None))
     except TypeError:
         raise TypeError(f"{op}: not defined for {' and '.join(map(str, given))}") from None
-    return tuple(_dtypes.nearest(dtype, has_float64) for dtype in found)
+    dtypes = tuple(_dtypes.nearest(dtype, has_float64) for dtype in found)
+    # NumPy would take the exp of a uint8 in float16, where it overflows at 12.
+    return dtypes if _dtypes.FLOAT16 in given else tuple(map(_dtypes.working, dtypes))
 
 
 def _shape(name: str, operands: Sequence[Operand]) -> Shape:
@@ -210,6 +212,12 @@ def cast(view: View, dtype: DType) -> View:
 def floating(x: View) -> View:
     """`x` itself if it is floating, else a copy in the default floating dtype."""
     return x if x.dtype.kind in "fc" else copy(x, _dtypes.default_for(0.0, x.device.has_float64))
+
+
+def widened(x: View) -> View:
+    """`floating`, with float16 as float32: for work of many steps."""
+    x = floating(x)
+    return cast(x, _dtypes.working(x.dtype))
 
 
 def warn_if_imaginary_lost(name: str, source: DType, target: DType) -> None:

@@ -15,6 +15,7 @@ from .._lazy.graph import View, over_block, scalar_node
 from .._runtime import transfer
 from .._runtime.device import Device
 from .._runtime.discovery import default_device
+from .._runtime.foreign import is_pyopencl_array
 
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
@@ -69,6 +70,8 @@ def host_array(name: str, value: Any, dtype: DType | None = None) -> HostArray:
     """`value` as an ndarray of numbers."""
     if isinstance(value, np.ma.MaskedArray):
         raise TypeError(f"{name}: masked arrays are not supported; pass array.filled(value)")
+    if is_pyopencl_array(value):
+        raise TypeError(f"{name}: convert a pyopencl array with from_pyopencl first")
     try:
         # Only lists take the dtype here, so that their integers are checked and keep every bit.
         host = np.asarray(value, dtype if isinstance(value, list | tuple | range) else None)

@@ -3,7 +3,7 @@
 import math
 
 from .. import _layout
-from .._dtypes import UINT32, UINT64
+from .._dtypes import FLOAT16, FLOAT32, UINT32, UINT64
 from .._layout import Shape
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
@@ -29,6 +29,8 @@ def matmul(a: View, b: View) -> View:
     shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
     if not a.size or not b.size:
         return constant("matmul", a.device, 0, dtype, shape)
+    if dtype is FLOAT16:
+        return cast(matmul(cast(a, FLOAT32), cast(b, FLOAT32)), dtype)
     if b.ndim == 1:
         return reduce.fold("sum", binary("multiply", a, b), dtype, -1)
     if _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], a.shape[-1]):

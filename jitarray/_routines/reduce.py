@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import _layout
-from .._dtypes import BOOL, INT32, INT64, DType
+from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
 from .._kernels.reducers import Pass
 from .._layout import Shape
 from .._lazy import reduce_plan
@@ -14,7 +14,7 @@ from .._lazy.graph import Node, View, iota_node, load_node, over_block
 from .._lazy.record import copy, node_of
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .elementwise import apply, cast, floating, part
+from .elementwise import apply, cast, floating, part, widened
 from .host import constant
 from .shape import reshape
 
@@ -60,6 +60,8 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
         return constant(reducer, device, empty, dtype, over.shape)
     if over.count == 1:
         return copy(reshape(x, over.shape))
+    if x.dtype is FLOAT16:
+        return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
     place = INT32 if over.count < 2**31 else INT64
     with device.lock:
         roots = [node_of(x)]
@@ -110,6 +112,8 @@ def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> 
         )
         total = apply("add", real, imag)
         return apply("sqrt", total) if name == "std" else total
+    if x.dtype is FLOAT16:
+        return cast(spread(name, widened(x), axis, correction, keepdims), FLOAT16)
     over, x = _Axes(name, x, axis, keepdims), floating(x)
     divisor = over.count - correction
     if divisor <= 0 or not over.count:

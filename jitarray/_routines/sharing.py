@@ -1,12 +1,14 @@
 """Memory that jitarray and other code both use, as `copy=False` asks."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import _dtypes, _layout
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate, load_node, over_block
 from .._lazy.write import release_readers
-from .._runtime import transfer
+from .._runtime import foreign, transfer
 from .._runtime.device import Device
 from .._runtime.memory import Block
 from .host import HostArray, strided
@@ -40,7 +42,8 @@ def from_shared_host(device: Device, host: HostArray) -> View:
 
 
 def _rehouse(view: View, block: Block) -> Block:
-    view.storage.replace(load_node(block, view.dtype, view.storage.node.shape))
+    node = view.storage.node
+    view.storage.replace(load_node(block, node.dtype, node.shape))
     return block
 
 
@@ -51,8 +54,10 @@ def to_shared_host(view: View) -> HostArray:
         return np.empty(view.shape, view.dtype)
     with device.lock:
         block = block_of(view, "it was shared with the host")
+        if block.shared and block.host is None:
+            raise ValueError("copy=False is impossible, since other OpenCL code has the buffer")
         if block.host is None:
-            memory = np.empty(block.nbytes // view.dtype.itemsize, view.dtype)
+            memory = np.empty(block.nbytes, np.uint8)
             transfer.download(device, block, 0, memory)
             block = _rehouse(view, transfer.share(device, memory))
     result = strided(block.host, view, view.offset)
@@ -70,3 +75,39 @@ def to_shared_buffer(view: View) -> Block:
         if block.shared:
             return block
         return _rehouse(view, transfer.exposed(device, block.buffer, block.nbytes))
+
+
+def to_pyopencl(name: str, view: View) -> Any:
+    """A pyopencl array over a view's memory."""
+    if not view.writable:
+        raise ValueError(f"{name}: pyopencl has no read-only arrays; convert a copy")
+    itemsize = view.dtype.itemsize
+    return foreign.array_over(
+        view.device,
+        to_shared_buffer(view),
+        shape=view.shape,
+        dtype=view.dtype,
+        strides=tuple(stride * itemsize for stride in view.strides),
+        offset=view.offset * itemsize if view.size else 0,
+    )
+
+
+def from_pyopencl(name: str, array: Any) -> View:
+    """A view of the memory of a pyopencl array."""
+    device = foreign.device_of(array)
+    dtype = device.checked_dtype(name, array.dtype)
+    shape, itemsize = _layout.checked_shape(name, array.shape), dtype.itemsize
+    if not array.size:
+        return allocate(device, dtype, shape)
+    if dtype != array.dtype or any(n % itemsize for n in (array.offset, *array.strides)):
+        raise ValueError(f"{name}: the elements must be aligned and in native byte order")
+    block = foreign.block_of_array(name, device, array)
+    strides, offset = (
+        tuple(int(n) // itemsize for n in array.strides),
+        int(array.offset) // itemsize,
+    )
+    memory = over_block(device, block, dtype, (block.nbytes // itemsize,))
+    first, last = _layout.extent(shape, strides, offset)
+    if first < 0 or last > memory.size:
+        raise ValueError(f"{name}: shape {shape} reaches outside a buffer of {block.nbytes} bytes")
+    return memory.restride(shape, strides, offset, foreign.is_writable(block))

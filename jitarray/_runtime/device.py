@@ -22,7 +22,9 @@ _STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, "Portable Computing Language": 25
 class Device:
     """An OpenCL device that arrays live on. `__array_namespace_info__().devices()` lists them."""
 
-    def __init__(self, handle: Any, index: int, family: str | None = None) -> None:
+    def __init__(
+        self, handle: Any, index: int, family: str | None = None, context: Any = None
+    ) -> None:
         self.handle = handle
         self.index = index
         self.name: str = handle.name.strip()
@@ -51,8 +53,9 @@ class Device:
         self.can_prefetch = self.type == "cpu" and self.platform in _STACK_BYTES
         self.private_bytes = _STACK_BYTES[self.platform] if self.can_prefetch else 1 << 14
 
-        self.context = cl.Context([handle])
-        self.queue = cl.CommandQueue(self.context)
+        self._note = "" if context is None else f", in the context at {context.int_ptr:#x}"
+        self.context = cl.Context([handle]) if context is None else context
+        self.queue = cl.CommandQueue(self.context, handle)
         self.pool = Pool(self.queue, repr(self))
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock: Any = threading.RLock()
@@ -61,7 +64,7 @@ class Device:
         _opened.add(self)
 
     def __repr__(self) -> str:
-        return f"Device({self.index}: {self.name}, {self.platform})"
+        return f"Device({self.index}: {self.name}, {self.platform}{self._note})"
 
     def __deepcopy__(self, memo: Any) -> "Device":
         return self
@@ -70,7 +73,7 @@ class Device:
     def timed_queue(self) -> Any:
         """A second queue that times its launches, which would slow the usual one."""
         properties = cl.command_queue_properties.PROFILING_ENABLE
-        return cl.CommandQueue(self.context, properties=properties)
+        return cl.CommandQueue(self.context, self.handle, properties=properties)
 
     def kernel(self, source: str) -> Kernel:
         """The kernel in `source`, built on first use."""
@@ -106,6 +109,11 @@ class _ForkedLock:
 
 
 _opened: weakref.WeakSet[Device] = weakref.WeakSet()
+
+
+def opened_devices() -> list[Device]:
+    """Every Device that this process has."""
+    return list(_opened)
 
 
 def _disable_devices() -> None:

@@ -19,7 +19,10 @@ def no_owner() -> None:
 class Block:
     """One device buffer."""
 
-    __slots__ = ("__weakref__", "buffer", "host", "nbytes", "origin", "owner", "readers", "shared")
+    __slots__ = (
+        "__weakref__", "buffer", "host", "nbytes", "origin", "other_queue", "owner", "readers",
+        "shared",
+    )  # fmt: skip
 
     def __init__(self, buffer: Any, nbytes: int) -> None:
         self.buffer = buffer
@@ -27,11 +30,18 @@ class Block:
         # Whether code outside jitarray can see the memory, and the ndarray over it, if any.
         self.shared = False
         self.host: Any = None
+        # The queue on which outside code works on the buffer, if it isn't the device's.
+        self.other_queue: Any = None
         # Kept by the lazy layer: the storage that holds the block, the pending nodes that read
         # it, and the reason for the cut that made it.
         self.owner: Callable[[], Any] = no_owner
         self.readers: list[Any] = []
         self.origin = ""
+
+    def wait_for_others(self) -> None:
+        """Let outside code finish the work that it has queued on the buffer."""
+        if self.other_queue is not None:
+            self.other_queue.finish()
 
 
 class Pool:

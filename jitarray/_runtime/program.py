@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,8 +26,17 @@ _SCALAR_TYPES = {
 }  # fmt: skip
 
 
-def _build(device: Device, source: str) -> Any:
-    options = device.build_options
+class BuildError(RuntimeError):
+    """A driver refused a source text."""
+
+    @property
+    def log(self) -> str:
+        """The compiler's own words, without pyopencl's around them."""
+        return str(self).partition("\n(options:")[0].split(">:\n", 1)[-1].strip()
+
+
+def _build(device: Device, source: str, label: str) -> Any:
+    start, options = time.perf_counter(), device.build_options
     key = "\n".join((device.identity, *options, source))
     with warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.
@@ -34,17 +44,30 @@ def _build(device: Device, source: str) -> Any:
         binary = disk_cache.load(key)
         if binary:
             with suppress(cl.Error):
-                return cl.Program(device.context, [device.handle], [binary]).build(options)
-        program = cl.Program(device.context, source).build(options)
-    for profile in counters.active:
-        profile.compiles += 1
-    disk_cache.store(key, program.binaries[0])
+                return cl.Program(device.context, [device.handle], [binary]).build(
+                    options, [device.handle]
+                )
+        try:
+            program = cl.Program(device.context, source)
+            program.build(options, [device.handle], cache_dir=False)
+        except cl.RuntimeError as error:
+            raise BuildError(error) from None
+    counters.note("compile", device, time.perf_counter() - start, label=label)
+    disk_cache.store(key, program.binaries[program.devices.index(device.handle)])
     return program
 
 
 def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
     """None for a buffer. A struct is passed as raw bytes."""
     return None if "*" in parameter else np.dtype(_SCALAR_TYPES.get(parameter.split()[-2], "V1"))
+
+
+def _wait_for_shared(arguments: Sequence[Any]) -> bool:
+    """Whether outside code can see any of the blocks. If so, wait for its work on them."""
+    blocks = [a for a in arguments if type(a) is Block and a.shared]
+    for block in blocks:
+        block.wait_for_others()
+    return bool(blocks)
 
 
 class Kernel:
@@ -55,7 +78,7 @@ class Kernel:
         self.device = device
         # Sources open with a comment that says what they compute.
         self.label = source.partition("\n")[0].removeprefix("// ")
-        self._kernel = cl.Kernel(_build(device, source), name)
+        self._kernel = cl.Kernel(_build(device, source, self.label), name)
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
         self._kernel.set_scalar_arg_dtypes([_argument_dtype(p) for p in parameters.split(",")])
 
@@ -66,11 +89,12 @@ class Kernel:
         sizes = (groups * group_size,), (group_size,)
         # Setting a kernel's arguments is not thread-safe.
         with device.lock:
+            shared = device.has_shared_blocks and _wait_for_shared(arguments)
             if counters.active:
                 self._launch_timed(sizes, values, nbytes)
                 return
             self._kernel(device.queue, *sizes, *values)
-            if device.has_shared_blocks and any(type(a) is Block and a.shared for a in arguments):
+            if shared:
                 device.queue.finish()
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
@@ -85,5 +109,4 @@ class Kernel:
         event = self._kernel(self.device.timed_queue, *sizes, *values)
         event.wait()
         seconds = (event.profile.end - event.profile.start) * 1e-9
-        for profile in counters.active:
-            profile._launched(self.label, seconds, nbytes)
+        counters.note("launch", self.device, seconds, nbytes, self.label)

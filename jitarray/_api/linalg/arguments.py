@@ -7,7 +7,7 @@ from numpy.linalg import LinAlgError
 from ..._array import Array
 from ..._layout import Shape
 from ..._lazy.graph import View
-from ..._routines.elementwise import floating
+from ..._routines.elementwise import widened
 from ..._routines.host import view_of
 from ..._routines.shape import reshape
 
@@ -26,7 +26,7 @@ def stack_of(name: str, x: Array | View, square: bool = False) -> tuple[View, Sh
     if square:
         check_square(name, view)
     leading = view.shape[:-2]
-    return reshape(floating(view), (math.prod(leading), *view.shape[-2:])), leading
+    return reshape(widened(view), (math.prod(leading), *view.shape[-2:])), leading
 
 
 def unstacked(result: View, leading: Shape) -> Array:

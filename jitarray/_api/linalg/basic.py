@@ -7,10 +7,11 @@ from numpy.typing import DTypeLike
 
 from ... import _layout
 from ..._array import Array
+from ..._dtypes import FLOAT16
 from ..._lazy.graph import View
 from ..._lazy.record import copy
 from ..._routines import join
-from ..._routines.elementwise import apply, common_dtype
+from ..._routines.elementwise import apply, cast, common_dtype
 from ..._routines.host import view_of, views_of
 from ..._routines.linalg import norms
 from ..._routines.shape import expand, pick
@@ -82,4 +83,5 @@ def vector_norm(
     axes = _layout.checked_axes("vector_norm", axis, view.ndim)
     if ord is not None and not hasattr(ord, "__float__"):
         raise ValueError(f"vector_norm: ord must be a real number, not {ord!r}")
-    return Array(norms.vector_norm(view, axes, keepdims, 2 if ord is None else float(ord)))
+    norm = norms.vector_norm(view, axes, keepdims, 2 if ord is None else float(ord))
+    return Array(cast(norm, FLOAT16) if view.dtype is FLOAT16 else norm)

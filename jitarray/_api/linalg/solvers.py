@@ -13,7 +13,7 @@ from ..._dtypes import real_part
 from ..._layout import Shape
 from ..._lazy.graph import View, allocate
 from ..._lazy.record import copy
-from ..._routines.elementwise import apply, cast, common_dtype, floating
+from ..._routines.elementwise import apply, cast, common_dtype, widened
 from ..._routines.host import constant, to_host, view_of, views_of
 from ..._routines.linalg import lu
 from ..._routines.linalg.cholesky import cholesky as factor
@@ -92,7 +92,7 @@ def solve(x1: Array, x2: Array, /) -> Array:
 
     Raises LinAlgError if a matrix is singular.
     """
-    a, b = map(floating, views_of("solve", x1, x2))
+    a, b = map(widened, views_of("solve", x1, x2))
     check_square("solve", a)
     mismatch = not b.ndim or b.shape[-min(2, b.ndim)] != a.shape[-1]
     pairs = zip(reversed(a.shape[:-2]), reversed(b.shape[:-2]))

@@ -7,11 +7,11 @@ import numpy as np
 
 from ... import _layout
 from ..._array import Array
-from ..._dtypes import INT64
+from ..._dtypes import FLOAT16, INT64
 from ..._layout import Shape
 from ..._lazy.graph import View
 from ..._routines import reduce
-from ..._routines.elementwise import apply, cast, floating, where
+from ..._routines.elementwise import apply, cast, where, widened
 from ..._routines.host import constant, view_of, views_of
 from ..._routines.linalg import spectral
 from ..._routines.linalg.norms import vector_norm
@@ -102,7 +102,7 @@ def matrix_rank(x: Array, /, *, rtol: float | Array | None = None) -> Array:
 
     `rtol` broadcasts against the stack. Its default is max(M, N) times the dtype's epsilon.
     """
-    view = floating(view_of("matrix_rank", x))
+    view = widened(view_of("matrix_rank", x))
     if view.ndim < 2:
         return Array(cast(reduce.truth("any", view), INT64))
     tolerance = _tolerance("matrix_rank", view, rtol)
@@ -118,7 +118,7 @@ def pinv(x: Array, /, *, rtol: float | Array | None = None) -> Array:
     Singular values up to `rtol` times the largest count as zero. `rtol` broadcasts against the
     stack. Its default is max(M, N) times the dtype's epsilon.
     """
-    view = floating(view_of("pinv", x))
+    view = widened(view_of("pinv", x))
     a, scale, leading = _normalised("pinv", view)
     tolerance = _tolerance("pinv", view, rtol)
     u, values, v = (reshape(f, leading + f.shape[1:]) for f in spectral.svd(a, full=False))
@@ -136,7 +136,8 @@ def matrix_norm(
     largest of them, 1 for the largest column sum of magnitudes and inf for the largest row sum.
     -2, -1 and -inf give the smallest instead.
     """
-    view = floating(view_of("matrix_norm", x))
+    given = view_of("matrix_norm", x)
+    view = widened(given)
     if view.ndim < 2:
         raise np.exceptions.AxisError(-2, view.ndim, "matrix_norm")
     rows, columns = view.ndim - 2, view.ndim - 1
@@ -152,6 +153,7 @@ def matrix_norm(
         norm = _extreme(sums, ord in (1, math.inf), view.shape)
     else:
         raise ValueError(f"matrix_norm: ord must be 'fro', 'nuc', ±1, ±2 or ±inf, not {ord!r}")
+    norm = cast(norm, FLOAT16) if given.dtype is FLOAT16 else norm
     return Array(expand(norm, [rows, columns]) if keepdims else norm)
 
 

@@ -8,11 +8,18 @@
 {% endmacro %}
 
 {% macro open_kernel(name, body, spec, parameters) %}
+{{ lines(body.definitions(), 0) -}}
 typedef {{ spec.index_type }} idx;
 typedef u{{ spec.index_type }} uidx;
 typedef {{ spec.index_type }}{{ spec.width }} idxs;
 typedef struct { idx {{ spec.fields | join(", ") }}; } Geometry;
 
+{% if body.has_half %}
+{% with width = spec.width, from_double = body.has_double %}
+{% include "half.cl" %}
+{% endwith %}
+
+{% endif %}
 __attribute__((reqd_work_group_size({{ spec.group_size }}, 1, 1)))
 kernel void {{ name }}(
     {{ (body.parameters() | list + parameters) | join(",\n    ") }})

@@ -5,7 +5,7 @@ import math
 from ..._dtypes import real_part
 from ..._lazy.graph import View
 from .. import reduce
-from ..elementwise import apply, binary, cast, floating, part, where
+from ..elementwise import apply, binary, cast, part, where, widened
 from ..host import constant
 from ..power import power
 from ..shape import reshape
@@ -14,7 +14,7 @@ from .scaling import safe_scale, scaled
 
 def vector_norm(x: View, axes: tuple[int, ...], keepdims: bool, ord: float) -> View:
     """The norm of order `ord` over distinct, non-negative axes, in a real floating dtype."""
-    x = floating(x)
+    x = widened(x)
     sizes = enumerate(x.shape)
     shape = tuple(1 if k in axes else n for k, n in sizes if keepdims or k not in axes)
     if not x.size:

@@ -1,0 +1,1 @@
+"""What the namespace has beyond the standard."""
