@@ -2,6 +2,7 @@
 
 The helpers in cl/helpers are written once, with the type names of `_generic_names`. A call to
 `name_float` or `name_uint` brings in a copy of `name` for that type, at the kernel's width.
+A decimal literal takes that type's precision, and `#if BITS == 32` keeps one of its two branches.
 """
 
 import re
@@ -20,6 +21,9 @@ _DTYPES = {syntax.scalar_type(d): d for d in _dtypes.ALL if d.kind in "iuf"}
 _DEFINITION = re.compile(r"^static [^(]*?(\w+)\(.*?^}$", re.MULTILINE | re.DOTALL)
 _COMMENT = re.compile(r" *//.*")
 _WORD = re.compile(r"\b[A-Za-z]\w*")
+_LITERAL = re.compile(r"(?<![\w.])(\d+\.\d+(e[-+]?\d+)?|\d+e[-+]?\d+)(?![\w.])")
+_PRECISIONS = re.compile(r"^#if BITS == 32\n(.*?)^#else\n(.*?)^#endif\n", re.MULTILINE | re.DOTALL)
+_CONSTANTS = ("PI", "PI_2", "LN2", "LOG2E", "LOG10E", "SQRT2", "SQRT1_2")
 _CALL = re.compile(rf"\b(\w+)_({'|'.join(_DTYPES)})\(")
 
 _templates = jinja2.Environment(
@@ -55,7 +59,7 @@ def _generic_names(dtype: DType, width: int) -> dict[str, str]:
         **types,
         **{f"{how}_{k}": f"{how}_{name}" for k, name in types.items() for how in ("as", "convert")},
         **{name: f"{name}_{scalar}" for name in _helpers()},
-        **{name: f"M_{name}{suffix}" for name in ("PI_2", "LN2", "LOG2E", "LOG10E")},
+        **{name: f"M_{name}{suffix}" for name in _CONSTANTS},
         "COMPLEX": f"complex_{scalar}",
         "PAIRS": f"{scalar}{2 * width}",
         "BITS": str(8 * dtype.itemsize),
@@ -69,6 +73,9 @@ def _generic_names(dtype: DType, width: int) -> dict[str, str]:
 def _instance(name: str, scalar: str, width: int) -> str:
     names = _generic_names(_DTYPES[scalar], width)
     text = _COMMENT.sub("", _helpers()[name])
+    text = _PRECISIONS.sub(r"\1" if names["BITS"] == "32" else r"\2", text)
+    if scalar == "float":
+        text = _LITERAL.sub(r"\1f", text)
     return _WORD.sub(lambda word: names.get(word[0], word[0]), text)
 
 
