@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ._dtypes import DType, Scalar
-from ._layout import Shape
+from ._layout import Shape, integers
 from ._lazy.graph import View
 from ._lazy.record import copy as copy_of
 from ._lazy.write import write
+from ._methods import NumPyMethods
 from ._routines import host, indexing, shape
 from ._routines.elementwise import apply, binary
 from ._routines.matmul import matmul
 from ._routines.power import power
+from ._routines.reinterpret import part_view, reinterpret
 from ._runtime.device import Device
 from ._runtime.discovery import checked_device
 
@@ -69,7 +72,17 @@ def _forms(op: str) -> tuple[_Operator, _Operator, _Operator]:
     return _operator(op), _operator(op, reflected=True), _in_place(op)
 
 
-class Array(host.Handle):
+def _part(which: str, doc: str) -> Any:
+    def get(self: Array) -> Array:
+        return Array(part_view(which, self._view))
+
+    def set(self: Array, value: Any) -> None:
+        get(self)[...] = value
+
+    return property(get, set, doc=doc)
+
+
+class Array(NumPyMethods):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` or their like."""
 
     __slots__ = ("__weakref__",)
@@ -113,6 +126,73 @@ class Array(host.Handle):
     def mT(self) -> Array:
         """A view with the last two axes swapped."""
         return Array(shape.transpose_matrices("mT", self._view))
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self._view.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of all elements."""
+        return self._view.nbytes
+
+    real: Array = _part("real", "A view of the real part.")
+    imag: Array = _part("imag", "A view of the imaginary part; read-only zeros for a real array.")
+
+    def astype(
+        self,
+        dtype: DTypeLike,
+        order: str = "K",
+        casting: Any = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+    ) -> Array:
+        """The elements cast to `dtype`. With `copy` False, this array if nothing changes."""
+        from ._api.data_types import astype
+
+        if not np.can_cast(self.dtype, np.dtype(dtype), casting):
+            raise TypeError(f"astype: can't cast {self.dtype} to {np.dtype(dtype)} with {casting=}")
+        return astype(self, dtype, copy=copy)
+
+    def view(self, dtype: DTypeLike | None = None) -> Array:
+        """A view of the same bytes as `dtype`. Another item size changes the last axis's length."""
+        if dtype is None:
+            return Array(self._view)
+        if not np.dtype(dtype).isnative:
+            raise TypeError(f"view: dtype {np.dtype(dtype)} is not in native byte order")
+        return Array(reinterpret("view", self._view, self.device.checked_dtype("view", dtype)))
+
+    def conj(self) -> Array:
+        """The complex conjugate."""
+        return Array(apply("conj", self) if self.dtype.kind == "c" else copy_of(self._view))
+
+    conjugate = conj
+
+    def fill(self, value: Array | Scalar) -> None:
+        """Set every element to one value."""
+        if np.ndim(value):
+            raise ValueError(f"fill: expected a number, got shape {np.shape(value)}")
+        self[...] = value
+
+    def item(self, *index: Any) -> Any:
+        """One element as a Python scalar: the only one, or that at a flat or a full index."""
+        if not index:
+            if self.size != 1:
+                raise ValueError(f"item: shape {self.shape} doesn't have exactly one element")
+            return host.item(self._view)
+        places = integers("item", index[0] if len(index) == 1 else index)
+        if len(places) == 1 and self.ndim != 1:
+            if not -self.size <= places[0] < self.size:
+                raise IndexError(f"item: index {places[0]} is out of bounds for size {self.size}")
+            places = np.unravel_index(places[0] % self.size, self.shape)  # type: ignore[assignment]
+        if len(places) != self.ndim:
+            raise ValueError(f"item: index {places} doesn't fit shape {self.shape}")
+        return host.item(self[places]._view)
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python scalars."""
+        return host.to_host(self._view).tolist()
 
     __add__, __radd__, __iadd__ = _forms("add")
     __sub__, __rsub__, __isub__ = _forms("subtract")
@@ -248,7 +328,14 @@ class Array(host.Handle):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         from ._interop.numpy_protocols import run_ufunc
 
-        return run_ufunc(ufunc, method, inputs, options)
+        return run_ufunc(self, ufunc, method, inputs, options)
+
+    def __array_function__(
+        self, function: Any, types: Collection[type], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        from ._interop.numpy_protocols import run_function
+
+        return run_function(self, function, types, args, kwargs)
 
     def __dlpack__(
         self,

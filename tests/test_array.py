@@ -85,5 +85,5 @@ def test_numpy_never_loses_a_write():
     alias = host
     host += x
     np.testing.assert_array_equal(alias, [2, 2, 2])
-    with pytest.raises(TypeError, match="can't write"):
-        np.add(host, 1, out=x)
+    assert np.add(host, 1, out=x) is x
+    assert_same(x, [3.0, 3, 3])
