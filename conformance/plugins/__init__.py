@@ -1,0 +1,1 @@
+"""pytest plugins that point outside suites at jitarray, without editing them."""
