@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -61,7 +62,7 @@ def test_the_trace_has_a_slice_for_each_event(tmp_path):
     ]
     assert all(s["ph"] == "X" and s["dur"] > 0 for s in slices)
     # Perfetto drops slices of one thread that overlap without nesting.
-    assert all(a["ts"] + a["dur"] <= b["ts"] for a, b in zip(slices, slices[1:]))
+    assert all(a["ts"] + a["dur"] <= b["ts"] for a, b in pairwise(slices))
 
 
 def test_default_device_holds_inside_its_block_only():

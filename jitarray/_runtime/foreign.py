@@ -35,7 +35,7 @@ def device_of(array: Any) -> Device:
 def block_of_array(name: str, device: Device, array: Any) -> Block:
     """A block over the whole buffer of a non-empty array."""
     buffer = array.base_data
-    if not isinstance(buffer, cl.MemoryObjectHolder):
+    if not isinstance(array.base_data, cl.MemoryObjectHolder):
         raise TypeError(f"{name}: needs an array in a buffer, not in a {type(buffer).__name__}")
     array.finish()
     block = transfer.exposed(device, buffer, buffer.get_info(cl.mem_info.SIZE))
