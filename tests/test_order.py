@@ -12,7 +12,14 @@ def with_ties(shape, dtype):
     return np.random.default_rng(0).choice(sample(40, dtype), shape)
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+def with_special_values(shape, dtype):
+    x = np.round(sample(shape, dtype), 2)
+    specials = np.array([np.nan, -np.nan, 0.0, -0.0, np.inf, -np.inf], dtype)
+    x.flat[::3] = np.random.default_rng(1).choice(specials, x.flat[::3].size)
+    return x
+
+
+@pytest.mark.parametrize("dtype", [*DTYPES, "float16"])
 def test_sorts_in_each_dtype_are_stable(device, dtype):
     compare(device, lambda m, x: (m.sort(x), m.argsort(x, stable=True)), with_ties(777, dtype))
 
@@ -20,6 +27,32 @@ def test_sorts_in_each_dtype_are_stable(device, dtype):
 def test_sort_lengths(device):
     for n in [0, *LENGTHS]:
         compare(device, lambda m, x: m.argsort(x, stable=True), with_ties((3, n), "int32"))
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int8", "int32", "uint64"])
+def test_sorts_of_each_kind_of_shape_keep_every_bit(device, dtype):
+    floating = np.dtype(dtype).kind == "f"
+    shapes = [(300, 9), (70, 64), (70, 65), (9, 96), (9, 97), (3, 2048), (2, 65_537)]
+    for shape in shapes:
+        x = with_special_values(shape, dtype) if floating else sample(shape, dtype)
+        for descending in (False, True):
+            order = np.argsort((-x if floating else ~x) if descending else x, stable=True)
+            array = xp.asarray(x, device=device)
+            assert_same(xp.argsort(array, descending=descending), order)
+            values = np.asarray(xp.sort(array, descending=descending))
+            assert values.tobytes() == np.take_along_axis(x, order, -1).tobytes()
+
+
+def test_long_sorts_of_patterned_input(device):
+    for x in (np.arange(200_001), np.arange(131_073)[::-1] // 3, np.full(65_537, -1)):
+        compare(device, lambda m, x: m.argsort(x[1:], stable=True), x.astype("int32"))
+
+
+def test_a_small_sort_is_one_launch(device):
+    x = xp.asarray(sample((5, 300), "float32"), device=device)
+    with xp.profile() as counts:
+        xp.argsort(x)
+    assert (counts.launches, counts.downloads) == (1, 0)
 
 
 @pytest.mark.parametrize("layout", ["contiguous", "reversed", "permuted"])
@@ -48,6 +81,13 @@ def test_searchsorted(device, side):
 
     values = np.append(with_ties(500, "float64"), np.nan)
     compare(device, search, values, np.append(values[-99:], 7).reshape(4, 25))
+
+
+@pytest.mark.parametrize("dtype", ["float16", "int32", "complex64"])
+def test_searchsorted_lengths(device, dtype):
+    for length, queries in ((0, 3), (1, 63), (2, 64), (3, 65), (255, 0), (256, 257), (1025, 999)):
+        inputs = np.sort(with_ties(length + 1, dtype)), with_ties(queries, dtype)
+        compare(device, lambda m, x, q: m.searchsorted(x[1:], q), *inputs)
 
 
 def test_searching_for_an_integer_outside_the_dtype():
@@ -80,3 +120,46 @@ def test_nonzero(device, shape):
         lambda m, x: (*m.nonzero(x), m.count_nonzero(x, axis=0)),
         sample(shape, "bool") * 1.5,
     )
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float16", "float32", "float64", "complex128"])
+def test_masks_of_each_density(device, dtype):
+    for size in (1, 15, 16, 17, 4095, 4097, 65_536, 140_001):
+        x, chance = sample(size + 1, dtype), np.random.default_rng(size).random(size + 1)
+        for density in (0, 0.001, 0.5, 1):
+            mask = chance < density
+            compare(device, lambda m, x, k: (x[1:][k[:-1]], x[:-1][k[1:]]), x, mask)
+
+
+def test_a_mask_takes_no_room_for_ranks(device):
+    x = xp.asarray(sample(1 << 20, "float32"), device=device)
+    mask = xp.asarray(np.arange(1 << 20) % 100 == 0, device=device)
+    with xp.profile() as counts:
+        xp.evaluate(x[mask])
+    assert counts.peak_bytes < 1 << 16
+    assert counts.downloads == 1
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [(999, 5), (70, 17), (9, 1000), (3, 4097), (2, 16_385), (700, 3), (9000, 21), (300, 1100)],
+)
+def test_running_sums_are_nearly_exact_along_each_axis(device, shape):
+    x = sample(shape, "float32") + np.float32(100)
+    for axis in (0, 1):
+        result = np.asarray(xp.cumulative_sum(xp.asarray(x, device=device), axis=axis))
+        np.testing.assert_allclose(result, np.cumsum(x, axis, "float64"), rtol=2**-23)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_long_running_products(device, dtype):
+    x = np.random.default_rng(0).choice([1, -1] if dtype == "float32" else [1, 1j], (2, 17_001))
+    x = (x * np.resize([0.5, 2], x.shape[1])).astype(dtype)
+    compare(device, lambda m, x: (m.cumulative_prod(x, axis=1), m.cumulative_prod(x.T, axis=0)), x)
+
+
+def test_a_running_sum_is_spoiled_only_from_an_infinity_on(device):
+    x = np.ones(40_000, "float32")
+    x[[20_005, 30_003]] = np.inf, -np.inf
+    compare(device, lambda m, x: m.cumulative_sum(x), x)
+    compare(device, lambda m, x: m.cumulative_sum(x[:2000]), np.ones(2000, "float16"))

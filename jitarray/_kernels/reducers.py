@@ -199,13 +199,15 @@ def reduction_source(
 
 
 @cache
-def scan_source(name: str, dtype: DType, of_states: bool, writes_all: bool) -> str:
+def scan_source(
+    template: str, name: str, dtype: DType, width: int, of_states: bool, **values: int
+) -> str:
     """A kernel that folds each chunk of an axis, and writes its total or every prefix."""
     return source.render(
-        "scan.cl",
-        f"cumulative {name} {'prefixes' if writes_all else 'totals'} {dtype}",
-        1,
-        rule=reducer(name, dtype, 1),
+        f"scan/{template}.cl",
+        f"cumulative {name}{' of parts' if of_states else ''} {dtype}",
+        width,
+        rule=reducer(name, dtype, width),
         stage=Pass(name, dtype, _dtypes.INT32, of_states),
-        writes_all=writes_all,
+        **values,
     )

@@ -1,17 +1,24 @@
 """Reads and writes at computed addresses, and selection by a mask."""
 
+import numpy as np
+
 from .. import _layout
-from .._dtypes import BOOL, INT32, INT64
+from .._dtypes import BOOL, INT32, INT64, DType
 from .._kernels.source import fixed
+from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
-from .._lazy.record import dense, node_of, record, table_of
+from .._lazy.record import copy, dense, node_of, record, table_of
+from .._lazy.tiling import divide_up
 from .._lazy.write import scatter
 from . import reduce
 from .elementwise import apply, cast, where
 from .host import constant, item
 from .ranges import iota
 from .scan import scan
-from .shape import flatten, narrow, reshape
+from .shape import broadcast, flatten, narrow, reshape
+
+_SELECTED = "it took part in a selection by a mask"
+_CPU_TILE = 1 << 16
 
 
 def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
@@ -57,21 +64,53 @@ class Selection:
     """The places where a mask holds. Making one reads back their count."""
 
     def __init__(self, mask: View) -> None:
-        self.mask = mask
-        counts = scan("sum", flatten(mask), INT32 if mask.size < 2**31 else INT64)
-        self.count = item(narrow(counts, 0, mask.size - 1, mask.size)) if mask.size else 0
-        # At each true place, how many came before it.
-        self.ranks = apply("subtract", cast(reshape(counts, mask.shape), INT64), 1)
+        self.mask, self.count = mask, 0
+        if not mask.size:
+            return
+        device = mask.device
+        tile = 16 * device.group_size if device.gpu_kernels else _CPU_TILE
+        self._options = {"tile": tile, "group": device.group_size, "prefetch": device.can_prefetch}
+        self._tiles = tiles = divide_up(mask.size, tile)
+        with device.lock:
+            # The kernels' wide loads need the alignment of a block of our own.
+            own = not mask.offset and not block_of(mask, _SELECTED).shared
+            self.mask = mask if own else copy(mask)
+            self._bytes, _ = dense(self.mask, _SELECTED)
+            ends = allocate(device, INT64, (tiles,))
+            arguments = (self._bytes, mask.size, block_of(ends, _SELECTED))
+            kernel = device.kernel(fixed("mask_count", BOOL, **self._options))
+            kernel.launch(tiles, device.group_size, arguments, mask.size)
+            self._ends = scan("sum", ends, INT64) if tiles > 1 else ends
+        self.count = item(narrow(self._ends, 0, tiles - 1, tiles))
+
+    @property
+    def ranks(self) -> View:
+        """At each true place, how many came before it."""
+        counts = scan("sum", flatten(self.mask), INT32 if self.mask.size < 2**31 else INT64)
+        return apply("subtract", cast(reshape(counts, self.mask.shape), INT64), 1)
 
     def of(self, values: View) -> View:
         """A vector of the selected values, in C order."""
-        result = allocate(values.device, values.dtype, (self.count,))
-        scatter(result, where(self.mask, self.ranks, -1), values)
-        return result
+        return self._select(values.dtype, broadcast("mask", values, self.mask.shape))
 
     def places(self) -> View:
         """The flat index of each selected place."""
-        return self.of(iota(self.mask.device, self.mask.shape))
+        return self._select(INT64, None)
+
+    def _select(self, dtype: DType, values: View | None) -> View:
+        device = self.mask.device
+        result = allocate(device, dtype, (self.count,))
+        if self.count:
+            # The kernel knows an element only by its size.
+            moved = dtype if dtype.itemsize > 8 else np.dtype(f"u{dtype.itemsize}")
+            kernel = device.kernel(fixed("compress", moved, places=values is None, **self._options))
+            with device.lock:
+                ends, output = block_of(self._ends, _SELECTED), block_of(result, _SELECTED)
+                source = (ends, 0) if values is None else dense(values, _SELECTED)
+                arguments = (self._bytes, self.mask.size, ends, *source, output)
+                nbytes = self.mask.size + result.nbytes + (0 if values is None else values.nbytes)
+                kernel.launch(self._tiles, device.group_size, arguments, nbytes)
+        return result
 
 
 def compress(values: View, mask: View) -> View:

@@ -104,8 +104,8 @@ def _add_sorted(x: View, indices: View, values: View) -> View:
     """The sums on a GPU, for valid indices: sort them, then add up each run as a tree."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
     slot_dtype = INT32 if max(slots, count) < 2**31 else INT64
-    ordered = sort.sort(cast(indices, slot_dtype), 1, with_places=True)
-    keys, places = (dense(cast(view, slot_dtype), _REASON)[0] for view in ordered)
+    ordered = sort.sort_rows(cast(indices, slot_dtype), False, slot_dtype, (slots - 1).bit_length())
+    keys, places = (block_of(view, _REASON) for view in ordered)
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
     tables, addends = block_of(result, _REASON), _addends(values)
     source = fixed("add_runs", dtype, chunk=_GPU_CHUNK, long_indices=slot_dtype is INT64)

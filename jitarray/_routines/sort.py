@@ -1,34 +1,54 @@
-"""A stable merge sort along any axis, and searches in sorted arrays."""
+"""Stable sorts along any axis, and searches in sorted arrays."""
 
-from .._dtypes import INT64
+from .. import _dtypes
+from .._dtypes import INT64, DType
 from .._kernels.source import fixed
 from .._lazy.graph import View, allocate
 from .._lazy.record import dense
 from .._lazy.tiling import divide_up
+from . import radix
+from .elementwise import cast
 from .shape import move_axes
 
 _RUN = 8
 # Elements that one work-item merges. Each item starts with a bisection.
 _CPU_CHUNK = 2048
 _GPU_CHUNK = 8
+# Searches that a CPU takes in step, so that they wait for memory together.
+_CPU_SEARCHES = 64
 
 
 def sort(x: View, axis: int, descending: bool = False, with_places: bool = False) -> list[View]:
     """The sorted values and, `with_places`, the index along the axis that each came from."""
-    device, last = x.device, x.ndim - 1
-    rows = move_axes(x, [axis], [last])
-    dtypes = [x.dtype, INT64] if with_places else [x.dtype]
-    result = [allocate(device, dtype, rows.shape) for dtype in dtypes]
-    if x.size:
-        with device.lock:
-            result = _sort_rows(rows, result, descending)
+    last = x.ndim - 1
+    result = sort_rows(move_axes(x, [axis], [last]), descending, INT64 if with_places else None)
     return [move_axes(view, [last], [axis]) for view in result]
 
 
-def _sort_rows(rows: View, result: list[View], descending: bool) -> list[View]:
+def sort_rows(
+    rows: View, descending: bool, places: DType | None, bits: int | None = None
+) -> list[View]:
+    """The sorted rows and, given a dtype of 32 or 64 bits for them, their places.
+
+    `bits` promises that the elements are integers from 0 to below 2**bits.
+    """
+    dtypes = [rows.dtype] if places is None else [rows.dtype, places]
+    if not rows.size:
+        return [allocate(rows.device, dtype, rows.shape) for dtype in dtypes]
+    with rows.device.lock:
+        if radix.can_sort(rows):
+            bits = 8 * rows.dtype.itemsize if bits is None else bits
+            return radix.sort_rows(rows, descending, places, bits)
+        result = _merge_sort(cast(rows, _dtypes.working(rows.dtype)), descending, len(dtypes) > 1)
+    return [cast(view, dtype) for view, dtype in zip(result, dtypes)]
+
+
+def _merge_sort(rows: View, descending: bool, with_places: bool) -> list[View]:
     device, length = rows.device, rows.shape[-1]
+    dtypes = [rows.dtype, INT64] if with_places else [rows.dtype]
+    result = [allocate(device, dtype, rows.shape) for dtype in dtypes]
     count, nbytes = rows.size // length, 2 * sum(view.nbytes for view in result)
-    options = {"descending": descending, "with_places": len(result) > 1}
+    options = {"descending": descending, "with_places": with_places}
 
     runs, outputs = divide_up(length, _RUN), [view.storage.node.block for view in result]
     kernel = device.kernel(fixed("sort_runs", rows.dtype, run=_RUN, **options))
@@ -50,11 +70,16 @@ def _sort_rows(rows: View, result: list[View], descending: bool) -> list[View]:
 
 def search(ordered: View, queries: View, right: bool = False) -> View:
     """Where each query would go in a sorted vector of the same dtype."""
-    device = ordered.device
+    device, dtype = ordered.device, _dtypes.working(ordered.dtype)
+    ordered, queries = cast(ordered, dtype), cast(queries, dtype)
     places = allocate(device, INT64, queries.shape)
+    batch = 1 if device.gpu_kernels else _CPU_SEARCHES
+    options = {"batch": batch, "right": right, "long_places": ordered.size >= 2**31}
     with device.lock:
         haystack, needles = dense(ordered, "it was searched"), dense(queries, "it was searched for")
-        arguments = (*haystack, ordered.size, *needles, places.storage.node.block, int(right))
-        kernel = device.kernel(fixed("searchsorted", ordered.dtype, descending=False))
-        kernel.launch_items(queries.size, arguments, queries.nbytes + places.nbytes)
+        arguments = (*haystack, ordered.size, *needles, places.storage.node.block, queries.size)
+        kernel = device.kernel(fixed("searchsorted", dtype, descending=False, **options))
+        if queries.size:
+            groups = divide_up(queries.size, batch * device.group_size)
+            kernel.launch(groups, device.group_size, arguments, queries.nbytes + places.nbytes)
     return places
