@@ -62,7 +62,7 @@ def horner(coefficients, bits):
     lines = []
     for name, chain in (("even", terms[::2]), ("odd", terms[1::2])):
         lines.append(f"T {name} = {chain[-1]};")
-        lines += [f"{name} = fma({name}, square, {term});" for term in chain[-2::-1]]
+        lines += [f"{name} = mul_add({name}, square, {term});" for term in chain[-2::-1]]
     return lines
 
 
@@ -87,7 +87,7 @@ def fit(name, comment, function, low, high, **options):
         f"T fit_{name}(T x)",
         [f"T t = {variable}, square = t * t;"],
         lambda bits: horner(coefficients[bits], bits),
-        ["return fma(odd, t, even);"],
+        ["return mul_add(odd, t, even);"],
     )
 
 
@@ -123,7 +123,7 @@ def stirling_slope():
 
     def body(bits):
         *rest, top = (f"(T){literal(c, bits)}" for c in coefficients[bits][1:])
-        steps = [f"p = fma(p, t, {term}), q = fma(q, u, p);" for term in rest[::-1]]
+        steps = [f"p = mul_add(p, t, {term}), q = mul_add(q, u, p);" for term in rest[::-1]]
         return [f"T p = {top}, q = p;", *steps]
 
     first = [f"T t = {variable}, u = {variable.replace('x', 'y')};"]
@@ -189,6 +189,8 @@ def helpers():
     """Every helper in the file."""
     yield fit("atanh", "(atanh(v) - v) / v^3 with x = v^2",
               lambda x: (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1) / x, 0, 0.25, centre=0)
+    yield fit("sine", "sin(pi y) / y with x = y^2",
+              lambda x: mp.sinpi(mp.sqrt(x)) / mp.sqrt(x), 0, 0.25, centre=0)
     yield fit("erf", "erf(y) / y with x = y^2",
               lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x), 0, 1, centre=0)
     yield fit("erfcx", "(y + 1/2) erfcx(y) with x = y / (y + 4)",

@@ -8,9 +8,9 @@
 static T deviance(T a, T value, T excess)
 {
     T v = 0.5 * excess / (a + 0.5 * excess), leading = excess * v;
-    T result = fma(leading, (v - 1) * v * fit_atanh(v * v), leading);
+    T result = mul_add(leading, (v - 1) * v * fit_atanh(v * v), leading);
     MASK far = fabs(v) > 0.5;
-    return any(far) ? (far ? fma(-a, log_ratio(value, a, excess), excess) : result) : result;
+    return any(far) ? (far ? mul_add(-a, log_ratio(value, a, excess), excess) : result) : result;
 }
 
 // gammaln(b + a) - gammaln(b) - a log(b + a) for b >= 1, with an error in proportion to a.
@@ -32,10 +32,10 @@ static T beta_series(T a, T b, T x, T bx, MASK upper, MASK active)
         sum = active ? sum + term / (a + (T)k) : sum;
         active &= fabs(term) > (T)k * (EPSILON / 16);
     }
-    T exponent = a * log(fma(a + 1, x, bx) / (a + 1)) - log1p(a / b);
+    T exponent = a * log(mul_add(a + 1, x, bx) / (a + 1)) - log1p(a / b);
     exponent += log_rising_rest(b + 1, a) - log_rising_rest((T)1, a);
     T leading = exp(exponent);
-    return upper ? -expm1(exponent) - leading * a * sum : leading * fma(a, sum, (T)1);
+    return upper ? -expm1(exponent) - leading * a * sum : leading * mul_add(a, sum, (T)1);
 }
 
 // x^a y^b / B(a, b) over the lower tail, for gap >= 0: the even part of the usual continued
@@ -64,7 +64,7 @@ static T beta_quadrature(T a, T b, T gap, T variance)
     T reach = (T)(BITS == 32 ? 7 : 9.25), skew = variance / b - variance / a;
     T length = reach * (sqrt(variance) + skew * reach / 3) - gap, sum = (T)0, node, weight;
     for (int k = 0; gauss_point(k, &node, &weight); k++) {
-        T at = fma(length, node, gap);
+        T at = mul_add(length, node, gap);
         T height = exp(-deviance(a, a - at, -at) - deviance(b, b + at, at));
         sum += weight * height / ((1 - at / a) * (1 + at / b));
     }
@@ -74,7 +74,7 @@ static T beta_quadrature(T a, T b, T gap, T variance)
 // The lower tail for gap >= 0 and a >= 1. `ay` and `bx` are those products.
 static T beta_small_tail(T a, T b, T x, T y, T ay, T bx, T gap, MASK active)
 {
-    T distance = deviance(a, fma(a, x, bx), -gap) + deviance(b, fma(b, y, ay), gap);
+    T distance = deviance(a, mul_add(a, x, bx), -gap) + deviance(b, mul_add(b, y, ay), gap);
     T low = fmin(a, b), high = fmax(a, b), variance = low / (1 + low / high);
     T errors = stirling_error(a + b) - stirling_error(high) - any_stirling_error(low);
     T peak = sqrt(variance / (2 * PI)) * exp(errors), height = exp(-distance);
@@ -101,12 +101,11 @@ static T left_beta_tail(T a, T b, T x, T bx, T gap, MASK upper, MASK active)
     return result < 0 ? (T)0 : (result > 1 ? (T)1 : result + 0);
 }
 
-static T beta_tail(T a, T b, T x, T y, T gap, MASK upper, MASK active)
+static T beta_tail(T a, T b, T x, T y, T ay, T bx, T gap, MASK upper, MASK active)
 {
     MASK flip = x > y;
-    T near = flip ? y : x, other = flip ? a : b;
-    return left_beta_tail(
-        flip ? b : a, other, near, other * near, flip ? -gap : gap, upper ^ flip, active);
+    return left_beta_tail(flip ? b : a, flip ? a : b, flip ? y : x, flip ? ay : bx,
+                          flip ? -gap : gap, upper ^ flip, active);
 }
 
 // A tail whose lower form is 0 in the lanes `none`, 1 in `all`, and NaN outside `valid`.
@@ -131,8 +130,8 @@ static T incomplete_beta(T a, T b, T x, int complement)
     MASK all = (x == 1) | ((x > 0) & ((a == 0) | isinf(b))), none = (x == 0) | (b == 0) | isinf(a);
     // Both products are carried with their rounding errors, and so is y.
     T y = 1 - x, ay = a * y, bx = b * x;
-    T gap = (ay - bx) + ((fma(a, y, -ay) - fma(b, x, -bx)) + a * ((1 - y) - x));
-    T tail = beta_tail(a, b, x, y, gap, upper, valid & !none & !all);
+    T gap = (ay - bx) + ((product_error(a, y) - product_error(b, x)) + a * ((1 - y) - x));
+    T tail = beta_tail(a, b, x, y, ay, bx, gap, upper, valid & !none & !all);
     return with_edges(tail, upper, none, all, valid);
 }
 
@@ -141,8 +140,12 @@ static T ratio_tail(T above, T below, T f, MASK upper, MASK active)
 {
     // Scaled by a power of two, so that the product with f can't overflow.
     T scale = 0.25 * unit_scale(fmax(above, below)), top = above * scale, bottom = below * scale;
-    T total = fma(top, f, bottom), x = top * f / total, y = bottom / total;
-    return beta_tail(0.5 * above, 0.5 * below, x, y, 0.5 * above * ((1 - f) * y), upper, active);
+    T total = mul_add(top, f, bottom), x = top * f / total, y = bottom / total;
+    // The smaller of x and y may underflow, so the rest comes from the larger, by b x = f a y.
+    T a = fmax(0.5 * above, (T)SMALLEST), b = fmax(0.5 * below, (T)SMALLEST);
+    T ay = x > y ? b * x / f : a * y, bx = x > y ? b * x : ay * f;
+    T gap = (f > 2) & (x > y) ? ay - bx : ay * (1 - f);
+    return beta_tail(a, b, x, y, ay, bx, gap, upper, active);
 }
 
 static T f_distribution(T above, T below, T f, int complement)
@@ -156,7 +159,7 @@ static T f_distribution(T above, T below, T f, int complement)
 // With more degrees of freedom than this, Student's distribution rounds to the normal one.
 static T student_freedom(T df)
 {
-    return fmin(df, (T)(BITS == 32 ? 0x1p44f : 0x1p80f));
+    return clamp(df, (T)(2 * SMALLEST), (T)(BITS == 32 ? 0x1p44f : 0x1p80f));
 }
 
 // The mass of Student's distribution outside [-t, t], or inside it.

@@ -21,9 +21,9 @@ static COMPLEX c_times_exp_square(COMPLEX w, COMPLEX z, T factor)
 {
     T major = c_larger_part(z), minor = fmin(fabs(z.re), fabs(z.im));
     T large = major * major, small = minor * minor, gap = large - small, cross = z.re * z.im;
-    T lost = ((large - gap) - small) + (fma(major, major, -large) - fma(minor, minor, -small));
+    T lost = (large - gap) - small + product_error(major, major) - product_error(minor, minor);
     T signed_factor = fabs(z.re) < fabs(z.im) ? -factor : factor, exponent = signed_factor * gap;
-    COMPLEX rest = c_make(signed_factor * lost, 2 * factor * fma(z.re, z.im, -cross));
+    COMPLEX rest = c_make(signed_factor * lost, 2 * factor * product_error(z.re, z.im));
     rest = c_choose(c_larger_part(rest) < 1, rest, c_make((T)0, (T)0));
     T angle = (z.re == 0) | (z.im == 0) ? (T)0 : 2 * factor * cross;
     w = c_multiply(c_multiply(w, c_exp(rest)), c_make(cosine(angle), sine(angle)));

@@ -12,7 +12,7 @@ static T sine_of_turns(T x, T y)
     T carry = rint(part_x + part_y);
     T part = fabs(part_x) > fabs(part_y) ? (part_x - carry) + part_y : (part_y - carry) + part_x;
     MASK odd = (rint(whole_x * 0.5) != whole_x * 0.5) ^ (rint(whole_y * 0.5) != whole_y * 0.5);
-    T value = sine(PI * part);
+    T value = part * fit_sine(part * part);
     return odd ^ (carry != 0) ? -value : value;
 }
 
@@ -39,7 +39,7 @@ static T special_gamma(T x)
         rest = rest >= 2 ? rest - 1 : rest;
     }
     T part = rest < 1 ? rest : rest - 1;
-    T first = fma(part * (part - 1), fit_gamma(part + 1), (T)1);
+    T first = mul_add(part * (part - 1), fit_gamma(part + 1), (T)1);
     if (any(size >= 24)) {
         T top = fmin(size, (T)(BITS == 32 ? 44 : 200)), root = pow(top, 0.5 * top - 0.25);
         T scaled = root * exp(-top) * (sqrt((T)(2 * PI)) * exp(stirling_error(top)));
@@ -59,7 +59,7 @@ static T positive_gammaln(T x)
     // The zeros at 1 and 2 are factors, so the error is relative there too.
     T logarithm = log(x), zeros = (x - 1) * (x < 1 ? x : x - 2);
     T near = zeros * fit_gammaln(x < 1 ? x + 1 : x) - (x < 1 ? logarithm : (T)0);
-    T far = fma(x - 0.5, logarithm - 1, stirling_error(x) + 0.5 * (log((T)(2 * PI)) - 1));
+    T far = mul_add(x - 0.5, logarithm - 1, stirling_error(x) + 0.5 * (log((T)(2 * PI)) - 1));
     return x < 3 ? near + 0 : far;
 }
 
@@ -119,9 +119,9 @@ static T special_betaln(T a, T b)
         sine_sum = sine_of_turns(a, b);
     }
     T result = reflected_betaln(a, b, a + b, sine_a, sine_b, sine_sum, &factor);
-    // A pole of gamma(a + b) can cancel that of gamma(low).
+    // A pole of gamma(a + b) can cancel that of gamma(low). SciPy sees that for 32-bit integers.
     MASK pole = is_gamma_pole(a) | is_gamma_pole(b);
-    MASK cancelled = (high > 0) & (high == floor(high)) & (a + b <= 0) & isfinite(low);
+    MASK cancelled = (high > 0) & (high == floor(high)) & (a + b <= 0) & (low >= -0x1p31f);
     result += pole ? (T)0 : log(fabs(factor));
     result = isinf(high) ? (low < 0 ? high : (isinf(low) ? (T)NAN : -high)) : result;
     return pole & !cancelled ? (T)INFINITY : (isunordered(a, b) ? a + b : result);

@@ -4,8 +4,7 @@
 static T exp_square(T x, T factor)
 {
     x = fabs(x) > (T)64 ? (T)64 : x;
-    T square = x * x;
-    return exp(factor * square) * fma(factor, fma(x, x, -square), (T)1);
+    return exp(factor * (x * x)) * (1 + factor * product_error(x, x));
 }
 
 static T positive_erfcx(T x)
