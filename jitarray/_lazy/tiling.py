@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _layout
 from .._dtypes import DType
+from .._kernels import random_ops
 from .._kernels.fused import (
     BROADCAST,
     CONTIGUOUS,
@@ -62,6 +63,9 @@ def vector_width(device: Device, program: Program, outputs: Sequence[DType]) -> 
     widest = max(dtype.itemsize for dtype in dtypes)
     # A complex vector is loaded as twice the lanes, and OpenCL stops at 16.
     most = 8 if any(dtype.kind == "c" for dtype in dtypes) else 16
+    if any(op in random_ops.ROWS for op, *_ in program):
+        # A draw is a long chain of multiplications, and its lanes share blocks.
+        return 4 if device.gpu_kernels else most
     if not device.gpu_kernels:
         # Two registers a value hide the latency of one. Under 8 lanes PoCL's functions differ.
         return min(most, max(8, 2 * device.vector_bytes // widest))
