@@ -48,6 +48,13 @@ class Loop(NamedTuple):
     fields_in_buffer: bool
 
 
+def label(program: Program, kind: str) -> str:
+    """What a program computes, in a few words."""
+    names = [op for op, *_ in program if op not in (LOAD, TABLE, SCALAR)]
+    listed = " ".join(names[:8]) + (f" +{len(names) - 8}" if len(names) > 8 else "")
+    return f"{kind}({listed}) {program[-1][1]}"
+
+
 class Body:
     """Writes the code that templates put inside their loops."""
 
@@ -65,9 +72,7 @@ class Body:
 
     def label(self, kind: str) -> str:
         """A line that tells this kernel from others."""
-        names = [op for op, *_ in self.program if op not in (LOAD, TABLE, SCALAR)]
-        listed = " ".join(names[:8]) + (f" +{len(names) - 8}" if len(names) > 8 else "")
-        return f"{kind}({listed}) {self.program[-1][1]} x{self.width}"
+        return f"{label(self.program, kind)} x{self.width}"
 
     def definitions(self) -> list[str]:
         """The source of the users' operations in the program."""

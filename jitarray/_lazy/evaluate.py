@@ -7,7 +7,8 @@ from .. import _layout
 from .._kernels.fused import LOAD
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from . import map_plan, policy
+from . import choice, policy
+from .general_plan import GeneralPlan
 from .graph import Node, View, dependents
 from .tiling import Plan
 from .trace import Trace
@@ -23,11 +24,11 @@ def choose_outputs(root: Node, later: list[Node], wanted: Collection[Node]) -> l
     return outputs[: policy.MAX_OUTPUTS]
 
 
-def plan_for(trace: Trace, outputs: Sequence[Node]) -> Plan:
+def plan_for(trace: Trace, outputs: Sequence[Node], rehearsal: bool = False) -> Plan | GeneralPlan:
     """The launch that writes each of `outputs` to a block of its own."""
     program, layouts = tuple(trace.instructions), tuple(trace.layouts)
-    results = tuple([trace.positions[node] for node in outputs])
-    return map_plan.plan(trace.device, program, results, outputs[0].shape, layouts)
+    results, shape = tuple([trace.positions[node] for node in outputs]), outputs[0].shape
+    return choice.for_map(trace.device, program, results, shape, layouts, None, False, rehearsal)
 
 
 def _spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:

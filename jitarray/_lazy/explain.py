@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 
 from .._kernels.fused import LOAD
+from . import map_plan
 from .evaluate import choose_outputs, plan_for
+from .general_plan import GeneralPlan
 from .graph import Node, View
 from .trace import Trace
 
 
 def _describe_kernel(view: View, trace: Trace, outputs: list[Node]) -> str:
-    plan = plan_for(trace, outputs)
-    family = "GPU" if plan.loop.gpu else "CPU"
-    lines = [
-        f"1 kernel of the {family} family on {view.device}",
+    plan = plan_for(trace, outputs, rehearsal=True)
+    family = "GPU" if view.device.gpu_kernels else "CPU"
+    lines = [f"1 kernel of the {family} family on {view.device}"]
+    if isinstance(plan, GeneralPlan):
+        lines.append("  the general kernel runs it, as it is small or new; its own is shown below")
+        program, results = tuple(trace.instructions), tuple(map(trace.positions.get, outputs))
+        plan = map_plan.plan(view.device, program, results, outputs[0].shape, tuple(trace.layouts))
+    lines += [
         f"  operations: {', '.join(node.op for node in trace.operations) or 'none'}",
         f"  vector width {plan.loop.width}, {plan.groups} work-groups, {len(outputs)} outputs",
     ]

@@ -3,7 +3,7 @@
 from .. import _layout
 from .._kernels.fused import LOAD
 from .._runtime.memory import Block
-from . import map_plan, policy
+from . import choice, policy
 from .evaluate import block_of, compute, trace_for_kernel
 from .graph import Node, View, dependents
 from .record import copy, copy_node, node_of
@@ -73,7 +73,7 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
     trace = trace_for_kernel(device, (root,))
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
-    plan = map_plan.plan(device, program, results, target.shape, tuple(trace.layouts), layout)
+    plan = choice.for_map(device, program, results, target.shape, tuple(trace.layouts), layout)
     plan.launch(trace, [block], target.offset)
 
     if value.inputs and any(read.block is block for read in trace.reads):
@@ -104,5 +104,5 @@ def scatter(target: View, addresses: View, values: View) -> None:
             compute(device, heavier, "its graph reached the size limit")
         trace = trace_for_kernel(device, roots)
         program, results = tuple(trace.instructions), tuple(trace.positions[root] for root in roots)
-        plan = map_plan.plan(device, program, results, shape, tuple(trace.layouts), scatter=True)
+        plan = choice.for_map(device, program, results, shape, tuple(trace.layouts), scatter=True)
         plan.launch(trace, [block], 0)

@@ -6,12 +6,15 @@ from typing import Any
 
 from .. import _layout
 from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
+from .._kernels import general
 from .._kernels.reducers import Pass
 from .._layout import Shape
-from .._lazy import reduce_plan
-from .._lazy.evaluate import trace_for_kernel
+from .._lazy import choice, general_plan, reduce_plan
+from .._lazy.evaluate import compute, trace_for_kernel
+from .._lazy.general_plan import GeneralPlan
 from .._lazy.graph import Node, View, iota_node, load_node, over_block
 from .._lazy.record import copy, node_of
+from .._lazy.tiling import Plan, divide_up
 from .._runtime.device import Device
 from .._runtime.memory import Block
 from .elementwise import apply, cast, floating, part, widened
@@ -39,11 +42,20 @@ def _run(
     results: int,
     scalars: tuple[float, float],
 ) -> Block:
-    trace = trace_for_kernel(device, roots)
+    trace, shape = trace_for_kernel(device, roots), roots[0].shape
     program, positions = tuple(trace.instructions), tuple([trace.positions[n] for n in roots])
-    plan, parts, dtypes = reduce_plan.plan(
-        device, program, positions, roots[0].shape, tuple(trace.layouts), axes, stage
-    )
+    work, size = (device, program, positions, shape, tuple(trace.layouts)), math.prod(shape)
+    plan: Plan | GeneralPlan | None
+    dtypes: tuple[DType, ...] = (INT64 if stage.name.startswith("arg") else stage.dtype,)
+    if choice.is_tiny_reduction(device, stage, size, size // results):
+        plan, parts = general_plan.for_reduction(*work, axes, stage), 1
+        if plan is None:
+            compute(device, roots[0], "the general kernel lacks one of its operations")
+            return _run(device, roots, axes, stage, results, scalars)
+    elif results == 1 and (plan := choice.for_whole_reduction(*work, stage)):
+        parts = divide_up(size, general.KEPT)
+    else:
+        plan, parts, dtypes = reduce_plan.plan(*work, axes, stage)
     blocks = [device.pool.allocate(parts * results * dtype.itemsize) for dtype in dtypes]
     plan.launch(trace, blocks, *scalars)
     if parts == 1:

@@ -36,7 +36,10 @@ class Device:
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
         # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.
         natural = "gpu" if self.platform == "rusticl" else self.type
-        self.gpu_kernels = (family or _config.forced_family() or natural) == "gpu"
+        family = family or _config.forced_family()
+        self.gpu_kernels = (family or natural) == "gpu"
+        # A family is forced in order to test its specialised kernels.
+        self.uses_general_kernel = family is None
         largest_group = 1 << (handle.max_work_group_size.bit_length() - 1)
         self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
 

@@ -37,6 +37,9 @@ class BuildError(RuntimeError):
 
 def _build(device: Device, source: str, label: str) -> Any:
     start, options = time.perf_counter(), device.build_options
+    if device.type == "cpu":
+        # Our kernels spell their vectors out. Intel would spend half of a build on adding its own.
+        source = source.replace("kernel void", "__attribute__((vec_type_hint(float8))) kernel void")
     key = "\n".join((device.identity, *options, source))
     with warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.
@@ -82,7 +85,9 @@ class Kernel:
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
         self._kernel.set_scalar_arg_dtypes([_argument_dtype(p) for p in parameters.split(",")])
 
-    def launch(self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int) -> None:
+    def launch(
+        self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
+    ) -> None:
         """Queue `groups` work-groups. `nbytes` is the memory traffic that `profile` reports."""
         device = self.device
         values = [a.buffer if type(a) is Block else a for a in arguments]
@@ -91,7 +96,7 @@ class Kernel:
         with device.lock:
             shared = device.has_shared_blocks and _wait_for_shared(arguments)
             if counters.active:
-                self._launch_timed(sizes, values, nbytes)
+                self._launch_timed(sizes, values, nbytes, label or self.label)
                 return
             self._kernel(device.queue, *sizes, *values)
             if shared:
@@ -104,9 +109,11 @@ class Kernel:
         if count:
             self.launch(-(-count // size), size, [*arguments, count], nbytes)
 
-    def _launch_timed(self, sizes: tuple[Any, Any], values: list[Any], nbytes: int) -> None:
+    def _launch_timed(
+        self, sizes: tuple[Any, Any], values: list[Any], nbytes: int, label: str
+    ) -> None:
         self.device.queue.finish()
         event = self._kernel(self.device.timed_queue, *sizes, *values)
         event.wait()
         seconds = (event.profile.end - event.profile.start) * 1e-9
-        counters.note("launch", self.device, seconds, nbytes, self.label)
+        counters.note("launch", self.device, seconds, nbytes, label)

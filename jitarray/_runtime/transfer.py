@@ -36,6 +36,12 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
     counters.note("download", device, time.perf_counter() - start, host.nbytes)
 
 
+def table(device: Device, host: np.ndarray[Any, Any]) -> Any:
+    """A small buffer that describes a launch. Unlike an upload, it waits for no queued work."""
+    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
+    return cl.Buffer(device.context, flags, hostbuf=host)
+
+
 def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
     """A block over the memory of a contiguous, non-empty array."""
     access = cl.mem_flags.READ_WRITE if host.flags.writeable else cl.mem_flags.READ_ONLY
