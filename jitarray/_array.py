@@ -86,6 +86,8 @@ class Array(NumPyMethods):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` or their like."""
 
     __slots__ = ("__weakref__",)
+    # Dask picks among chunk types by this: above ndarray, below masked and sparse arrays.
+    __array_priority__ = 1.0
 
     def __init__(self, view: View) -> None:
         if type(view) is not View:

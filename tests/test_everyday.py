@@ -31,7 +31,7 @@ ON_DEVICE = """
     m.pad(x, 1, "empty")[1:-1, 1:-1], m.pad(x[:1], 2, "reflect")
     m.pad(x, (1, 3), "linear_ramp", end_values=(1, -2)), m.pad(k[0], 3, "linear_ramp")
     m.pad(v, 2, "maximum"), m.pad(v, 2, "minimum", stat_length=(2, 9)), m.pad(k, 1, "mean")
-    m.pad(v, 2, "median", stat_length=3)
+    m.pad(v, 2, "median", stat_length=3), m.pad(gaps[0, 1:4], (0, 7), "reflect", reflect_type="odd")
     m.einsum("ij,kj", x, y), m.einsum("ij,kj->ki", x, y), m.einsum("ij,ij", x, y), m.einsum("ba", x)
     m.einsum("ii", square), m.einsum("ii,ij->j", square, x), m.einsum("i,j", v, v)
     m.einsum("...j,jk", cube, x), m.einsum("b...,b...->...", x[:, None], square[:, :, None])

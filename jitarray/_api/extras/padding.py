@@ -51,13 +51,13 @@ def _mirror(skipped: int, x: Array, width: int, kind: str) -> Array:
         values = x[..., ::-1][..., skipped : skipped + width]
         return values if kind == "even" else 2 * last - values
     turns, steps = np.divmod(np.arange(width), run)
-    backwards = turns % 2 == 0
-    values = _taken(x, np.where(backwards, run - 1 - steps, skipped + steps))
+    values = _taken(x, np.where(turns % 2 == 0, run - 1 - steps, skipped + steps))
     if kind == "even":
         return values
-    # Two odd reflections make a shift.
-    shifts = astype(asarray((turns + 1) // 2, device=x.device), x.dtype) * 2 * (last - first)
-    return where(backwards, 2 * last - values, values) + shifts
+    # Two odd reflections make a shift. The first reflection alone doesn't depend on `first`.
+    done = asarray(turns, device=x.device)
+    shifts = astype((done + 1) // 2, x.dtype) * 2 * (last - first)
+    return where(done % 2 == 0, 2 * last - values, values) + where(done > 0, shifts, False)
 
 
 def _ramp(x: Array, width: int, end: Any) -> Array:

@@ -88,6 +88,12 @@ def _eye(
     return creation.eye(N, M, k=k, dtype=dtype, device=device)
 
 
+def _arange(
+    device: Device, start: Any = 0, stop: Any = None, step: Any = None, dtype: Any = None
+) -> Array:
+    return creation.arange(start, stop, 1 if step is None else step, dtype=dtype, device=device)
+
+
 _FROM_HOST = """
     ascontiguousarray asfortranarray frombuffer fromfile fromfunction fromiter fromstring genfromtxt
     identity loadtxt require tri
@@ -104,5 +110,5 @@ WITH_LIKE: dict[Any, Callable[..., Array] | None] = {
     np.ones: partial(_shaped, creation.ones),
     np.full: _full,
     np.eye: _eye,
-    np.arange: lambda device, *args, **options: creation.arange(*args, device=device, **options),
+    np.arange: _arange,
 }

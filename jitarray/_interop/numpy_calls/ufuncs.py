@@ -101,7 +101,8 @@ def _call(
         return NotImplemented
     if ufunc is np.power and mask is not True and type(inputs[1]) not in PYTHON_SCALARS:
         # A negative integer exponent is an error only where it is used.
-        inputs = inputs[0], where(*arrays_of("power", mask, *inputs)[::2], True)
+        used, _, exponent = arrays_of("power", mask, *inputs)
+        inputs = inputs[0], where(used, exponent, True)
     result = function(*inputs, **options)
     if out is None:
         # Where the mask is false NumPy leaves the result undefined.
