@@ -48,6 +48,12 @@ def test_index_add_sizes(device, slots):
         compare(device, index_add, *inputs)
 
 
+def test_indices_that_turn_negative_late(device):
+    indices = np.append(np.abs(indices_into(49, 20_002)), [-3, 5] * 9)
+    inputs = whole(50, "float32"), indices, whole(indices.size + 1, "float32")
+    compare(device, lambda m, x, k, v: index_add(m, x, k, v[1:]), *inputs)
+
+
 def test_rows_into_a_table_beyond_the_cache(device):
     inputs = whole((7001, 21), "float32"), indices_into(7001, 5000), whole((5000, 21), "float32")
     compare(device, index_add, *inputs)
@@ -77,8 +83,8 @@ def test_adding_views(device, layout):
     ("shape", "index_shape", "axis"),
     [
         ((900, 4), (900, 11), 1),
-        ((3, 4), (3, 9000), 1),
-        ((3, 4), (1, 9000), 1),
+        ((3, 4), (3, 17_000), 1),
+        ((3, 4), (1, 17_000), 1),
         ((4, 3, 5), (20, 1, 5), 0),
         ((1, 4, 1), (3, 20, 2), 1),
         ((0, 4), (0, 3), 1),

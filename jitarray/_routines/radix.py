@@ -7,10 +7,11 @@ import numpy as np
 from .._dtypes import INT64, UINT32, DType
 from .._kernels.source import fixed
 from .._lazy.graph import View, allocate, over_block
-from .._lazy.record import dense
+from .._lazy.record import copy, dense
 from .._lazy.tiling import divide_up
 from .._runtime import counters
 from .._runtime.device import Device
+from .._runtime.memory import Block
 from .._runtime.opencl import cl
 from .host import item
 from .scan import scan
@@ -101,8 +102,11 @@ class _Sort:
         kernel.launch(groups, device.group_size, arguments, nbytes)
         return result
 
-    def in_tiles(self) -> list[View]:
-        """For each digit: count it in each tile, add up the counts, and move the elements."""
+    def in_tiles(self, carried: Block | None = None) -> list[View]:
+        """For each digit: count it in each tile, add up the counts, and move the elements.
+
+        The 32-bit elements of `carried` move along instead of the places.
+        """
         device, size, with_places = self.device, self.device.group_size, self.places is not None
         tiles = divide_up(self.length, self.tile)
         groups = self.count * tiles
@@ -112,7 +116,7 @@ class _Sort:
             fixed(f"radix/move_{self.family}", self.dtype, with_places=with_places, **self.options)
         )
         source, offset = dense(self.rows, _REASON)
-        source_places, counts = source, device.pool.allocate(4 * _DIGITS * groups)
+        source_places, counts = carried or source, device.pool.allocate(4 * _DIGITS * groups)
         table = over_block(device, counts, UINT32, (self.count, _DIGITS * tiles))
         for number in range(self.passes):
             digit = (self.length, tiles, self.flip, 8 * number)
@@ -124,10 +128,12 @@ class _Sort:
             arguments = [source, offset, blocks[0]]
             if with_places:
                 wide = result[1].dtype is INT64
-                arguments += [source_places, blocks[1], int(number == 0), int(wide)]
+                arguments += [source_places, blocks[1], int(not number and not carried), int(wide)]
             nbytes = 2 * sum(view.nbytes for view in result)
             move.launch(groups, size, (*arguments, ends, *digit), nbytes)
             source, offset, source_places = blocks[0], 0, blocks[-1]
+            # Lets the next pass write to this one's input.
+            del arguments
         return result
 
 
@@ -135,3 +141,9 @@ def sort_rows(rows: View, descending: bool, places: DType | None, bits: int) -> 
     """The rows sorted by their lowest `bits`, and their places if a dtype is given for those."""
     sort = _Sort(rows, descending, places, bits)
     return sort.whole_rows() if sort.length <= sort.tile else sort.in_tiles()
+
+
+def sort_pairs(rows: View, values: View, bits: int) -> list[View]:
+    """The rows sorted by their lowest `bits`, and 32-bit values of their shape in that order."""
+    carried, _ = dense(copy(values) if values.offset else values, _REASON)
+    return _Sort(rows, False, values.dtype, bits).in_tiles(carried)

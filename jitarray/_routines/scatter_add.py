@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _dtypes
-from .._dtypes import BOOL, INT32, INT64, UINT64, DType
+from .._dtypes import BOOL, INT32, INT64, UINT32, UINT64, DType
 from .._kernels.source import fixed
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
 from .._lazy.record import copy, dense
 from .._lazy.tiling import divide_up
 from .._runtime.memory import Block
-from . import reduce, sort
+from . import radix, reduce, sort
 from .elementwise import apply, cast, where
 from .gather import checked_indices
 from .host import constant, item
@@ -27,6 +27,10 @@ _CACHE_BYTES = 1 << 19
 # Every owner of a range of slots reads all the indices, so more of them would gain little.
 _MAX_OWNERS = 8
 _GPU_CHUNK = 8
+_CARRIED_COUNT = 1 << 14
+# A GPU counts up to this many slots in local memory, a chunk of the indices in each work-group.
+_LOCAL_SLOTS = 4096
+_COUNTED_CHUNK = 1 << 14
 
 
 class _Addends(NamedTuple):
@@ -62,12 +66,9 @@ def _addends(values: View) -> _Addends:
     return _Addends(block, *(n * _parts(values.dtype) for n in (offset, *steps)))
 
 
-def _add_in_order(x: View, indices: View, values: View) -> tuple[View, bool]:
-    """The sums on a CPU, and whether an index was out of bounds."""
+def _add_in_order(x: View, indices: View, values: View, outside: Block) -> View:
+    """The sums on a CPU, which adds each slot's values in their order."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
-    if indices.dtype is UINT64:
-        indices = apply("minimum", indices, 2**63 - 1)
-    indices = indices if indices.dtype is INT32 else cast(indices, INT64)
     chunks = max(1, count // max(_CPU_CHUNK, _USES_PER_SLOT * slots))
     in_cache = slots * inner * x.dtype.itemsize <= _CACHE_BYTES
     shared = chunks == 1 and not in_cache and count * inner > _CPU_CHUNK
@@ -75,7 +76,7 @@ def _add_in_order(x: View, indices: View, values: View) -> tuple[View, bool]:
     rows_per_item = divide_up(_CPU_CHUNK, count * inner)
 
     tables = allocate(device, x.dtype, (chunks, *x.shape)) if chunks > 1 else copy(x)
-    outside, inner = constant("index", device, 0, INT32), inner * _parts(x.dtype)
+    inner *= _parts(x.dtype)
     source = fixed(
         "add_in_order",
         _added_as(x.dtype),
@@ -84,7 +85,8 @@ def _add_in_order(x: View, indices: View, values: View) -> tuple[View, bool]:
         prefetch=device.can_prefetch,
     )
     arguments = (
-        *(block_of(view, _REASON) for view in (tables, outside)),
+        block_of(tables, _REASON),
+        outside,
         *dense(indices, _REASON),
         count * (indices.shape[0] > 1),
         *_addends(values),
@@ -97,32 +99,47 @@ def _add_in_order(x: View, indices: View, values: View) -> tuple[View, bool]:
         sums = reduce.truth("any", tables, 0) if is_bool else reduce.fold("sum", tables, x.dtype, 0)
         # Adding 0 would change a -0 that no index names.
         tables = where(sums, apply("add", x, sums), x)
-    return tables, bool(item(outside))
+    return tables
 
 
-def _add_sorted(x: View, indices: View, values: View) -> View:
-    """The sums on a GPU, for valid indices: sort them, then add up each run as a tree."""
+def _add_sorted(x: View, indices: View, values: View, outside: Block) -> View:
+    """The sums on a GPU: sort the indices, then add up each run of equal ones as a tree."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
     slot_dtype = INT32 if max(slots, count) < 2**31 else INT64
-    ordered = sort.sort_rows(cast(indices, slot_dtype), False, slot_dtype, (slots - 1).bit_length())
+    valid, bits = allocate(device, slot_dtype, indices.shape), (slots - 1).bit_length()
+    check = device.kernel(fixed("checked_slots", indices.dtype, long_slots=slot_dtype is INT64))
+    arguments = (*dense(indices, _REASON), block_of(valid, _REASON), outside, slots)
+    check.launch_items(valid.size, arguments, indices.nbytes + valid.nbytes)
+
+    # Values as small as their places take their seats in the sort, which saves a random read.
+    one_each = values.size == valid.size and values.strides[1] and x.dtype.itemsize == 4
+    permuted = not (one_each and count >= _CARRIED_COUNT and radix.can_sort(valid))
+    if permuted:
+        ordered = sort.sort_rows(valid, False, slot_dtype, bits)
+    else:
+        ordered = radix.sort_pairs(valid, values, bits)
+        values = reshape(ordered[1], values.shape)
     keys, places = (block_of(view, _REASON) for view in ordered)
+
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
     tables, addends = block_of(result, _REASON), _addends(values)
     source = fixed("add_runs", dtype, chunk=_GPU_CHUNK, long_indices=slot_dtype is INT64)
-    permuted, index_step = 1, count * (indices.shape[0] > 1)
+    index_step = count * (indices.shape[0] > 1)
     while True:
         chunks = divide_up(count, _GPU_CHUNK)
         items = outer * chunks * inner
         left_keys = device.pool.allocate(outer * chunks * slot_dtype.itemsize)
         left_sums = device.pool.allocate(items * dtype.itemsize)
-        arguments = (tables, keys, places, permuted, index_step, *addends, left_keys, left_sums)
+        inputs = (keys, places, int(permuted), index_step, *addends)
         device.kernel(source).launch_items(
-            items, (*arguments, count, slots, inner, chunks), _GPU_CHUNK * left_sums.nbytes
+            items,
+            (tables, *inputs, left_keys, left_sums, count, slots, inner, chunks),
+            _GPU_CHUNK * left_sums.nbytes,
         )
         if chunks == 1:
             return result
         keys, addends = left_keys, _Addends(left_sums, 0, chunks * inner, inner)
-        permuted, index_step, count = 0, chunks, chunks
+        permuted, index_step, count = False, chunks, chunks
 
 
 def add_along(name: str, x: View, indices: View, values: View, axis: int) -> View:
@@ -146,12 +163,30 @@ def add_along(name: str, x: View, indices: View, values: View, axis: int) -> Vie
     indices = _unstretched(reshape(permute(indices, [*front, axis]), (outer, count)), range(1))
     tables = reshape(permute(cast(x, working), order), (outer, slots, inner))
     values = reshape(permute(cast(values, working), order), (outer, count, inner))
+    # So that no large unsigned index wraps to a valid negative one.
+    signed = apply("minimum", indices, 2**63 - 1) if indices.dtype is UINT64 else indices
+    signed = signed if signed.dtype is INT32 else cast(signed, INT64)
+    add = _add_sorted if device.gpu_kernels else _add_in_order
+    outside = constant(name, device, 0, INT32)
     with device.lock:
-        if device.gpu_kernels:
-            sums = _add_sorted(tables, checked_indices(name, indices, slots, axis), values)
-        else:
-            sums, outside = _add_in_order(tables, indices, values)
-            if outside:
-                checked_indices(name, indices, slots, axis)
+        sums = add(tables, signed, values, block_of(outside, _REASON))
+    if item(outside):
+        checked_indices(name, indices, slots, axis)
     sums = reshape(sums, tuple(x.shape[k] for k in order))
     return cast(permute(sums, [order.index(k) for k in range(x.ndim)]), x.dtype)
+
+
+def count_uses(name: str, indices: View, slots: int) -> View:
+    """How often each slot occurs in a non-empty vector of valid, non-negative indices."""
+    device = indices.device
+    if not device.gpu_kernels or slots > _LOCAL_SLOTS:
+        ones = broadcast(name, constant(name, device, 1, INT64), indices.shape)
+        return add_along(name, constant(name, device, 0, INT64, (slots,)), indices, ones, 0)
+    groups, size = divide_up(indices.size, _COUNTED_CHUNK), device.group_size
+    counts = allocate(device, UINT32, (groups, slots))
+    options = {"most_bins": _LOCAL_SLOTS, "chunk": _COUNTED_CHUNK, "group": size}
+    with device.lock:
+        arguments = (*dense(indices, _REASON), indices.size, block_of(counts, _REASON), slots)
+        kernel = device.kernel(fixed("histogram", indices.dtype, **options))
+        kernel.launch(groups, size, arguments, indices.nbytes)
+    return reduce.fold("sum", counts, INT64, 0)

@@ -16,7 +16,7 @@ from ..._routines import gather, host, reduce
 from ..._routines.elementwise import apply, cast, operands_of, warn_if_imaginary_lost, where
 from ..._routines.indexing import check_writable
 from ..._routines.ranges import iota
-from ..._routines.scatter_add import add_along
+from ..._routines.scatter_add import add_along, count_uses
 from ..._routines.shape import broadcast, expand, flatten, permute, reshape
 
 __all__ = ["bincount", "index_add", "put_along_axis", "scatter_add"]
@@ -146,11 +146,10 @@ def bincount(x: Array, /, weights: Array | None = None, minlength: int = 0) -> A
         raise TypeError(f"{name}: x must hold integers, not {view.dtype}")
     if minlength < 0:
         raise ValueError(f"{name}: minlength must not be negative, got {minlength}")
-    addends = given[0] if given else broadcast(name, host.view_of(name, 1, device), view.shape)
-    if addends.shape != view.shape:
-        raise ValueError(f"{name}: weights of shape {addends.shape} don't fit {view.shape}")
-    if addends.dtype.kind == "c":
-        raise TypeError(f"{name}: weights must be real, not {addends.dtype}")
+    if given and given[0].shape != view.shape:
+        raise ValueError(f"{name}: weights of shape {given[0].shape} don't fit {view.shape}")
+    if given and given[0].dtype.kind == "c":
+        raise TypeError(f"{name}: weights must be real, not {given[0].dtype}")
     if not view.size:
         return Array(host.constant(name, device, 0, INT64, (minlength,)))
 
@@ -158,9 +157,10 @@ def bincount(x: Array, /, weights: Array | None = None, minlength: int = 0) -> A
     largest = host.item(reduce.extreme("max", cast(view, _dtypes.UINT64)))
     if largest >= 2**63 and view.dtype.kind == "i":
         raise ValueError(f"{name}: x must not be negative, but holds {largest - 2**64}")
-    shape = _layout.checked_shape(name, max(largest + 1, minlength))
-    if given:
-        addends = cast(addends, _dtypes.default_for(0.0, device.has_float64))
-    zeros = host.constant(name, device, 0, addends.dtype, shape)
+    (bins,) = _layout.checked_shape(name, max(largest + 1, minlength))
     places = cast(view, INT64) if view.dtype.kind == "b" else view
-    return Array(add_along(name, zeros, places, addends, 0))
+    if not given:
+        return Array(count_uses(name, places, bins))
+    dtype = _dtypes.default_for(0.0, device.has_float64)
+    zeros = host.constant(name, device, 0, dtype, (bins,))
+    return Array(add_along(name, zeros, places, cast(given[0], dtype), 0))

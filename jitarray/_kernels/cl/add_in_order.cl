@@ -44,9 +44,20 @@ kernel void add_in_order(
                 table[k] = 0;
 
         if (in_cache) {
-            for (long k = start; k < end; k++) {
+            long k = start;
+{% if not rows %}
+            // Eight indices share a check. From a negative or too large one on, each has its own.
+            for (; k + 8 <= end; k += 8) {
                 PREFETCH(index + k + 512);
                 PREFETCH(value + (k + 512) * value_step);
+                if (any(convert_ulong8(vload8(0, index + k)) >= (ulong)slots))
+                    break;
+#pragma unroll
+                for (int j = 0; j < 8; j++)
+                    add_row(table, index[k + j], value + (k + j) * value_step, 1);
+            }
+{% endif %}
+            for (; k < end; k++) {
                 long slot = index[k];
                 slot += slot < 0 ? slots : 0;
                 if ((ulong)slot >= (ulong)slots) {

@@ -2,7 +2,8 @@
 {% include "order.cl" %}
 
 {% set scalar = syntax.scalar_type(dtype) %}
-typedef {{ "long" if long_places else "uint" }} Place;
+{% set place = "long" if long_places else "uint" %}
+typedef {{ place }} Place;
 
 kernel void searchsorted(
     global const {{ scalar }} *sorted, const long sorted_offset, const long length,
@@ -15,17 +16,30 @@ kernel void searchsorted(
     sorted = {{ syntax.advance(dtype, "sorted", "sorted_offset") }};
     Value query[{{ batch }}];
     Place low[{{ batch }}];
-    for (int k = 0; k < size; k++) {
-        query[k] = fetch(queries, queries_offset + start + k);
+    const int padded = {{ "(size + 7) & ~7" if batch > 1 else 1 }};
+    for (int k = 0; k < padded; k++) {
+        query[k] = fetch(queries, queries_offset + start + min(k, size - 1));
         low[k] = 0;
     }
     // Each answer is one of the `choices` places from `low` on.
-    for (Place choices = length + 1; choices > 1; choices -= choices / 2) {
-        const Place step = choices / 2;
+    for (Place choices = length + 1, step; choices > 1; choices -= step) {
+        // A little off the middle, else in a length of 2**n the first probes share one cache set.
+        step = choices / 2 - choices / 128;
+{% if batch > 1 and dtype.kind != "c" %}
+        // As vectors, since a CPU's compiler would turn a scalar choice back into a branch.
+        global const Value *probe = sorted + step - 1;
+        for (int k = 0; k < padded; k += 8) {
+            const {{ scalar }}8 {{ "a" if right else "b" }} = vload8(0, query + k);
+            const {{ scalar }}8 {{ "b" if right else "a" }} = ({{ scalar }}8)({% for j in range(8) %}probe[low[k + {{ j }}]]{{ ", " if not loop.last }}{% endfor %});
+            const {{ place }}8 before = as_{{ place }}8(convert_{{ place.lstrip("u") }}8((a == a) & ~(b <= a)));
+            vstore8(vload8(0, low + k) + ({{ "~" if right }}before & step), 0, low + k);
+        }
+{% else %}
         for (int k = 0; k < size; k++) {
             const Value value = fetch(sorted, low[k] + step - 1);
-            low[k] += step & -(Place){{ "!before(query[k], value)" if right else "before(value, query[k])" }};
+            low[k] += {{ "!before(query[k], value)" if right else "before(value, query[k])" }} ? step : 0;
         }
+{% endif %}
     }
     for (int k = 0; k < size; k++)
         places[start + k] = low[k];
