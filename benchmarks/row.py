@@ -17,12 +17,15 @@ class Random:
     high: float = 1
     # Makes each matrix symmetric and positive definite.
     definite: bool = False
+    ascending: bool = False
 
     def draw(self, generator: np.random.Generator) -> np.ndarray:
         if self.dtype == "bool":
             return generator.integers(0, 2, self.shape, dtype=bool)
         if self.dtype == "int8":
             return generator.integers(-128, 128, self.shape, dtype=np.int8)
+        if self.dtype == "int64":
+            return generator.integers(int(self.low), int(self.high), self.shape)
         parts = 2 if self.dtype == "complex64" else 1
         values = generator.random(parts * math.prod(self.shape), np.finfo(self.dtype).dtype)
         values *= self.high - self.low
@@ -32,7 +35,7 @@ class Random:
             values = (
                 values + values.mT + 2 * self.shape[-1] * np.eye(self.shape[-1], dtype=self.dtype)
             )
-        return values
+        return np.sort(values) if self.ascending else values
 
 
 @dataclass(frozen=True)
