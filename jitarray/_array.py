@@ -61,7 +61,7 @@ def _in_place(op: str) -> _Operator:
         if result.dtype is not target.dtype and not np.can_cast(
             result.dtype, target.dtype, "same_kind"
         ):
-            raise TypeError(f"{op}: can't store a {result.dtype} result in place in {target.dtype}")
+            raise TypeError(f"{op}: can't cast a {result.dtype} result to {target.dtype} in place")
         write(target, result, temporary=True)
         return self
 

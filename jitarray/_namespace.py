@@ -20,7 +20,7 @@ from numpy import (
     uint64,
 )
 
-from . import fft, linalg, random, special
+from . import fft, lib, linalg, random, special
 from ._api.creation import (
     arange,
     asarray,
@@ -109,12 +109,35 @@ from ._api.elementwise import (
     trunc,
 )
 from ._api.execution import default_device, evaluate, explain
-from ._api.extras import everyday as _everyday
-from ._api.extras import scatter as _scatter
+from ._api.extras.axes import swapaxes, unravel_index
+from ._api.extras.closeness import allclose, isclose
 from ._api.extras.custom import custom_op
-from ._api.extras.everyday import *
+from ._api.extras.einsum import einsum
+from ._api.extras.nan_reductions import (
+    nanargmax,
+    nanargmin,
+    nancumprod,
+    nancumsum,
+    nanmax,
+    nanmean,
+    nanmin,
+    nanprod,
+    nanstd,
+    nansum,
+    nanvar,
+)
 from ._api.extras.opencl import from_pyopencl, to_pyopencl
-from ._api.extras.scatter import *
+from ._api.extras.padding import pad
+from ._api.extras.quantiles import (
+    median,
+    nanmedian,
+    nanpercentile,
+    nanquantile,
+    percentile,
+    quantile,
+)
+from ._api.extras.reductions import cumprod, cumsum
+from ._api.extras.scatter import bincount, index_add, put_along_axis, scatter_add
 from ._api.indexing import take, take_along_axis
 from ._api.inspection import __array_namespace_info__
 from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
@@ -158,6 +181,7 @@ __all__ = [
     "acosh",
     "add",
     "all",
+    "allclose",
     "any",
     "arange",
     "argmax",
@@ -170,6 +194,7 @@ __all__ = [
     "atan",
     "atan2",
     "atanh",
+    "bincount",
     "bitwise_and",
     "bitwise_invert",
     "bitwise_left_shift",
@@ -191,11 +216,16 @@ __all__ = [
     "cos",
     "cosh",
     "count_nonzero",
+    "cumprod",
+    "cumsum",
     "cumulative_prod",
     "cumulative_sum",
+    "custom_op",
+    "default_device",
     "diff",
     "divide",
     "e",
+    "einsum",
     "empty",
     "empty_like",
     "equal",
@@ -214,6 +244,7 @@ __all__ = [
     "floor",
     "floor_divide",
     "from_dlpack",
+    "from_pyopencl",
     "full",
     "full_like",
     "greater",
@@ -221,11 +252,13 @@ __all__ = [
     "hypot",
     "iinfo",
     "imag",
+    "index_add",
     "inf",
     "int8",
     "int16",
     "int32",
     "int64",
+    "isclose",
     "isdtype",
     "isfinite",
     "isin",
@@ -233,6 +266,7 @@ __all__ = [
     "isnan",
     "less",
     "less_equal",
+    "lib",
     "linalg",
     "linspace",
     "log",
@@ -249,12 +283,27 @@ __all__ = [
     "max",
     "maximum",
     "mean",
+    "median",
     "meshgrid",
     "min",
     "minimum",
     "moveaxis",
     "multiply",
     "nan",
+    "nanargmax",
+    "nanargmin",
+    "nancumprod",
+    "nancumsum",
+    "nanmax",
+    "nanmean",
+    "nanmedian",
+    "nanmin",
+    "nanpercentile",
+    "nanprod",
+    "nanquantile",
+    "nanstd",
+    "nansum",
+    "nanvar",
     "negative",
     "newaxis",
     "nextafter",
@@ -262,12 +311,17 @@ __all__ = [
     "not_equal",
     "ones",
     "ones_like",
+    "pad",
+    "percentile",
     "permute_dims",
     "pi",
     "positive",
     "pow",
     "prod",
     "profile",
+    "put_along_axis",
+    "quantile",
+    "random",
     "real",
     "reciprocal",
     "remainder",
@@ -276,12 +330,14 @@ __all__ = [
     "result_type",
     "roll",
     "round",
+    "scatter_add",
     "searchsorted",
     "sign",
     "signbit",
     "sin",
     "sinh",
     "sort",
+    "special",
     "sqrt",
     "square",
     "squeeze",
@@ -289,12 +345,14 @@ __all__ = [
     "std",
     "subtract",
     "sum",
+    "swapaxes",
     "take",
     "take_along_axis",
     "tan",
     "tanh",
     "tensordot",
     "tile",
+    "to_pyopencl",
     "tril",
     "triu",
     "trunc",
@@ -306,11 +364,11 @@ __all__ = [
     "unique_counts",
     "unique_inverse",
     "unique_values",
+    "unravel_index",
     "unstack",
     "var",
     "vecdot",
     "where",
     "zeros",
     "zeros_like",
-    "default_device", "custom_op", "from_pyopencl", "to_pyopencl", "random", "special", *_everyday.__all__, *_scatter.__all__,
-]  # fmt: skip
+]

@@ -22,6 +22,7 @@ XARRAY = """
     a.count("t")
     a.cumsum("s")
     a.mean("t", skipna=False)
+    a.var("t", ddof=1, skipna=False)
     a.cumsum("s", skipna=False)
     a.groupby("label").mean()
     a.groupby("label") - a.groupby("label").max()

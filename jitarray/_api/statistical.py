@@ -85,11 +85,25 @@ def prod(
     return Array(reduce.fold("prod", *_accumulating("prod", x, dtype), axis, keepdims))
 
 
-def std(
-    x: Array, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+def _spread(
+    name: str, x: Array, axis: Axes, correction: float, ddof: float, keepdims: bool
 ) -> Array:
-    """The standard deviation, with N - `correction` as the divisor."""
-    return Array(reduce.spread("std", view_of("std", x), axis, float(correction), keepdims))
+    if correction and ddof:
+        raise ValueError(f"{name}: give correction={correction} or ddof={ddof}, not both")
+    return Array(reduce.spread(name, view_of(name, x), axis, float(correction or ddof), keepdims))
+
+
+def std(
+    x: Array,
+    /,
+    *,
+    axis: Axes = None,
+    correction: float = 0.0,
+    keepdims: bool = False,
+    ddof: float = 0,
+) -> Array:
+    """The standard deviation, with N - `correction` as the divisor. NumPy calls that `ddof`."""
+    return _spread("std", x, axis, correction, ddof, keepdims)
 
 
 def sum(
@@ -100,7 +114,13 @@ def sum(
 
 
 def var(
-    x: Array, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+    x: Array,
+    /,
+    *,
+    axis: Axes = None,
+    correction: float = 0.0,
+    keepdims: bool = False,
+    ddof: float = 0,
 ) -> Array:
-    """The variance, with N - `correction` as the divisor."""
-    return Array(reduce.spread("var", view_of("var", x), axis, float(correction), keepdims))
+    """The variance, with N - `correction` as the divisor. NumPy calls that `ddof`."""
+    return _spread("var", x, axis, correction, ddof, keepdims)

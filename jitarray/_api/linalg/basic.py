@@ -39,7 +39,8 @@ def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     return Array(join.stack("cross", components, operator.index(axis) % (len(others) + 1)))
 
 
-def _diagonal(name: str, x: Array, offset: int) -> View:
+def diagonal_view(name: str, x: Array, offset: int) -> View:
+    """A view of one diagonal of each matrix."""
     view, offset = view_of(name, x), operator.index(offset)
     if view.ndim < 2:
         raise ValueError(f"{name}: needs at least 2 dimensions, got shape {view.shape}")
@@ -52,7 +53,7 @@ def _diagonal(name: str, x: Array, offset: int) -> View:
 
 def diagonal(x: Array, /, *, offset: int = 0) -> Array:
     """A copy of one diagonal of each matrix. A positive `offset` lies above the main one."""
-    return Array(copy(_diagonal("diagonal", x, offset)))
+    return Array(copy(diagonal_view("diagonal", x, offset)))
 
 
 def outer(x1: Array, x2: Array, /) -> Array:
@@ -65,7 +66,7 @@ def outer(x1: Array, x2: Array, /) -> Array:
 
 def trace(x: Array, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
     """The sum of one diagonal of each matrix, in the dtype that `sum` would give."""
-    view = _diagonal("trace", x, offset)
+    view = diagonal_view("trace", x, offset)
     dtype = None if dtype is None else view.device.checked_dtype("trace", dtype)
     return total(Array(view), axis=-1, dtype=dtype)
 

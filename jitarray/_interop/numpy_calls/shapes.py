@@ -12,7 +12,7 @@ from ..._api.data_types import astype, result_type
 from ..._api.elementwise import clip
 from ..._api.extras import axes, padding, stride_tricks
 from ..._api.extras.arguments import arrays_of
-from ..._api.linalg.basic import _diagonal
+from ..._api.linalg.basic import diagonal_view
 from ..._api.linear_algebra import matrix_transpose
 from ..._api.manipulation import concat, expand_dims, moveaxis, permute_dims
 from ..._array import Array
@@ -85,7 +85,7 @@ def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array
     if a.ndim < 2:
         raise ValueError(f"diagonal: needs at least 2 dimensions, got shape {a.shape}")
     moved = moveaxis(a, _layout.checked_axes("diagonal", (axis1, axis2), a.ndim), (-2, -1))
-    view = _diagonal("diagonal", moved, offset)
+    view = diagonal_view("diagonal", moved, offset)
     return Array(view.restride(view.shape, view.strides, writable=False))
 
 
@@ -93,7 +93,7 @@ def _diag(v: Array, k: int = 0) -> Array:
     if v.ndim != 1:
         return diagonal(v, k) if v.ndim == 2 else NotImplemented
     result = creation.zeros((v.size + abs(k),) * 2, dtype=v.dtype, device=v.device)
-    Array(_diagonal("diag", result, k))[...] = v
+    Array(diagonal_view("diag", result, k))[...] = v
     return result
 
 

@@ -10,7 +10,7 @@ from ..._api.elementwise import isnan
 from ..._api.extras.arguments import arrays_of
 from ..._api.extras.reductions import mask_of
 from ..._api.extras.scatter import put_along_axis
-from ..._api.linalg.basic import _diagonal
+from ..._api.linalg.basic import diagonal_view
 from ..._api.searching import where as choose
 from ..._array import Array
 from ..._routines.host import PYTHON_SCALARS
@@ -36,7 +36,7 @@ def _copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -
 def _fill_diagonal(a: Array, val: Any) -> Any:
     if a.ndim != 2 or np.shape(val) not in ((), (min(a.shape),)):
         return NotImplemented
-    Array(_diagonal("fill_diagonal", a, 0))[...] = val
+    Array(diagonal_view("fill_diagonal", a, 0))[...] = val
     return None
 
 
