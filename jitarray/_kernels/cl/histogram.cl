@@ -10,7 +10,6 @@ kernel void histogram(
     for (int k = id; k < bins; k += {{ group }})
         seen[k] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 8
     for (int k = id; k < size; k += {{ group }})
         atomic_inc(seen + slots[offset + start + k]);
     barrier(CLK_LOCAL_MEM_FENCE);
