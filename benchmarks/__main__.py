@@ -1,8 +1,7 @@
-"""Times jitarray on the default device beside the installed peers, and writes JSON."""
+"""Times jitarray on the default device beside the installed peers. Writes JSON and a chart."""
 
 import argparse
 import json
-import os
 import statistics
 import time
 from collections.abc import Callable
@@ -11,11 +10,21 @@ from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_info
+from tqdm import tqdm
 
 import jitarray
 from jitarray._runtime.opencl import cl
 
-from . import algebra_rows, elementwise_rows, peers
+from . import (
+    algebra_rows,
+    elementwise_rows,
+    first_run,
+    order_rows,
+    peers,
+    random_rows,
+    workload_rows,
+)
+from .report import draw_chart
 from .row import Random, Row
 
 _SIZES = {"cpu": 1 << 24, "gpu": 1 << 27}
@@ -79,10 +88,13 @@ def measure(row: Row, others: list[peers.Library], timer: Callable) -> dict:
             run = partial(function, *map(library.upload, inputs))
             if library is peers.OURS:
                 with jitarray.profile() as counts:
-                    result = comparable(row, run())
+                    result = run()
+                result = comparable(row, result)
                 check(row.name, result, expected)
                 record["bytes"] = sum(a.nbytes for a in (*inputs, result))
                 record |= {"launches": counts.launches, "peak_bytes": counts.peak_bytes}
+                downloads = (event.nbytes for event in counts.events if event.kind == "download")
+                record["largest_download"] = max(downloads, default=0)
             record["ms"][library.name] = timer(run)
     return record
 
@@ -111,27 +123,45 @@ def summarize(records: list[dict]) -> dict[str, dict]:
     return summary
 
 
+def _counts(record: dict) -> str:
+    if "builds" in record:
+        return "{} builds; then {builds} and {ms:.0f} ms".format(
+            record["builds"], **record["filled_cache"]
+        )
+    return f"{record['launches']} launches, peak {record['peak_bytes'] / 1e6:.1f} MB"
+
+
 def run_group(
-    name: str, group: list[Row], device_type: str, bandwidth: float, seconds: float
+    name: str, group: list[Row], device_type: str, bandwidth: float, options: argparse.Namespace
 ) -> dict:
     others = peers.installed(device_type, name)
     # A product that recurs is tuned during its first dozen calls.
-    timer = partial(median_ms, seconds=seconds, warm_ups=12 if name.startswith("matmul") else 2)
+    warm_ups = 12 if name.startswith("matmul") else 2
+    timer = partial(median_ms, seconds=options.seconds, warm_ups=warm_ups)
     names = [library.name for library in (peers.OURS, *others)]
-    print(f"\n{name + ', ms':26}", *(f"{n:>10}" for n in names), f"{'launches':>9}{'peak MB':>9}")
+    print(f"\n{name + ', ms':26}", *(f"{n:>10}" for n in names))
     records = []
-    for row in group:
-        record = measure(row, others, timer)
+    for row in tqdm(group, name, leave=False, disable=None):
+        if name == first_run.GROUP:
+            record = first_run.measure(row.name, others, device_type, options.shrink)
+        else:
+            record = measure(row, others, timer)
         record["ratios"] = ratios(record, bandwidth if name == "Streaming" else None)
         records.append(record)
         times = (f"{record['ms'][n]:10.3f}" if n in record["ms"] else " " * 10 for n in names)
-        counts = f"{record['launches']:9}{record['peak_bytes'] / 1e6:9.1f}"
-        print(f"{row.name:26}", *times, counts, flush=True)
+        tqdm.write(" ".join((f"{row.name:26}", *times, "", _counts(record))))
     summary = summarize(records)
     for peer, figures in summary.items():
         print("  {mean:.2f} x {0}; worst {worst:.2f}, {worst_row}".format(peer, **figures))
     versions = {library.name: library.module.__version__ for library in (peers.OURS, *others)}
     return {"versions": versions, "rows": records, "summary": summary}
+
+
+def every_group(gpu: bool, size: int, shrink: int) -> dict[str, list[Row]]:
+    groups = elementwise_rows.groups(size) | order_rows.groups(size)
+    groups |= random_rows.groups(size, shrink) | algebra_rows.groups(gpu, shrink)
+    groups |= workload_rows.groups(gpu, shrink)
+    return groups | {first_run.GROUP: groups["Real work"]}
 
 
 def main() -> None:
@@ -141,14 +171,10 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.5, help="for each row and library")
     parser.add_argument("--output", type=Path, default=Path("benchmark.json"))
     options = parser.parse_args()
-    # JAX would otherwise take most of the GPU's memory from the others.
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
     device = jitarray.__array_namespace_info__().default_device()
     size = _SIZES[device.type] // options.shrink
-    groups = elementwise_rows.groups(size) | algebra_rows.groups(
-        device.type == "gpu", options.shrink
-    )
+    groups = every_group(device.type == "gpu", size, options.shrink)
     starts = tuple(start.lower() for start in options.groups) or ("",)
     for start in starts:
         if not any(name.lower().startswith(start) for name in groups):
@@ -156,7 +182,7 @@ def main() -> None:
     bandwidth = copy_bandwidth(device, size, options.seconds)
     print(f"{device}: {size:,} elements, copies at {bandwidth:.0f} GB/s")
     results = {
-        name: run_group(name, group, device.type, bandwidth, options.seconds)
+        name: run_group(name, group, device.type, bandwidth, options)
         for name, group in groups.items()
         if name.lower().startswith(starts)
     }
@@ -170,6 +196,7 @@ def main() -> None:
         pool.get("architecture") for pool in threadpool_info() if pool["user_api"] == "blas"
     ]
     options.output.write_text(json.dumps(report, indent=1), encoding="utf-8")
+    draw_chart([report], options.output.with_suffix(".png"))
 
 
 if __name__ == "__main__":

@@ -104,6 +104,8 @@ def installed(device_type: str, group: str) -> list[Library]:
         peers["numexpr"] = _numexpr
     if not gpu and group == "FFT":
         peers["scipy"] = _scipy_fft
+    if not gpu and group == "First run":
+        peers = {"jax": partial(_jax, "cpu", eager=True)}
     if group in ("Streaming", "Fused", "Reductions", "Small arrays"):
         peers["jax"] = partial(_jax, "cuda" if gpu else "cpu", eager=group == "Small arrays")
     return [load() for package, load in peers.items() if importlib.util.find_spec(package)]

@@ -1,6 +1,7 @@
 """The rows on real work: unmodified calls of scikit-learn and SciPy, in float64."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from scipy import stats
 from sklearn import config_context
 from sklearn.decomposition import PCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -64,7 +66,9 @@ def logistic_regression(x, y):
 
 def gaussian_mixture(x):
     model = GaussianMixture(_CLASSES, init_params="random", tol=0, max_iter=25, random_state=0)
-    return model.fit(x).covariances_
+    # A fixed number of iterations gives every library the same work.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(x).covariances_
 
 
 def scalers(x):
