@@ -151,3 +151,25 @@ def test_random_programs(families, seed):
             return arrays
 
         compare(families["cpu"], program, *(sample(40, "int64", k) for k in range(4)))
+
+
+def test_any_byte_but_zero_is_true_in_a_view_of_another_dtype(device):
+    values = np.array([0, 255, 2, 0, 1] * 20, "uint8")
+    viewed = xp.asarray(values, device=device).view(bool)
+    written = xp.zeros(100, dtype=bool, device=device)
+    written.view("uint8")[...] = values
+    for mask in (viewed, written):
+        numbers = xp.arange(100, device=device)
+        found = numbers[mask], xp.sum(mask), ~mask, mask[numbers] + 0
+        assert_same(found, (*values.nonzero(), np.int64(60), values == 0, (values > 0) + 0))
+
+
+def test_views_in_two_dtypes_overlap_like_any_others(device):
+    def run(m, x):
+        halves = x.view("int32")
+        before = x + 0
+        halves[:40_000] = x
+        x[1:] += halves[1:40_000]
+        return before, x
+
+    compare(device, run, np.arange(40_000))

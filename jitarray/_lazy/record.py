@@ -146,7 +146,13 @@ def copy(view: View, dtype: DType | None = None) -> View:
 
 def dense(view: View, reason: str) -> tuple[Block, int]:
     """A block and an offset at which a view's elements lie in C order."""
-    may_be_any_byte = view.dtype is BOOL and view.storage.node.dtype is not BOOL
-    if may_be_any_byte or not _layout.is_contiguous(view.shape, view.strides):
+    if not _layout.is_contiguous(view.shape, view.strides) or _may_hold_any_byte(view):
         view = copy(view)
     return block_of(view, reason), view.offset
+
+
+def _may_hold_any_byte(view: View) -> bool:
+    """Hand-written kernels count on a bool being 0 or 1, and a copy makes it so."""
+    node = view.storage.node
+    foreign = node.op is LOAD and (node.block.shared or node.block.retyped)
+    return view.dtype is BOOL and (foreign or node.dtype is not BOOL)

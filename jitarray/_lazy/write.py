@@ -15,6 +15,7 @@ _OVERWRITTEN = "its input was about to be overwritten"
 def release_readers(view: View, spare: Node | None = None) -> Block:
     """Compute all that still reads a view's storage, but for `spare`, and return its block."""
     block = block_of(view, "it was written to")
+    block.retyped |= view.dtype is not view.storage.node.dtype
     for node in dependents(block):
         if node is not spare:
             compute(view.device, node, _OVERWRITTEN)

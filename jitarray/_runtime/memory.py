@@ -21,7 +21,7 @@ class Block:
 
     __slots__ = (
         "__weakref__", "buffer", "host", "nbytes", "origin", "other_queue", "owner", "readers",
-        "shared",
+        "retyped", "shared",
     )  # fmt: skip
 
     def __init__(self, buffer: Any, nbytes: int) -> None:
@@ -37,6 +37,8 @@ class Block:
         self.owner: Callable[[], Any] = no_owner
         self.readers: list[Any] = []
         self.origin = ""
+        # Whether it was written through a view with another dtype.
+        self.retyped = False
 
     def wait_for_others(self) -> None:
         """Let outside code finish the work that it has queued on the buffer."""
