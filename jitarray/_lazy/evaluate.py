@@ -65,7 +65,8 @@ def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = 
         trace = Trace(device, (root,))
         later = trace.needed_later() if len(trace.operations) > 1 else []
         outputs = choose_outputs(root, later, wanted) if later else [root]
-        spare = _spare_blocks(trace, outputs) if trace.dead_reads else []
+        reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS
+        spare = _spare_blocks(trace, outputs) if reuses else []
         blocks = [_output_block(device, node, size, spare) for node in outputs]
         plan_for(trace, outputs).launch(trace, blocks, 0)
         for node in later:

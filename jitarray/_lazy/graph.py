@@ -64,6 +64,8 @@ class Node:
         weight, held, runs = 1, 0, 0.0
         for node in inputs:
             weight += node.weight
+            if type(node) is Number:
+                continue
             cost += node.cost
             held += node.held
             if node.runs > runs:
@@ -90,6 +92,17 @@ class Node:
     def live_users(self) -> Iterator[Node]:
         """The pending nodes that take this one as an input."""
         return _pending(self.users)
+
+
+class Number(Node):
+    """A real Python scalar in one operation. It never changes, so it keeps no list of users."""
+
+    __slots__ = ()
+    op, shape, inputs, weight, cost, held, runs = SCALAR, (), (), 1, 0, 0, 0
+
+    def __init__(self, value: Any, dtype: DType) -> None:
+        self.value = value
+        self.dtype = dtype
 
 
 def _pending(users: list[ref[Node]]) -> Iterator[Node]:
@@ -175,8 +188,8 @@ class View:
         self.device = device
         self.storage = Storage(node)
         self.dtype = node.dtype
-        self.shape = node.shape
-        self.strides = _layout.contiguous_strides(node.shape)
+        self.shape = shape = node.shape
+        self.strides = _layout.contiguous_strides(shape)
         self.offset = 0
         # Whether it shows every element of the storage once, in order.
         self.whole = True

@@ -1,7 +1,5 @@
 """The limits on a pending graph, and when a value is stored instead of computed again."""
 
-from .._runtime.device import Device
-
 # A graph's weight counts 1 for an operation and 1 for each 8 bytes of kernel arguments. OpenCL
 # guarantees 1,024 bytes, which leaves 128 for the outputs. Recording only adds up the inputs'
 # weights, which counts shared nodes twice. So a graph is measured when that estimate passes
@@ -25,14 +23,13 @@ SHARED_BYTES = 1 << 62
 # A pending reader of a small part of a block this large doesn't get to keep it alive.
 LARGE_BLOCK_BYTES = 1 << 20
 SMALL_PART = 8
+# Besides the largest, one graph may keep dead inputs alive up to this shift of the device's memory.
+HELD_SHIFT = 4
+# Under this many elements, a new buffer costs less than proving that an old one is spare.
+REUSED_ELEMENTS = 1 << 12
 
 _LARGE_GRAPH_ELEMENTS = 1 << 18
 _MAX_RESTRIDED_RUNS = 3
-
-
-def held_limit(device: Device) -> int:
-    """The bytes of dead inputs that one graph may keep alive, besides the largest."""
-    return device.pool.capacity >> 4
 
 
 def worth_restriding(size: int, viewed: int, runs: float) -> bool:

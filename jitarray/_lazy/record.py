@@ -81,11 +81,11 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
     """A pending operation on nodes that broadcast to `shape`."""
     node = Node(op, dtype, shape, inputs, OPS[op].cost)
     for source in inputs:
-        costly = source.cost > policy.MAX_BROADCAST_COST
-        if costly and source.shape != shape and math.prod(source.shape) < math.prod(shape):
+        costly = source.cost > policy.MAX_BROADCAST_COST and source.shape != shape
+        if costly and math.prod(source.shape) < math.prod(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
             _measure(node)
-    if node.weight > policy.MAX_WEIGHT or node.held > policy.held_limit(device):
+    if node.weight > policy.MAX_WEIGHT or node.held > device.pool.capacity >> policy.HELD_SHIFT:
         _enforce_limits(device, node)
     return node
 
@@ -120,7 +120,7 @@ def _enforce_limits(device: Device, node: Node) -> None:
     dead = [block.nbytes for block in blocks if block.owner() is None]
     if any(block.shared for block in blocks):
         compute(device, node, "it read memory that other code can write")
-    elif sum(dead) - max(dead, default=0) > policy.held_limit(device):
+    elif sum(dead) - max(dead, default=0) > device.pool.capacity >> policy.HELD_SHIFT:
         compute(device, node, "its graph kept too much memory alive")
 
 

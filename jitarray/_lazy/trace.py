@@ -8,7 +8,7 @@ from .._kernels.fused import IOTA, LOAD, SCALAR, Instruction
 from .._layout import Shape, Strides
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .graph import Node
+from .graph import Node, Number
 
 # An operand's shape, its strides, and its distance from an address that suits any vector.
 Layout: TypeAlias = tuple[Shape, Strides, int]
@@ -56,7 +56,14 @@ class Trace:
         instruction: Instruction = (op, node.dtype)
         if node.inputs:
             for source in node.inputs:
-                instruction += (positions[source] if source in positions else self._visit(source),)
+                if type(source) is Number:
+                    # The commonest leaf, which only this node uses, takes a short way.
+                    instruction += (len(self.instructions),)
+                    self.instructions.append((SCALAR, source.dtype))
+                    self.arguments.append(source.value)
+                else:
+                    position = positions.get(source)
+                    instruction += (self._visit(source) if position is None else position,)
             self.operations.append(node)
         elif op is SCALAR:
             value = node.value
@@ -74,7 +81,7 @@ class Trace:
                 self.layouts.append(
                     (node.shape, node.strides, misalignment(self.device, block, offset))
                 )
-        position = positions[node] = len(positions)
+        position = positions[node] = len(self.instructions)
         self.instructions.append(instruction)
         return position
 

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import _dtypes, _layout
-from .._dtypes import BOOL, DType, Scalar
+from .._dtypes import BOOL, FLOAT16, DType, Scalar
 from .._kernels.ops import OPS
 from .._layout import Shape
-from .._lazy.graph import View, scalar_node
+from .._lazy.graph import Number, View, scalar_node
 from .._lazy.record import cast_node, copy, node_of, record
 from .._runtime.device import Device
 from .host import PYTHON_SCALARS, Handle, constant, device_of, view_of
@@ -132,8 +132,9 @@ def binary(op: str, first: Any, second: Any) -> View:
         if type(other) is View:
             inputs = node_of(a), node_of(b)
         else:
-            scalar = scalar_node(_dtypes.convert_scalar(op, other, dtype), dtype)
-            inputs = (node_of(a), scalar) if a is view else (scalar, node_of(b))
+            plain = type(other) is float and dtype is not FLOAT16 and -3e38 < other < 3e38
+            number = Number(other if plain else _dtypes.convert_scalar(op, other, dtype), dtype)
+            inputs = (node_of(a), number) if a is view else (number, node_of(b))
         return View(device, record(device, op, result, shape, inputs))
 
 

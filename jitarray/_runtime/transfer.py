@@ -33,7 +33,8 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
         if host.nbytes:
             block.wait_for_others()
             cl.enqueue_copy(device.queue, host, block.buffer, src_offset=first)
-    counters.note("download", device, time.perf_counter() - start, host.nbytes)
+    if counters.active:
+        counters.note("download", device, time.perf_counter() - start, host.nbytes)
 
 
 def table(device: Device, host: np.ndarray[Any, Any]) -> Any:
