@@ -95,7 +95,7 @@ def broadcast_shapes(name: str, *shapes: Shape) -> Shape:
                 result[axis] = size
             elif size not in (1, result[axis]):
                 listed = ", ".join(map(str, shapes))
-                raise ValueError(f"{name}: shapes {listed} can't be broadcast together")
+                raise ValueError(f"{name}: shapes {listed} could not be broadcast together")
     return checked_shape(name, result)
 
 

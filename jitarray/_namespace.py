@@ -111,6 +111,7 @@ from ._api.elementwise import (
 from ._api.execution import default_device, evaluate, explain
 from ._api.extras.axes import swapaxes, unravel_index
 from ._api.extras.closeness import allclose, isclose
+from ._api.extras.creation import diag, logspace
 from ._api.extras.custom import custom_op
 from ._api.extras.einsum import einsum
 from ._api.extras.nan_reductions import (
@@ -222,6 +223,7 @@ __all__ = [
     "cumulative_sum",
     "custom_op",
     "default_device",
+    "diag",
     "diff",
     "divide",
     "e",
@@ -278,6 +280,7 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "logspace",
     "matmul",
     "matrix_transpose",
     "max",

@@ -4,7 +4,7 @@ import pytest
 
 import jitarray as xp
 
-from .helpers import DTYPES, assert_same, sample
+from .helpers import DTYPES, assert_same, compare, sample
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -116,3 +116,18 @@ def test_asarray_copies_host_data_and_keeps_its_own_arrays():
 def test_unusable_data_names_its_cause(value, cause):
     with pytest.raises((TypeError, ValueError), match=f"asarray: .*{cause}"):
         xp.asarray(value)
+
+
+def test_linspace_between_float32_ends_has_numpys_bits():
+    for start, stop in sample((20, 2), "float32"):
+        result = xp.linspace(xp.asarray(start), stop, 11, dtype=xp.float32)
+        assert_same(result, np.linspace(start, stop, 11))
+
+
+@pytest.mark.parametrize("k", [0, 2, -1])
+def test_diag_and_logspace(device, k):
+    compare(device, lambda m, v, a: (m.diag(v, k), m.diag(a, k)), sample(3), sample((3, 4)))
+    expected = np.logspace(k, 3, 7, False, 2, "float32")
+    assert_same(xp.logspace(k, 3, 7, False, 2, "float32", device=device), expected, 1)
+    with pytest.raises(ValueError, match=r"diag: .*shape \(\)"):
+        xp.diag(xp.asarray(1))

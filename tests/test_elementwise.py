@@ -257,3 +257,9 @@ def test_a_value_does_not_depend_on_its_place(device, name):
     whole = np.asarray(function(x))
     for part in (slice(3, None), slice(None, 37), slice(None, None, -3)):
         assert_same(function(x[part]), whole[part])
+
+
+@pytest.mark.parametrize("dtype", REALS)
+def test_the_cosine_of_a_tiny_angle_is_one(device, dtype):
+    x = np.geomspace(1e-30, 6e-9, 5000, dtype=dtype)
+    assert_same(xp.cos(xp.asarray(x, device=device)), np.ones_like(x))

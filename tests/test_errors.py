@@ -60,3 +60,11 @@ def test_two_devices_are_both_named(families, code):
 def test_dropping_an_imaginary_part_warns():
     with pytest.warns(np.exceptions.ComplexWarning):
         assert_same(xp.astype(xp.asarray([1 + 2j]), xp.float64), [1.0])
+
+
+def test_messages_have_the_words_that_libraries_look_for():
+    with pytest.raises(ValueError, match="could not be broadcast together"):
+        xp.ones(2) + xp.ones(3)
+    x = xp.arange(3)
+    with pytest.raises(TypeError, match="can't cast a float64 result to int64"):
+        x += 0.5

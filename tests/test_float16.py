@@ -48,7 +48,7 @@ def test_exact_operations_match_numpy(device, name):
 
 def test_functions_of_one_operand(device):
     for name in ("sqrt", "abs", "negative", "floor", "round", "sign", "isnan", "signbit"):
-        compare(device, lambda m, x, name=name: getattr(m, name)(x), EVERY_HALF[:0xFC01])
+        compare(device, lambda m, x, name=name: getattr(m, name)(x), EVERY_HALF)
     for name in ("exp", "log", "tanh", "sin"):
         result = np.asarray(getattr(xp, name)(xp.asarray(EVERY_HALF, device=device)))
         with np.errstate(all="ignore"):

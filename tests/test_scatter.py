@@ -128,7 +128,7 @@ def test_bad_arguments():
     x = xp.zeros((2, 3), dtype=xp.int32)
     with pytest.raises(TypeError, match="index_add: can't add float64 values"):
         xp.index_add(x, [0], 0.5)
-    with pytest.raises(ValueError, match=r"index_add: shape \(2,\) can't be broadcast"):
+    with pytest.raises(ValueError, match=r"index_add: shape \(2,\) could not be broadcast"):
         xp.index_add(x, [0], [1, 2])
     with pytest.raises(np.exceptions.AxisError):
         xp.index_add(x, [0], 1, axis=2)

@@ -218,10 +218,13 @@ def linspace(
     endpoint: bool = True,
 ) -> Array:
     """`num` evenly spaced values from `start` to `stop`."""
+    ends = [end.dtype for end in (start, stop) if hasattr(end, "dtype")]
     start, stop = number_of("linspace", start) * 1.0, number_of("linspace", stop) * 1.0
     dtype, device = placement("linspace", dtype, device, start + stop)
     (count,) = _layout.checked_shape("linspace", operator.index(num))
-    return Array(ranges.linspace(device, start, stop, count, bool(endpoint), dtype))
+    # As in NumPy, float32 ends give float32 steps. The edges of a histogram depend on it.
+    single = bool(ends) and np.result_type(*ends, dtype) == dtype == np.float32
+    return Array(ranges.linspace(device, start, stop, count, bool(endpoint), dtype, single))
 
 
 def eye(

@@ -17,6 +17,8 @@ FIXED_TYPES = {"bool": BOOL} | {
 # Keeps one operation well inside the limit on a kernel's argument bytes.
 MAX_PARAMETERS = 16
 
+_START = "// The user's source:"
+_PLACE = re.compile(r"[^\s:]+:(\d+):(?=\d+)")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
@@ -98,10 +100,9 @@ def _definition(
     return "\n".join(
         (
             *(f"#define {name} {meaning}" for name, meaning in macros.items()),
-            f'#line 1 "{function.name}"',
+            _START,
             function.text,
             *(f"#undef {name}" for name in (*macros, *_MACRO.findall(function.text))),
-            '#line 1 "jitarray"',
             "#pragma OPENCL FP_CONTRACT OFF",
             f"static {result} {entry}({', '.join(map(' '.join, zip(inputs, names)))})",
             f"{{ return {value}; }}",
@@ -135,3 +136,15 @@ def probe_source(op: str) -> str:
     definition = ops.OPS[op].definition
     assert definition
     return f"// check of {op}\nkernel void probe(global int *unused) {{ }}\n{definition(8)}\n"
+
+
+def in_users_terms(log: str, function: Function, probe: str) -> str:
+    """A compiler's log with the user's line numbers, and a listing. NVIDIA ignores `#line`."""
+    before, lines = probe.partition(_START)[0].count("\n") + 1, function.text.split("\n")
+
+    def renumbered(place: re.Match[str]) -> str:
+        number = int(place[1]) - before
+        return f"{function.name}:{number}:" if 1 <= number <= len(lines) else place[0]
+
+    listing = (f"{number:4} | {line}" for number, line in enumerate(lines, 1))
+    return "\n".join((_PLACE.sub(renumbered, log), "", *listing))

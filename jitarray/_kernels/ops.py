@@ -150,6 +150,15 @@ OPS: dict[str, Op] = {
     **{name: _op(None, cost, **code) for name, (code, cost) in random_ops.ROWS.items()},
 }
 # fmt: on
+# A conversion to float may lose the sign of a NaN, so these work on a float16's bits.
+_ON_HALF_BITS = {
+    "copy": "{0}",
+    "negative": "{0} ^ (ushort)0x8000",
+    "abs": "{0} & (ushort)0x7fff",
+    "copysign": "({0} & (ushort)0x7fff) | ({1} & (ushort)0x8000)",
+    "signbit": "convert_uchar{W}({0} >> 15)",
+    "nextafter": "next_half({0}, {1})",
+}
 
 
 def row_code(name: str, dtype: DType, width: int, *operands: str) -> str:
@@ -176,9 +185,9 @@ def expression(name: str, source: DType, result: DType, width: int, operands: Se
         return syntax.select(result, width, condition, chosen, other)
     if name == "gather":
         return syntax.gather(result, width, *operands)
-    if source is FLOAT16 and name != "copy" and not OPS[name].definition:
-        if name == "nextafter":
-            return f"next_half({', '.join(operands)})"
+    if source is FLOAT16 and not OPS[name].definition:
+        if name in _ON_HALF_BITS:
+            return _ON_HALF_BITS[name].format(*operands, W=width)
         code = expression(name, FLOAT32, result, width, [f"from_half({x})" for x in operands])
         return f"to_half({code})" if result is FLOAT16 else code
     code = row_code(name, source, width, *operands)

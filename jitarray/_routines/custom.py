@@ -47,14 +47,14 @@ def _checked_row(function: Function, device: Device, *generic_dtypes: DType) -> 
     types = FIXED_TYPES | generic
     dtypes = [device.checked_dtype(function.name, types[name]) for name in function.types]
     op = custom.register(function, generic, dtypes)
+    probe = custom.probe_source(op)
     try:
-        device.kernel(custom.probe_source(op))
+        device.kernel(probe)
     except BuildError as error:
         used = [f", with {name} as {generic[name]}" for name in generic if name in function.types]
-        lines = (f"{n:4} | {line}" for n, line in enumerate(function.text.split("\n"), 1))
         raise ValueError(
             f"{function.name}: the source doesn't compile on {device}{''.join(used)}.\n"
-            + "\n".join((error.log, "", *lines))
+            + custom.in_users_terms(error.log, function, probe)
         ) from None
     return op, dtypes
 

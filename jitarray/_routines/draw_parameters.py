@@ -70,7 +70,9 @@ def shape_for(name: str, size: Any, *parameters: Operand) -> Shape:
         return shape
     size = _layout.checked_shape(name, size)
     if not _layout.can_broadcast(shape, size):
-        raise ValueError(f"{name}: parameters of shape {shape} can't be broadcast to size {size}")
+        raise ValueError(
+            f"{name}: parameters of shape {shape} could not be broadcast to size {size}"
+        )
     return size
 
 

@@ -85,7 +85,7 @@ def _fitted(value: View, shape: Shape) -> View:
     """`value`, checked to broadcast to `shape`. NumPy lets it have extra leading axes of size 1."""
     extra = max(0, value.ndim - len(shape))
     if math.prod(value.shape[:extra]) != 1 or not _layout.can_broadcast(value.shape[extra:], shape):
-        raise ValueError(f"assignment: shape {value.shape} can't be broadcast to {shape}")
+        raise ValueError(f"assignment: shape {value.shape} could not be broadcast to {shape}")
     return reshape(value, value.shape[extra:])
 
 

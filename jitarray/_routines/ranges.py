@@ -1,6 +1,9 @@
 """Arrays that are computed from their own indices."""
 
 import math
+from typing import Any
+
+import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import INT64, DType, Scalar
@@ -35,11 +38,17 @@ def diagonal_numbers(device: Device, rows: int, columns: int) -> View:
 
 
 def _steps(
-    name: str, device: Device, start: Scalar, step: Scalar, count: int, dtype: DType
+    name: str,
+    device: Device,
+    start: Scalar,
+    step: Scalar,
+    count: int,
+    dtype: DType,
+    single: bool = False,
 ) -> View:
-    """start + k * step, in the widest floating dtype that the device has."""
+    """start + k * step, in `single` precision or in the widest that the device has."""
     device.pool.check_fits(_layout.checked_shape(name, count)[0] * dtype.itemsize)
-    working = _dtypes.default_for(start + step + 0.0, device.has_float64)
+    working = _dtypes.default_for(start + step + 0.0, device.has_float64 and not single)
     return apply("add", apply("multiply", cast(iota(device, (count,)), working), step), start)
 
 
@@ -71,11 +80,20 @@ def arange(device: Device, start: float, stop: float, step: float, dtype: DType)
 
 
 def linspace(
-    device: Device, start: Scalar, stop: Scalar, count: int, endpoint: bool, dtype: DType
+    device: Device,
+    start: Scalar,
+    stop: Scalar,
+    count: int,
+    endpoint: bool,
+    dtype: DType,
+    single: bool,
 ) -> View:
     """`count` evenly spaced values."""
     intervals = max(1, count - endpoint)
-    values = _steps("linspace", device, start, (stop - start) / intervals, count, dtype)
+    length: Any = stop - start
+    single = single and abs(length) <= float(np.finfo(np.float32).max)
+    length = float(np.float32(length)) if single else length
+    values = _steps("linspace", device, start, length / intervals, count, dtype, single)
     if endpoint and count > 1:
         values = where(apply("equal", iota(device, (count,)), count - 1), stop, values)
     return cast(apply("floor", values) if dtype.kind in "iu" else values, dtype)

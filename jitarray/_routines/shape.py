@@ -73,7 +73,7 @@ def pick(view: View, axis: int, index: int) -> View:
 def broadcast(name: str, view: View, shape: Shape) -> View:
     """A read-only view stretched to `shape`."""
     if not _layout.can_broadcast(view.shape, shape):
-        raise ValueError(f"{name}: shape {view.shape} can't be broadcast to {shape}")
+        raise ValueError(f"{name}: shape {view.shape} could not be broadcast to {shape}")
     strides = _layout.broadcast_strides(view.shape, view.strides, shape)
     return view.restride(shape, strides, writable=False)
 

@@ -31,7 +31,7 @@ def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     try:
         others = _layout.broadcast_shapes("cross", a[0].shape, b[0].shape)
     except ValueError:
-        raise ValueError(f"cross: {shapes} can't be broadcast together") from None
+        raise ValueError(f"cross: {shapes} could not be broadcast together") from None
     components = [
         apply("subtract", apply("multiply", a[i], b[j]), apply("multiply", a[j], b[i]))
         for i, j in ((1, 2), (2, 0), (0, 1))

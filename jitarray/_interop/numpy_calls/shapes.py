@@ -12,6 +12,7 @@ from ..._api.data_types import astype, result_type
 from ..._api.elementwise import clip
 from ..._api.extras import axes, padding, stride_tricks
 from ..._api.extras.arguments import arrays_of
+from ..._api.extras.creation import diag
 from ..._api.linalg.basic import diagonal_view
 from ..._api.linear_algebra import matrix_transpose
 from ..._api.manipulation import concat, expand_dims, moveaxis, permute_dims
@@ -87,14 +88,6 @@ def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array
     moved = moveaxis(a, _layout.checked_axes("diagonal", (axis1, axis2), a.ndim), (-2, -1))
     view = diagonal_view("diagonal", moved, offset)
     return Array(view.restride(view.shape, view.strides, writable=False))
-
-
-def _diag(v: Array, k: int = 0) -> Array:
-    if v.ndim != 1:
-        return diagonal(v, k) if v.ndim == 2 else NotImplemented
-    result = creation.zeros((v.size + abs(k),) * 2, dtype=v.dtype, device=v.device)
-    Array(diagonal_view("diag", result, k))[...] = v
-    return result
 
 
 def _triangle(function: Callable[..., Array], m: Array, k: int = 0) -> Array:
@@ -179,7 +172,7 @@ TABLE: dict[Any, Callable[..., Any]] = {
         NotImplemented if writeable else stride_tricks.sliding_window_view(*args, **options)
     ),
     np.diagonal: diagonal,
-    np.diag: _diag,
+    np.diag: diag,
     np.tril: partial(_triangle, creation.tril),
     np.triu: partial(_triangle, creation.triu),
     np.take: _take,

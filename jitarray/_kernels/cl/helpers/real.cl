@@ -89,7 +89,8 @@ static T sine(T x)
 static T cosine(T x)
 {
     MASK far = is_far_angle(x);
-    T near = cos(far ? (T)0 : x);
+    // Intel's cos can give less than 1 for a tiny x.
+    T near = x * x < (T)(EPSILON / 4) ? (T)1 : cos(far ? (T)0 : x);
     return any(far) ? (far ? cos(far ? x : (T)0x1p23f) : near) : near;
 }
 
