@@ -109,3 +109,23 @@ def test_a_bad_key_raises_and_writes_nothing(key):
 def test_an_index_error_shows_the_index():
     with pytest.raises(IndexError, match=r"take: index -9 is out of bounds for axis 0 with size 4"):
         xp.take(xp.zeros(4), xp.asarray([1, -9, 12]))
+
+
+def test_a_range_as_an_index_needs_no_check_on_the_device(device):
+    x = xp.asarray(sample((5, 5)), device=device)
+    with xp.profile() as counts:
+        steps = xp.arange(5, device=device)
+        x[steps, steps[::-1]] = steps
+    assert (counts.launches, counts.downloads) == (1, 0)
+    assert_same(xp.linalg.diagonal(xp.flip(x, axis=1)), np.arange(5.0))
+    with pytest.raises(IndexError, match="index 5 is out of bounds"):
+        x[xp.arange(1, 6, device=device)]
+
+    def run(m, x, repeats):
+        steps, values = m.arange(-2, 3, device=x.device), m.arange(5.0, device=x.device)
+        x[steps[2:3], repeats] = values
+        x[m.broadcast_to(steps[3], (5,)), repeats] = values
+        x[m.broadcast_to(steps[4:], (5,)), repeats] = values
+        return x[steps]
+
+    compare(device, run, sample((5, 5)), np.array([1, 1, 0, 1, 0]))

@@ -10,7 +10,7 @@ from .._lazy.graph import View, allocate
 from .._lazy.record import copy, dense, node_of, record, table_of
 from .._lazy.tiling import divide_up
 from .._lazy.write import scatter
-from . import reduce
+from . import ranges, reduce
 from .elementwise import apply, cast, where
 from .host import constant, item
 from .ranges import iota
@@ -22,9 +22,12 @@ _CPU_TILE = 1 << 16
 
 
 def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
-    """Indices as int64, counted from the front. Reads back whether any is out of bounds."""
+    """Indices as int64, counted from the front. Checking them reads a flag, but for a range."""
     if indices.dtype.kind not in "iu":
         raise IndexError(f"{name}: indices must be integers, not {indices.dtype}")
+    known = ranges.known_range(indices)
+    if known and known[0] >= 0 and known[1] <= size:
+        return cast(indices, INT64)
     outside = apply(
         "logical_or", apply("less", indices, -size), apply("greater_equal", indices, size)
     )

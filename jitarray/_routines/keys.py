@@ -10,6 +10,7 @@ from .._dtypes import BOOL, INT64
 from .._lazy.graph import View
 from . import gather, host
 from .host import Handle
+from .ranges import known_range
 
 _NAME = "index"
 
@@ -156,4 +157,9 @@ def resolve(x: View, entries: list[Any]) -> Key:
     adjacent = advanced[-1][0] - advanced[0][0] == len(advanced) - 1
     # A mask names each place once, but a one-element mask can be broadcast against an array.
     may_repeat = any(not is_mask(entries[n]) and type(entries[n]) is not int for n, _ in advanced)
+    # A range never repeats, unless it is broadcast.
+    if all(index.ndim == 1 for index in indices.values()):
+        longest = max(index.size for index in indices.values())
+        distinct = (index for index in indices.values() if known_range(index) and index.strides[0])
+        may_repeat = may_repeat and all(index.size < longest for index in distinct)
     return Key(base, indices, advanced[0][1] if adjacent else 0, may_repeat)

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import INT64, DType, Scalar
+from .._kernels.fused import IOTA
 from .._layout import Shape, Strides
 from .._lazy.graph import View, iota_node
 from .._lazy.record import copy_node
@@ -30,6 +31,14 @@ def iota(
         return View(
             device, copy_node(device, iota_node(dtype, shape, strides, offset), dtype, shape)
         )
+
+
+def known_range(x: View) -> tuple[int, int] | None:
+    """The least value and the one after the greatest, if `x` is a part of a pending `arange`."""
+    node = x.storage.node
+    if node.op is not IOTA or node.dtype is not x.dtype or not x.size:
+        return None
+    return _layout.extent(x.shape, x.strides, x.offset + node.offset)
 
 
 def diagonal_numbers(device: Device, rows: int, columns: int) -> View:
