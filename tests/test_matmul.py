@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._kernels import products
 from jitarray._routines import gemm
 from jitarray._routines.matmul import subtract_product
 
@@ -127,6 +130,7 @@ def test_tuning_keeps_the_bits_and_is_remembered(family, tmp_path, monkeypatch):
     monkeypatch.setenv("JITARRAY_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(gemm, "_WORTH_TUNING", {False: 0, True: 0})
     monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: "large")
+    monkeypatch.setattr(gemm, "_has_tensor_cores", lambda device, dtype: False)
 
     def kernels_used(calls):
         device = twin(family)
@@ -138,3 +142,100 @@ def test_tuning_keeps_the_bits_and_is_remembered(family, tmp_path, monkeypatch):
     assert kernels_used(3) == 1
     assert kernels_used(12) > 1
     assert kernels_used(12) == 1
+
+
+# What the tensor cores' instruction does, for devices that lack it.
+MODEL = """
+static void multiply_blocks(local double *given, double *above, double *below, double3 own)
+{
+    const int id = get_local_id(0);
+    vstore3(own, id, given);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int n = 0; n < 8; n++) {
+        const int e = n / 4, k = n % 4;
+        const double3 a = vload3(id / 4 * 4 + k, given);
+        const double b = vload3(id / 32 * 32 + (id % 4 * 2 + e) * 4 + k, given).z;
+        above[e] = fma(a.x, b, above[e]);
+        below[e] = fma(a.y, b, below[e]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#define MULTIPLY_BLOCKS(s, t, a, e, b) multiply_blocks(given, s, t, (double3)(a, e, b))
+"""
+
+
+def with_instruction(monkeypatch, definition):
+    """A device that claims tensor cores, and has `definition` in place of their instruction."""
+    device, source = twin("gpu"), products.Variant.source
+    if not device.has_float64:
+        pytest.skip("the tensor cores' kernel needs float64")
+
+    def replaced(variant):
+        text = re.sub(r"#define MULTIPLY_BLOCKS(.*\\\n)*.*", definition, source(variant))
+        return text.replace("local double a_tile", "local double given[3 * 256], a_tile")
+
+    monkeypatch.setattr(products.Variant, "source", replaced)
+    monkeypatch.setattr(gemm, "_has_tensor_cores", lambda device, dtype: True)
+    return device
+
+
+def templates_used(profile):
+    return {event.label.split()[0] for event in profile.events if "matmul/" in event.label}
+
+
+@pytest.fixture
+def tensor_device(families):
+    if not gemm._has_tensor_cores(families["gpu"], np.dtype("float32")):
+        pytest.skip("needs an H100 or H200")
+    return families["gpu"]
+
+
+def awkward_products(m, x):
+    y = x + 0
+    c, a, b = y[:, 37:, 41:], y[:, 37:, :35], y[:, :35, 41:]
+    if m is np:
+        c -= a @ b
+    else:
+        subtract_product(c._view, a._view, b._view)
+    return y, x[:, :, :9] @ x[:, :9, 1:], x[0, ::-1, 3:] @ x[1, :, 3:].T, x[0].T @ x[1, :, ::2]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64", "complex128"])
+@pytest.mark.parametrize("kind", products.TENSOR_TILES)
+def test_tensor_cores(tensor_device, kind, dtype, monkeypatch):
+    def multiply(m, x):
+        tall = m.reshape(x, (-1, 267))
+        return *awkward_products(m, x), tall.T @ tall, x[:, :, :262].mT @ x[:, :, 5:].mT
+
+    monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
+    with xp.profile() as p:
+        compare(tensor_device, multiply, whole_numbers((9, 262, 267), dtype))
+    assert templates_used(p) == {"matmul/tensor"}
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_products_keep_the_whole_range(device, dtype):
+    a, b, limits = (
+        whole_numbers((70, 45), dtype),
+        whole_numbers((45, 67), dtype, 1),
+        np.finfo(dtype),
+    )
+    a[0, 44], a[69, 0], b[3, 66] = np.inf, np.nan, -np.inf
+    a[1:4] = 0
+    a[1, 5], a[2, 6], a[3, 7] = limits.max, limits.smallest_subnormal, 1 + limits.eps
+    compare(device, lambda m, a, b: a @ b, a, b)
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("float32", "large"), ("complex128", "medium")])
+def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatch):
+    device = with_instruction(monkeypatch, MODEL)
+    monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
+    with xp.profile() as p:
+        compare(device, awkward_products, whole_numbers((2, 131, 134), dtype))
+    assert templates_used(p) == {"matmul/tensor"}
+
+
+@pytest.mark.parametrize("definition", ["#error refused", "#define MULTIPLY_BLOCKS(s, t, a, e, b)"])
+def test_a_failing_tensor_kernel_is_passed_over(definition, monkeypatch):
+    device = with_instruction(monkeypatch, definition)
+    compare(device, lambda m, a: a @ a, whole_numbers((70, 70), "float64"))

@@ -1,6 +1,6 @@
 """The kernels that can run a matrix product, and their tile sizes.
 
-All of one family add up the inner axis in the same order, so they give the same bits.
+All of one template add up the inner axis in the same order, so they give the same bits.
 """
 
 from functools import cache
@@ -20,6 +20,9 @@ _GPU_TILES = {
     "narrow": [(32, 4, 4, 2, 16)],
     "few items": [(2, 2, 4, 4, 4)],
 }
+# Warps down and across, sums down and across for each, the steps in local memory (8 or 16), and
+# the items that read neighbours in a row of B or a column of A (at least all items / the steps).
+TENSOR_TILES = {"large": (2, 4, 64, 32, 8, 32), "medium": (2, 2, 32, 32, 16, 16)}
 
 
 class Variant(NamedTuple):
@@ -78,3 +81,13 @@ def for_gpu(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Varia
         shape = down * high, across * wide
         variants.append(Variant("matmul/gpu", dtype, 1, options, down * across, shape, shape))
     return variants
+
+
+@cache
+def for_tensor_cores(dtype: DType, kind: str, a_along: bool, b_along: bool) -> Variant:
+    """NVIDIA's own kernel for a floating dtype and a kind of result in `TENSOR_TILES`."""
+    down, across, high, wide, *_ = tile = TENSOR_TILES[kind]
+    sizes = zip(("warps_down", "warps_across", "high", "wide", "depth", "run"), tile)
+    options = (*sizes, ("a_along", a_along), ("b_along", b_along))
+    shape = down * high, across * wide
+    return Variant("matmul/tensor", dtype, 1, options, 32 * down * across, shape, shape)

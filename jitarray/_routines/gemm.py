@@ -1,16 +1,23 @@
 """Launches the product kernels on stacks of matrices: views with three axes and one dtype."""
 
-from functools import lru_cache
+import math
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from .._dtypes import FLOAT64, DType, real_part
 from .._kernels import products
 from .._kernels.products import Variant
 from .._lazy.evaluate import block_of
-from .._lazy.graph import View
+from .._lazy.graph import View, allocate
 from .._lazy.tiling import divide_up
+from .._runtime import counters
 from .._runtime.device import Device
 from .._runtime.memory import Block
+from .._runtime.program import BuildError
 from .._runtime.tuning import Tuner
+from .host import from_host, to_host
 
 # Up to this many multiplications in a matrix, a tile would be mostly empty.
 _TINY = {False: 6**3, True: 16**3}
@@ -22,6 +29,8 @@ _TILES_PER_UNIT = {False: 8, True: 2}
 _MIN_CPU_ROWS = 192
 # Multiplications from which a product is worth the builds that tuning takes.
 _WORTH_TUNING = {False: 1 << 31, True: 1 << 34}
+# Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
+_FAST_FLOAT64 = ("H100", "H200")
 
 
 class Product(NamedTuple):
@@ -76,6 +85,41 @@ def _gpu_kind(device: Device, count: int, rows: int, columns: int, inner: int) -
     return "large" if min(rows, columns) > 96 and tiles >= device.compute_units else "medium"
 
 
+def _has_tensor_cores(device: Device, dtype: DType) -> bool:
+    """Whether NVIDIA's float64 tensor cores are likely to be there, and to pay for this dtype."""
+    if dtype.kind not in "fc" or "NVIDIA" not in device.platform:
+        return False
+    pays = real_part(dtype) is FLOAT64 or any(name in device.name for name in _FAST_FLOAT64)
+    return pays and device.handle.compute_capability_major_nv >= 9
+
+
+@cache
+def _works(device: Device, variant: Variant) -> bool:
+    """Whether a kernel builds here, and its product with a flipped identity flips a table."""
+    try:
+        device.kernel(variant.source())
+    except BuildError:
+        return False
+    dtype, size = variant.dtype, max(variant.most) + 1
+    table, flip = np.arange(size * size).reshape(1, size, size), np.eye(size)[None, ::-1]
+    reals = size * (2 if dtype.kind == "c" else 1)
+    with device.lock, counters.paused():
+        a, b = (from_host("matmul", x.astype(dtype), dtype, device) for x in (table, flip))
+        c = allocate(device, dtype, table.shape)
+        product = Product(device, 1, size, reals, reals, (variant,), reals)
+        launch(product, a, b, c, block_of(c, ""), subtract=False, upper=False)
+        return np.array_equal(to_host(c), table[..., ::-1])
+
+
+def _gpu_variants(device: Device, dtype: DType, kind: str, *along: bool) -> list[Variant]:
+    # A tuner never chooses between the two templates, since they round differently.
+    if kind in products.TENSOR_TILES and _has_tensor_cores(device, dtype):
+        variant = products.for_tensor_cores(dtype, kind, *along)
+        if _works(device, variant):
+            return [variant]
+    return products.for_gpu(dtype, kind, *along)
+
+
 def plan(a: View, b: View) -> Product:
     """The way to multiply two non-empty stacks of a floating dtype, uint32 or uint64."""
     device, dtype, gpu = a.device, a.dtype, a.device.gpu_kernels
@@ -86,7 +130,7 @@ def plan(a: View, b: View) -> Product:
     a_along = a.strides[2] == 1
     if gpu:
         kind = _gpu_kind(device, count, rows, columns, inner)
-        variants = products.for_gpu(dtype, kind, a_along, b.strides[1] == 1)
+        variants = _gpu_variants(device, dtype, kind, a_along, b.strides[1] == 1)
     else:
         variants = products.for_cpu(
             dtype, device.vector_bytes, device.private_bytes, a_along, device.can_prefetch
@@ -103,6 +147,36 @@ def _tuner(device: Device, variants: tuple[Variant, ...], magnitudes: tuple[int,
     return Tuner(device, f"matmul {magnitudes}", [variant.source() for variant in variants])
 
 
+def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
+    """The blocks, offsets and strides that every product kernel's arguments begin with."""
+    parts = 2 if a.dtype.kind == "c" else 1
+    arguments: list[Any] = []
+    for x in (a, b):
+        arguments.append(block_of(x, "it was multiplied"))
+        arguments += [parts * n for n in (x.offset, *x.strides)]
+    return [*arguments, block, *(parts * n for n in (c.offset, *c.strides[:2]))]
+
+
+def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, number: int) -> None:
+    """Launch one of the variants. Its tile goes between the `first` and `last` arguments."""
+    variant = product.variants[number]
+    arguments = [*first, *product.tile(variant), *last]
+    kernel = product.device.kernel(variant.source())
+    kernel.launch(product.groups(variant), variant.group_size, arguments, nbytes)
+
+
+def _run_tiny(
+    product: Product, dtype: DType, first: list[Any], last: list[bool], nbytes: int
+) -> None:
+    size = product.device.group_size
+    if size > 1:
+        groups = divide_up(product.matrices * product.rows * product.columns, size)
+    else:
+        groups = divide_up(product.matrices, _TINY_PER_CPU_ITEM)
+    kernel = product.device.kernel(products.tiny(dtype, size))
+    kernel.launch(groups, size, [*first, _TINY_PER_CPU_ITEM, 0, *last], nbytes)
+
+
 def launch(
     product: Product, a: View, b: View, c: View, block: Block, subtract: bool, upper: bool
 ) -> None:
@@ -111,38 +185,14 @@ def launch(
     `c` has contiguous rows, and one matrix for each slice of each product. With `upper`, what lies
     below the diagonal is left undefined.
     """
-    device, parts = a.device, 2 if a.dtype.kind == "c" else 1
-    arguments: list[Any] = []
-    for x in (a, b):
-        arguments += [
-            block_of(x, "it was multiplied"),
-            *(parts * n for n in (x.offset, *x.strides)),
-        ]
-    arguments += [block, *(parts * n for n in (c.offset, *c.strides[:2]))]
+    device, variants = product.device, product.variants
     sizes = product.matrices, product.rows, product.columns, product.inner
-    arguments += [*sizes, product.slice, product.slices]
-    nbytes = a.nbytes + b.nbytes + c.nbytes * (1 + subtract)
-
-    def run(source: str, groups: int, group_size: int, tile: tuple[int, int]) -> None:
-        device.kernel(source).launch(
-            groups, group_size, [*arguments, *tile, subtract, upper], nbytes
-        )
-
-    def run_variant(number: int) -> None:
-        variant = product.variants[number]
-        run(variant.source(), product.groups(variant), variant.group_size, product.tile(variant))
-
-    work = product.matrices * product.rows * product.columns * product.inner
-    if not product.variants:
-        size = device.group_size
-        groups = (
-            divide_up(work // product.inner, size)
-            if size > 1
-            else divide_up(product.matrices, _TINY_PER_CPU_ITEM)
-        )
-        run(products.tiny(a.dtype, size), groups, size, (_TINY_PER_CPU_ITEM, 0))
-    elif work >= _WORTH_TUNING[device.gpu_kernels] and len(product.variants) > 1:
-        magnitudes = (*(n.bit_length() for n in sizes), upper)
-        _tuner(device, product.variants, magnitudes).run(run_variant, work)
+    first = [*_operands(a, b, c, block), *sizes, product.slice, product.slices]
+    last, nbytes = [subtract, upper], a.nbytes + b.nbytes + c.nbytes * (1 + subtract)
+    if not variants:
+        _run_tiny(product, a.dtype, first, last, nbytes)
+    elif len(variants) > 1 and (work := math.prod(sizes)) >= _WORTH_TUNING[device.gpu_kernels]:
+        tuner = _tuner(device, variants, (*(n.bit_length() for n in sizes), upper))
+        tuner.run(partial(_run, product, first, last, nbytes), work)
     else:
-        run_variant(0)
+        _run(product, first, last, nbytes, 0)

@@ -5,12 +5,14 @@ typedef {{ syntax.scalar_type(dtype) }} T;
 #define MULTIPLY_ADD(a, b, c) {{ "fma(a, b, c)" if dtype.kind in "fc" else "((a) * (b) + (c))" }}
 {% if dtype.kind == "c" %}
 #define A_AT(row, k) a[(row) * a_row + ((k) >> 1) * a_inner + ((k) & 1)]
-#define B_AT(k, column) (b[((k) >> 1) * b_inner + ((column) >> 1) * b_column + (((k) ^ (column)) & 1)] \
-    * ((k) & ~(column) & 1 ? -1 : 1))
+#define B_PART(k, column) b[((k) >> 1) * b_inner + ((column) >> 1) * b_column + (((k) ^ (column)) & 1)]
+#define B_SIGNED(k, column, part) ((part) * ((k) & ~(column) & 1 ? -1 : 1))
 {% else %}
 #define A_AT(row, k) a[(row) * a_row + (k) * a_inner]
-#define B_AT(k, column) b[(k) * b_inner + (column) * b_column]
+#define B_PART(k, column) b[(k) * b_inner + (column) * b_column]
+#define B_SIGNED(k, column, part) (part)
 {% endif %}
+#define B_AT(k, column) B_SIGNED(k, column, B_PART(k, column))
 
 __attribute__((reqd_work_group_size({{ group }}, 1, 1)))
 kernel void matmul(
