@@ -226,7 +226,9 @@ def test_products_keep_the_whole_range(device, dtype):
     compare(device, lambda m, a, b: a @ b, a, b)
 
 
-@pytest.mark.parametrize(("dtype", "kind"), [("float32", "large"), ("complex128", "medium")])
+@pytest.mark.parametrize(
+    ("dtype", "kind"), [("float32", "large"), ("complex128", "medium"), ("float64", "small")]
+)
 def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatch):
     device = with_instruction(monkeypatch, MODEL)
     monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)

@@ -22,7 +22,11 @@ _GPU_TILES = {
 }
 # Warps down and across, sums down and across for each, the steps in local memory (8 or 16), and
 # the items that read neighbours in a row of B or a column of A (at least all items / the steps).
-TENSOR_TILES = {"large": (2, 4, 64, 32, 8, 32), "medium": (2, 2, 32, 32, 16, 16)}
+TENSOR_TILES = {
+    "large": (2, 4, 64, 32, 8, 32),
+    "medium": (2, 2, 32, 32, 16, 16),
+    "small": (2, 1, 16, 32, 8, 16),
+}
 
 
 class Variant(NamedTuple):

@@ -31,6 +31,8 @@ _MIN_CPU_ROWS = 192
 _WORTH_TUNING = {False: 1 << 31, True: 1 << 34}
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
+# With a smaller share of the units busy, medium tiles beat large ones on tensor cores.
+_LEAST_BUSY = 0.85
 
 
 class Product(NamedTuple):
@@ -72,17 +74,19 @@ class Product(NamedTuple):
         )
 
 
-def _gpu_kind(device: Device, count: int, rows: int, columns: int, inner: int) -> str:
+def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int, inner: int) -> str:
     if device.group_size < 256:
         return "few items"
     if columns <= 16 and rows > 32:
         return "narrow"
     if min(rows, columns) <= 32:
         return "small"
-    tiles = (
-        count * divide_up(rows, 128) * divide_up(columns, 128) * divide_up(inner, 4 * _MIN_SLICE)
-    )
-    return "large" if min(rows, columns) > 96 and tiles >= device.compute_units else "medium"
+    tiles, units = count * divide_up(rows, 128) * divide_up(columns, 128), device.compute_units
+    if min(rows, columns) <= 96 or tiles * divide_up(inner, 4 * _MIN_SLICE) < units:
+        return "medium"
+    # On tensor cores a large tile has a unit to itself, so the last round may leave many idle.
+    idles = tensor and units < tiles < _LEAST_BUSY * divide_up(tiles, units) * units
+    return "medium" if idles else "large"
 
 
 def _has_tensor_cores(device: Device, dtype: DType) -> bool:
@@ -111,13 +115,14 @@ def _works(device: Device, variant: Variant) -> bool:
         return np.array_equal(to_host(c), table[..., ::-1])
 
 
-def _gpu_variants(device: Device, dtype: DType, kind: str, *along: bool) -> list[Variant]:
-    # A tuner never chooses between the two templates, since they round differently.
-    if kind in products.TENSOR_TILES and _has_tensor_cores(device, dtype):
-        variant = products.for_tensor_cores(dtype, kind, *along)
-        if _works(device, variant):
+def _gpu_variants(a: View, b: View, kind: str, tensor: bool) -> list[Variant]:
+    along = a.strides[2] == 1, b.strides[1] == 1
+    # A tuner never chooses between the two templates, since they may round differently.
+    if tensor and kind in products.TENSOR_TILES:
+        variant = products.for_tensor_cores(a.dtype, kind, *along)
+        if _works(a.device, variant):
             return [variant]
-    return products.for_gpu(dtype, kind, *along)
+    return products.for_gpu(a.dtype, kind, *along)
 
 
 def plan(a: View, b: View) -> Product:
@@ -127,16 +132,19 @@ def plan(a: View, b: View) -> Product:
     count, rows, inner, columns = a.shape[0], a.shape[1], parts * a.shape[2], parts * b.shape[2]
     if rows * columns * inner <= _TINY[gpu] * parts and inner <= _MIN_SLICE:
         return Product(device, count, rows, columns, inner, (), inner)
-    a_along = a.strides[2] == 1
+    wanted = _TILES_PER_UNIT[gpu] * device.compute_units
     if gpu:
-        kind = _gpu_kind(device, count, rows, columns, inner)
-        variants = _gpu_variants(device, dtype, kind, a_along, b.strides[1] == 1)
+        tensor = _has_tensor_cores(device, dtype)
+        kind = _gpu_kind(device, tensor, count, rows, columns, inner)
+        variants = _gpu_variants(a, b, kind, tensor)
+        # A small tile has a quarter of a large one's items.
+        wanted *= 4 if kind == "small" else 1
     else:
         variants = products.for_cpu(
-            dtype, device.vector_bytes, device.private_bytes, a_along, device.can_prefetch
+            dtype, device.vector_bytes, device.private_bytes, a.strides[2] == 1, device.can_prefetch
         )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
-    pieces = _TILES_PER_UNIT[gpu] * device.compute_units // whole.groups(variants[0])
+    pieces = wanted // whole.groups(variants[0])
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
     # An even length keeps the parts of a complex number together.
     return whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
