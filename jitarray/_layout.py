@@ -23,6 +23,8 @@ def integers(name: str, values: Any) -> tuple[int, ...]:
     if type(values) is int:
         return (values,)
     try:
+        if type(values) is tuple:
+            return tuple(map(operator.index, values))
         if isinstance(values, Iterable) and getattr(values, "ndim", True):
             return tuple(map(operator.index, values))
         return (operator.index(values),)

@@ -79,6 +79,7 @@ def test_batches_on_both_sides_of_the_axis(device, dtype, n):
 @pytest.mark.parametrize("dtype", COMPLEX)
 def test_many_passes(device, dtype, monkeypatch):
     monkeypatch.setattr(passes, "_longest_pass", lambda lines: 20)
+    monkeypatch.setattr(passes, "_plan", passes._plan.__wrapped__)
     for shape in [(1, 4096, 1), (3, 5040, 1), (2, 2**7 * 3**3, 5), (1, 7**4, 20), (2, 1009, 1)]:
         check_both_ways(device, shape, dtype, axis=1)
 

@@ -1,9 +1,16 @@
-"""The example, the benchmark and the conformance runner, run as users run them."""
+"""The examples, the benchmark and the conformance runners, run as users run them."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+from matplotlib.image import imread
+
+from benchmarks import first_run
+from conformance import runner, support
 
 ROOT = Path(__file__).parents[1]
 
@@ -12,22 +19,87 @@ def run(*arguments):
     return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
 
 
-def test_the_example():
-    result = run("examples/breast_cancer.py")
+def output_of(*arguments):
+    result = run(*arguments)
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("agrees with NumPy") == 7
+    return result.stdout
+
+
+def test_the_main_example():
+    assert output_of("examples/breast_cancer.py").count("agrees with NumPy") == 7
+
+
+def test_the_pipeline_example():
+    assert re.search(r"on jitarray: \[0\.9", output_of("examples/digits_pipeline.py"))
+
+
+def test_the_screening_example():
+    text = output_of("examples/screening.py")
+    found = re.findall(r"finds (\d+) of 500 changed markers, and (\d+) false", text)
+    assert [int(true) > 450 and int(false) < 50 for true, false in found] == [True, True]
+    assert re.search(r"^\d{1,3} bytes were downloaded", text, re.MULTILINE)
+
+
+def test_the_simulation_example(tmp_path):
+    output_of("examples/reaction_diffusion.py", tmp_path / "pattern.png", "--steps", "100")
+    assert imread(tmp_path / "pattern.png")[..., 0].std() > 0.1
+
+
+def benchmark(folder, *groups):
+    output = folder / "results.json"
+    output_of("-m", "benchmarks", *groups, "--shrink", "1024", "--seconds", "0", "--output", output)
+    assert imread(output.with_suffix(".png")).std() > 0
+    assert output_of("-m", "benchmarks.report", output, "--chart", folder / "c.png").count("**") > 1
+    return json.loads(output.read_bytes())["groups"]
 
 
 def test_the_benchmark_checks_its_rows_and_writes_json(tmp_path):
-    output = tmp_path / "results.json"
-    result = run("-m", "benchmarks", "--shrink", "1024", "--seconds", "0", "--output", output)
-    assert result.returncode == 0, result.stderr
-    groups = json.loads(output.read_bytes())["groups"]
-    assert [len(group["rows"]) for group in groups.values()] == [12, 4, 9, 2, 2, 4, 5, 4, 5]
+    starts = "streaming fused reductions small order scatter random matmul linalg fft".split()
+    groups = benchmark(tmp_path, *starts)
+    counts = [len(group["rows"]) for group in groups.values()]
+    assert counts == [12, 4, 9, 2, 8, 4, 3, 2, 4, 5, 4, 5]
     assert [row["launches"] for row in groups["Fused"]["rows"]] == [1, 1, 1, 1]
+
+
+def test_real_work_agrees_with_numpy_and_leaves_its_data_on_the_device(tmp_path):
+    rows = benchmark(tmp_path, "real")["Real work"]["rows"]
+    # Only LogisticRegression reads more than one value: its gradient, for SciPy's optimiser.
+    assert [row["largest_download"] for row in rows if row["largest_download"] > 8] == [64 * 5 * 8]
+    assert len(rows) == 8
+
+
+def test_a_second_process_builds_nothing():
+    record = first_run.measure("scalers", [], "cpu", 1024)
+    assert record["builds"] > record["filled_cache"]["builds"] == 0
 
 
 def test_the_conformance_runner_refuses_another_commit(tmp_path):
     result = run("-m", "conformance.array_api", tmp_path)
     assert result.returncode == 1
     assert "not at 55fcc60" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "error", "status", "expected"),
+    [
+        ("test_array_api_lazy", "DID NOT RAISE", 1, 0),
+        ("test_array_api_lazy", "another error", 1, 1),
+        ("test_new", "DID NOT RAISE", 1, 1),
+        ("test_array_api_lazy", "DID NOT RAISE", 2, 2),
+    ],
+)
+def test_only_a_known_failure_lets_a_suite_pass(name, error, status, expected):
+    failure = {"nodeid": name, "outcome": "failed", "call": {"longrepr": error}}
+    assert runner.judge("scipy", status, [failure]) == expected
+
+
+def test_the_support_page_sorts_functions_by_their_downloads():
+    def record(name, download, outcome="passed"):
+        calls = {f"scipy.stats.{name}": {"argument": 800, "download": download}}
+        return {"outcome": outcome, "user_properties": [{"calls": calls}]}
+
+    tests = [record("a", 16), record("b", 0), record("b", 800), record("c", 400)]
+    text = support.section({"library": "SciPy", "tests": [*tests, record("d", 0, "failed")]})
+    assert re.findall(r"\*\*(.*):\*\* `(\w)`", text) == list(
+        zip(("Device", "Device or host", "Host", "Fails"), "abcd")
+    )

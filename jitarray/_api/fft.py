@@ -3,12 +3,14 @@
 import math
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from numpy.typing import DTypeLike
 
 from .. import _dtypes, _layout
 from .._array import Array
+from .._layout import Shape
 from .._lazy.graph import View
 from .._lazy.record import copy
 from .._routines.elementwise import apply, cast, where, widened
@@ -48,18 +50,30 @@ def _steps(
         s = _layout.integers(name, s)
     if axes is None:
         axes = range(-(x.ndim if s is None else len(s)), 0)
-    axes = [_layout.checked_axis(name, axis, x.ndim) for axis in _layout.integers(name, axes)]
+    axes = _layout.integers(name, axes)
+    if s is None:
+        return list(_default_steps(name, x.shape, None, axes, norm, sign, to_real))
+    return _steps_of(name, x.shape, s, axes, norm, sign, to_real)
+
+
+def _steps_of(
+    name: str, shape: Shape, s: Any, axes: Sequence[int], norm: Norm, sign: int, to_real: bool
+) -> list[Step]:
+    axes = [_layout.checked_axis(name, axis, len(shape)) for axis in axes]
     if s is not None and len(s) != len(axes):
         raise ValueError(f"{name}: s {tuple(s)} and axes {tuple(axes)} have different lengths")
     divides = (norm == "forward") == (sign == _FORWARD)
     steps = []
     for k, axis in enumerate(axes):
-        n, size = None if s is None else s[k], x.shape[axis]
+        n, size = None if s is None else s[k], shape[axis]
         if n is None:
             n = 2 * (size - 1) if to_real and k == len(axes) - 1 else size
         n = _length(name, size if n == -1 else n)
         steps.append((axis, n, 1 / math.sqrt(n) if norm == "ortho" else 1 / n if divides else 1.0))
     return steps
+
+
+_default_steps = lru_cache(maxsize=1024)(_steps_of)
 
 
 def _one_axis(name: str, n: Any, axis: int) -> tuple[Sizes, Sizes]:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from .. import _layout
 from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
@@ -22,16 +23,24 @@ from .host import constant
 from .shape import reshape
 
 
-class _Axes:
+class _Axes(NamedTuple):
     """The axes that a call reduces, and what follows from them."""
 
-    def __init__(self, name: str, x: View, axis: Any, keepdims: bool) -> None:
-        self.axes = tuple(sorted(_layout.checked_axes(name, axis, x.ndim)))
-        self.count = math.prod([x.shape[k] for k in self.axes])
-        sizes = enumerate(x.shape)
-        self.shape = tuple(
-            [1 if k in self.axes else n for k, n in sizes if keepdims or k not in self.axes]
-        )
+    axes: tuple[int, ...]
+    elements: int
+    shape: Shape
+
+
+def _over(name: str, x: View, axis: Any, keepdims: bool) -> _Axes:
+    axes = None if axis is None else _layout.integers(name, axis)
+    return _checked(name, x.shape, axes, bool(keepdims))
+
+
+@lru_cache(maxsize=4096)
+def _checked(name: str, shape: Shape, given: tuple[int, ...] | None, keepdims: bool) -> _Axes:
+    axes = tuple(sorted(_layout.checked_axes(name, given, len(shape))))
+    kept = (1 if k in axes else n for k, n in enumerate(shape) if keepdims or k not in axes)
+    return _Axes(axes, math.prod(shape[k] for k in axes), tuple(kept))
 
 
 def _run(
@@ -61,26 +70,27 @@ def _run(
     if parts == 1:
         return blocks[0]
     states = [load_node(block, dtype, (parts, results)) for block, dtype in zip(blocks, dtypes)]
-    return _run(device, states, (0,), stage._replace(reads_states=True), results, scalars)
+    return _run(device, states, (0,), Pass(*stage[:-1], True), results, scalars)
 
 
 def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1) -> View:
     """`x` reduced in its own dtype. With nothing to reduce, each result is `empty`."""
     device, searches = x.device, reducer.startswith("arg")
     dtype = INT64 if searches else x.dtype
-    if not x.size or (searches and over.count == 1):
+    size = x.size
+    if not size or (searches and over.elements == 1):
         return constant(reducer, device, empty, dtype, over.shape)
-    if over.count == 1:
+    if over.elements == 1:
         return copy(reshape(x, over.shape))
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
-    place = INT32 if over.count < 2**31 else INT64
+    place = INT32 if over.elements < 2**31 else INT64
     with device.lock:
         roots = [node_of(x)]
         if searches:
             roots.append(iota_node(place, x.shape, _place_strides(x.shape, over.axes)))
-        stage, results = Pass(reducer, x.dtype, place, False), x.size // over.count
-        block = _run(device, roots, over.axes, stage, results, (over.count, divisor))
+        stage, results = Pass(reducer, x.dtype, place, False), size // over.elements
+        block = _run(device, roots, over.axes, stage, results, (over.elements, divisor))
     return over_block(device, block, dtype, over.shape)
 
 
@@ -92,28 +102,28 @@ def _place_strides(shape: Shape, axes: tuple[int, ...]) -> Shape:
 
 def fold(name: str, x: View, dtype: DType, axis: Any = None, keepdims: bool = False) -> View:
     """The "sum" or the "prod", in `dtype`."""
-    return _reduce(name, cast(x, dtype), _Axes(name, x, axis, keepdims), name == "prod")
+    return _reduce(name, cast(x, dtype), _over(name, x, axis, keepdims), name == "prod")
 
 
 def extreme(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
     """The "max", "min", "argmax" or "argmin"."""
-    over = _Axes(name, x, axis, keepdims)
-    if not over.count:
+    over = _over(name, x, axis, keepdims)
+    if not over.elements:
         raise ValueError(f"{name}: shape {x.shape} has no elements along axis={axis}")
     return _reduce(name, x, over, 0)
 
 
 def truth(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
     """Whether "any" or "all" elements are true."""
-    over = _Axes(name, x, axis, keepdims)
+    over = _over(name, x, axis, keepdims)
     return _reduce("max" if name == "any" else "min", cast(x, BOOL), over, name == "all")
 
 
 def mean(x: View, axis: Any, keepdims: bool) -> View:
     """The arithmetic mean."""
-    over = _Axes("mean", x, axis, keepdims)
+    over = _over("mean", x, axis, keepdims)
     nan: Any = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
-    return _reduce("mean", floating(x), over, nan, over.count)
+    return _reduce("mean", floating(x), over, nan, over.elements)
 
 
 def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> View:
@@ -126,8 +136,8 @@ def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> 
         return apply("sqrt", total) if name == "std" else total
     if x.dtype is FLOAT16:
         return cast(spread(name, widened(x), axis, correction, keepdims), FLOAT16)
-    over, x = _Axes(name, x, axis, keepdims), floating(x)
-    divisor = over.count - correction
-    if divisor <= 0 or not over.count:
+    over, x = _over(name, x, axis, keepdims), floating(x)
+    divisor = over.elements - correction
+    if divisor <= 0 or not over.elements:
         return constant(name, x.device, math.nan, x.dtype, over.shape)
     return _reduce(name, apply("subtract", x, mean(x, over.axes, True)), over, 0, divisor)

@@ -73,7 +73,8 @@ class Pool:
     def allocate(self, nbytes: int) -> Block:
         """A block with undefined contents."""
         pool = self._pool
-        self.check_fits(nbytes)
+        if nbytes > self.largest:
+            self.check_fits(nbytes)
         try:
             if pool.managed_bytes + nbytes > self.held_limit:
                 self._make_room(nbytes)

@@ -83,14 +83,19 @@ class Kernel:
         self.label = source.partition("\n")[0].removeprefix("// ")
         self._kernel = cl.Kernel(_build(device, source, self.label), name)
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
-        self._kernel.set_scalar_arg_dtypes([_argument_dtype(p) for p in parameters.split(",")])
+        dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
+        self._kernel.set_scalar_arg_dtypes(dtypes)
+        self._buffers = [k for k, dtype in enumerate(dtypes) if dtype is None]
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
     ) -> None:
         """Queue `groups` work-groups. `nbytes` is the memory traffic that `profile` reports."""
         device = self.device
-        values = [a.buffer if type(a) is Block else a for a in arguments]
+        values = [*arguments]
+        for k in self._buffers:
+            if type(values[k]) is Block:
+                values[k] = values[k].buffer
         sizes = (groups * group_size,), (group_size,)
         # Setting a kernel's arguments is not thread-safe.
         with device.lock:

@@ -24,15 +24,19 @@ def complex_to_complex(
     dtype = _dtypes.complex_dtype(x.dtype)
     if not x.size:
         return _zeros(name, x, axis, n, dtype)
-    # A transposed array is transformed where it lies.
-    order = sorted(range(x.ndim), key=lambda k: -x.strides[k])
-    if x.whole or not (turned := permute(x, order)).whole:
-        order, turned = list(range(x.ndim)), x
-    axis = order.index(axis)
+    if not x.whole:
+        # A transposed array is transformed where it lies.
+        order = sorted(range(x.ndim), key=lambda k: -x.strides[k])
+        if (turned := permute(x, order)).whole:
+            view = complex_to_complex(name, turned, order.index(axis), n, sign, scale, spare)
+            return move_axes(view, range(x.ndim), order)
     with x.device.lock:
-        result = transform_lines(_lines(name, turned, axis, n, dtype, spare), sign, scale)
-    view = _view(result, _layout.with_item(turned.shape, axis, n))
-    return view if turned is x else move_axes(view, range(x.ndim), order)
+        result = transform_lines(_lines(name, x, axis, n, dtype, spare), sign, scale)
+    return _view(result, _layout.with_item(x.shape, axis, n))
+
+
+def _moved(x: View, source: int, destination: int) -> View:
+    return x if source == destination else move_axes(x, [source], [destination])
 
 
 def real_to_complex(name: str, x: View, axis: int, n: int, scale: float) -> View:
@@ -40,10 +44,10 @@ def real_to_complex(name: str, x: View, axis: int, n: int, scale: float) -> View
     if not x.size:
         return _zeros(name, x, axis, n // 2 + 1, _dtypes.complex_dtype(x.dtype))
     last = x.ndim - 1
-    rows = move_axes(x, [axis], [last])
+    rows = _moved(x, axis, last)
     with x.device.lock:
         result = real.forward(_lines(name, rows, last, n, x.dtype, False), scale)
-    return move_axes(_view(result, (*rows.shape[:-1], result.length)), [last], [axis])
+    return _moved(_view(result, (*rows.shape[:-1], result.length)), last, axis)
 
 
 def complex_to_real(name: str, x: View, axis: int, n: int, scale: float) -> View:
@@ -51,10 +55,10 @@ def complex_to_real(name: str, x: View, axis: int, n: int, scale: float) -> View
     if not x.size:
         return _zeros(name, x, axis, n, _dtypes.real_part(x.dtype))
     last, dtype = x.ndim - 1, _dtypes.complex_dtype(x.dtype)
-    rows = move_axes(x, [axis], [last])
+    rows = _moved(x, axis, last)
     with x.device.lock:
         result = real.backward(_lines(name, rows, last, n // 2 + 1, dtype, False), n, scale)
-    return move_axes(_view(result, (*rows.shape[:-1], n)), [last], [axis])
+    return _moved(_view(result, (*rows.shape[:-1], n)), last, axis)
 
 
 def _zeros(name: str, x: View, axis: int, length: int, dtype: DType) -> View:
@@ -76,9 +80,9 @@ def _lines(name: str, x: View, axis: int, length: int, dtype: DType, spare: bool
     outer, _, inner = around(x.shape, axis)
     # Real rows of even length are read as complex numbers.
     unit = 2 if dtype.kind == "f" and length % 2 == 0 else 1
-    rows = try_reshape(x, (outer, length * inner))
-    if rows is not None and (rows.strides[1] == 1 or length * inner == 1):
-        pitch = rows.strides[0] if outer > 1 else length * inner
+    rows = x if x.whole else try_reshape(x, (outer, length * inner))
+    if rows is not None and (x.whole or rows.strides[1] == 1 or length * inner == 1):
+        pitch = rows.strides[0] if outer > 1 and not x.whole else length * inner
         block = block_of(x, _REASON)
         address = 0 if block.host is None else block.host.ctypes.data
         if not (x.offset % unit or pitch % unit or address % (unit * dtype.itemsize)):

@@ -18,6 +18,7 @@ def is_smooth(n: int) -> bool:
     return n == 1
 
 
+@lru_cache(maxsize=1024)
 def smooth_length(least: int) -> int:
     """A length of at least `least` that is quick to transform."""
     return min(odd << ((least - 1) // odd).bit_length() for odd in _ODD_PARTS)

@@ -1,12 +1,16 @@
 """Transforms of smooth lengths: Stockham's method, with radices as large as a tile can hold."""
 
-import math
+from functools import lru_cache
+from typing import NamedTuple
 
+from ..._dtypes import DType
 from ..._kernels.fft import pass_source
 from ..._lazy.tiling import divide_up
+from ..._runtime.device import Device
+from ..._runtime.program import Kernel
 from . import tables
 from .factors import pass_lengths
-from .lines import Lines, lanes, new_lines
+from .lines import Lines, lanes
 
 # The longest line in a CPU's tile, and the vectors and the bytes that the tile holds at most.
 _CPU_LENGTH = 2048
@@ -23,16 +27,71 @@ _GPU_RUN_BYTES = 64
 _GROUPS_PER_UNIT = 4
 
 
+class _Shape(NamedTuple):
+    """All that the passes depend on."""
+
+    device: Device
+    dtype: DType
+    outer: int
+    length: int
+    inner: int
+
+
+class _Pass(NamedTuple):
+    """Takes one factor out of the lines' length, and moves it to the inner axis."""
+
+    kernel: Kernel
+    groups: int
+    radix: int
+    # As the kernel takes them.
+    lines: int
+    length: int
+    rest: int
+    inner: int
+    shift: int
+
+
 def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
     """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
-    outer, n, inner = x.outer, x.length, x.inner
-    lengths = pass_lengths(n, _longest_pass(x))
-    for length in lengths[:-1]:
-        x = _run_pass(x, length, sign, 1.0)
-    return _run_pass(x, lengths[-1], sign, scale).reshaped(outer, n, inner)
+    device, dtype, outer, n, inner, block, offset, pitch, spare = x
+    nbytes = x.nbytes
+    for each in _plan(_Shape(device, dtype, outer, n, inner)):
+        last = each.rest == 1
+        result = block if last and spare else device.pool.allocate(nbytes)
+        stages = tables.stages(device, dtype, each.length, each.radix)
+        # The last pass reads no twiddles, so any block can stand in.
+        twiddles = (
+            (stages[1], 0) if last else tables.twiddles(device, dtype, each.length, each.rest)
+        )
+        arguments = (block, offset, pitch, result, *each[3:], *stages, *twiddles)
+        each.kernel.launch(
+            each.groups, device.group_size, (*arguments, sign, scale if last else 1.0), 2 * nbytes
+        )
+        block, offset, pitch, spare = result, 0, n * inner, True
+    return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
 
-def _longest_pass(x: Lines) -> int:
+@lru_cache(maxsize=1024)
+def _plan(x: _Shape) -> list[_Pass]:
+    device, dtype, passes = x.device, x.dtype, []
+    width = lanes(device, dtype)
+    # Larger butterflies would spill from the registers.
+    radix = 16 if width == 1 and dtype.itemsize == 8 else 8
+    for length in pass_lengths(x.length, _longest_pass(x)):
+        rest = x.length // length
+        lines = x.outer * rest * x.inner
+        capacity, most_lines = (_gpu_tile if width == 1 else _cpu_tile)(x, length, lines)
+        shift = most_lines.bit_length() - 1
+        source = pass_source(dtype, width, device.group_size, capacity, radix, device.can_prefetch)
+        groups = divide_up(lines, 1 << shift)
+        passes.append(
+            _Pass(device.kernel(source), groups, radix, lines, length, rest, x.inner, shift)
+        )
+        x = x._replace(length=rest, inner=length * x.inner)
+    return passes
+
+
+def _longest_pass(x: _Shape) -> int:
     width = lanes(x.device, x.dtype)
     if width == 1:
         if x.inner == 1 and x.length * x.dtype.itemsize <= _GPU_TILE_BYTES:
@@ -42,7 +101,7 @@ def _longest_pass(x: Lines) -> int:
     return _CPU_LONE_LENGTH if lone else _CPU_LENGTH
 
 
-def _gpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
+def _gpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
     """The numbers that a tile has room for, and the most lines that it should take."""
     device, capacity = x.device, _GPU_TILE_BYTES // x.dtype.itemsize
     run = 1 if x.inner == 1 and length == x.length else _GPU_RUN_BYTES // x.dtype.itemsize
@@ -52,7 +111,7 @@ def _gpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
     return capacity, min(wanted, capacity // length, device.group_size, 2 * lines - 1)
 
 
-def _cpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
+def _cpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
     """The vectors that a tile has room for, and the most lines that it should take."""
     width, itemsize = lanes(x.device, x.dtype), x.dtype.itemsize
     vectors = min(_CPU_TILE_VECTORS, _CPU_TILE_BYTES // (width * itemsize))
@@ -63,29 +122,3 @@ def _cpu_tile(x: Lines, length: int, lines: int) -> tuple[int, int]:
     parts = min(min(wanted, shared_out) // width, vectors // length, _CPU_MOST_PARTS)
     # Each part has a spare place.
     return vectors + _CPU_MOST_PARTS, max(1, parts) * width
-
-
-def _run_pass(x: Lines, length: int, sign: int, scale: float) -> Lines:
-    """Take one factor out of the lines' length, and move it to the inner axis."""
-    device, dtype, rest = x.device, x.dtype, x.length // length
-    lines, width = math.prod((x.outer, rest, x.inner)), lanes(device, dtype)
-    # Larger butterflies would spill from the registers.
-    radix = 16 if width == 1 and dtype.itemsize == 8 else 8
-    capacity, most_lines = (_gpu_tile if width == 1 else _cpu_tile)(x, length, lines)
-    shift = most_lines.bit_length() - 1
-    if rest == 1 and x.spare:
-        result = x.reshaped(x.outer, 1, length * x.inner)
-    else:
-        result = new_lines(device, dtype, x.outer, rest, length * x.inner)
-    stages = tables.stages(device, dtype, length, radix)
-    # The last pass reads no twiddles, so any block can stand in.
-    twiddles = tables.twiddles(device, dtype, length, rest) if rest > 1 else (stages[1], 0)
-    shape = (lines, length, rest, x.inner, shift)
-    source = pass_source(dtype, width, device.group_size, capacity, radix, device.can_prefetch)
-    device.kernel(source).launch(
-        divide_up(lines, 1 << shift),
-        device.group_size,
-        (*x.place, result.block, *shape, *stages, *twiddles, sign, scale),
-        2 * x.nbytes,
-    )
-    return result

@@ -19,7 +19,8 @@ def forward(x: Lines, scale: float) -> Lines:
     n = x.length
     if n % 2 == 0:
         dtype = _dtypes.complex_dtype(x.dtype)
-        pairs = x._replace(dtype=dtype, length=n // 2, offset=x.offset // 2, pitch=x.pitch // 2)
+        place = x.block, x.offset // 2, x.pitch // 2
+        pairs = Lines(x.device, dtype, x.outer, n // 2, x.inner, *place, x.spare)
         return _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
     if n >= _SHORTEST_SPLIT and (breadth := middle_divisor(n)) > 1:
         return _forward_as_matrix(x, n // breadth, breadth, scale)

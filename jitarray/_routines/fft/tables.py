@@ -38,10 +38,11 @@ def kept(make: _Maker) -> _Maker:
 
     @wraps(make)
     def find(device: Device, *arguments: Any) -> Table:
-        cache, key = _caches.setdefault(device, OrderedDict()), (make, *arguments)
-        if key in cache:
+        cache = _caches.get(device) or _caches.setdefault(device, OrderedDict())
+        key = (make, *arguments)
+        if table := cache.get(key):
             cache.move_to_end(key)
-            return cache[key]
+            return table
         table = make(device, *arguments)
         room = min(_MAX_BYTES, device.pool.capacity * _MAX_SHARE) - _cost(table)
         if room >= 0:
