@@ -42,5 +42,7 @@ def run_suite(package: str, marker: str, options: argparse.Namespace, others: li
     if options.report:
         (distribution,) = importlib.metadata.packages_distributions()[package]
         report = {"library": f"{distribution} {importlib.metadata.version(distribution)}"}
-        options.report.write_text(json.dumps(report | {"tests": tests}), encoding="utf-8")
+        options.report.write_text(
+            json.dumps(report | {"package": package, "tests": tests}), encoding="utf-8"
+        )
     return judge(package, status, tests)

@@ -9,11 +9,15 @@ from pathlib import Path
 PAGE = Path(__file__).parents[1] / "docs" / "support.md"
 MARK = "<!-- The rest of this page is generated. -->"
 DEVICE, MIXED, HOST, FAILS = "Device", "Device or host", "Host", "Fails"
+# Nothing ran: the call was refused, or its result stayed pending.
+_IDLE = "idle"
 
 
 def _use(sizes: dict[str, int]) -> str:
     """Host, if one download was at least half as large as the largest argument."""
-    return HOST if sizes["download"] and 2 * sizes["download"] >= sizes["argument"] else DEVICE
+    if sizes["download"] and 2 * sizes["download"] >= sizes["argument"]:
+        return HOST
+    return DEVICE if sizes["launch"] else _IDLE
 
 
 def uses_by_function(tests: list[dict]) -> dict[str, Counter[str]]:
@@ -22,7 +26,8 @@ def uses_by_function(tests: list[dict]) -> dict[str, Counter[str]]:
     for test in tests:
         calls = {k: v for each in test.get("user_properties", ()) for k, v in each.items()}
         calls = calls.get("calls", {})
-        if test["outcome"] == "passed":
+        # A test of mixed namespaces asks for its transfers.
+        if test["outcome"] == "passed" and "mixed_" not in test["nodeid"]:
             for name, sizes in calls.items():
                 uses[name][_use(sizes)] += 1
         elif test["outcome"] == "failed" and calls:
@@ -31,7 +36,7 @@ def uses_by_function(tests: list[dict]) -> dict[str, Counter[str]]:
 
 
 def verdict(uses: Counter[str]) -> str:
-    if not uses[DEVICE] and not uses[HOST]:
+    if uses[FAILS] == uses.total():
         return FAILS
     return MIXED if uses[DEVICE] and uses[HOST] else HOST if uses[HOST] else DEVICE
 
@@ -40,6 +45,8 @@ def section(report: dict) -> str:
     cells: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, uses in sorted(uses_by_function(report["tests"]).items()):
         module, _, function = name.rpartition(".")
+        if not module.startswith(f"{report['package']}.") or function.startswith("_"):
+            continue
         failures = f" ({uses[FAILS]} of {uses.total()} tests fail)" if uses[FAILS] else ""
         cells[module][verdict(uses)].append(f"`{function}`{failures}")
     lines = [f"## {report['library']}"]

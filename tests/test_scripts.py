@@ -95,11 +95,12 @@ def test_only_a_known_failure_lets_a_suite_pass(name, error, status, expected):
 
 def test_the_support_page_sorts_functions_by_their_downloads():
     def record(name, download, outcome="passed"):
-        calls = {f"scipy.stats.{name}": {"argument": 800, "download": download}}
-        return {"outcome": outcome, "user_properties": [{"calls": calls}]}
+        calls = {f"scipy.stats.{name}": {"argument": 800, "download": download, "launch": 1}}
+        return {"nodeid": name, "outcome": outcome, "user_properties": [{"calls": calls}]}
 
     tests = [record("a", 16), record("b", 0), record("b", 800), record("c", 400)]
-    text = support.section({"library": "SciPy", "tests": [*tests, record("d", 0, "failed")]})
+    tests.append(record("d", 0, "failed"))
+    text = support.section({"library": "SciPy", "package": "scipy", "tests": tests})
     assert re.findall(r"\*\*(.*):\*\* `(\w)`", text) == list(
         zip(("Device", "Device or host", "Host", "Fails"), "abcd")
     )

@@ -9,11 +9,13 @@ import pytest
 
 import jitarray
 from jitarray._runtime import transfer
+from jitarray._runtime.program import Kernel
 
 _LIBRARIES = ("scipy", "sklearn")
 # Test code that a library ships outside its tests folders.
 _TEST_TOOLS = ("estimator_checks", "_testing", "conftest")
-# For each function in the running test: the bytes of its largest argument and largest download.
+# For each function in the running test: the bytes of its largest argument and largest download,
+# and whether it launched a kernel.
 _calls: dict[str, dict[str, int]] = {}
 
 
@@ -26,10 +28,12 @@ def _public_name(module, name):
     """The name under the shortest public module that has it, or None."""
     parts = module.split(".")
     for depth in range(2, len(parts) + 1):
-        if parts[0] not in _LIBRARIES or parts[depth - 1].startswith("_"):
+        if parts[0] not in _LIBRARIES or parts[depth - 1].startswith(("_", "externals")):
             break
         public = ".".join(parts[:depth])
-        if name in getattr(sys.modules.get(public), "__all__", ()):
+        found = vars(sys.modules[public]).get(name) if public in sys.modules else None
+        exported = name in getattr(sys.modules.get(public), "__all__", ())
+        if exported and callable(found) and getattr(found, "__name__", None) == name:
             return f"{public}.{name}"
     return None
 
@@ -41,8 +45,10 @@ def _name_of(frame):
         return name
     wrapped = (local.get(name) for name in frame.f_code.co_freevars)
     functions = [(f.__module__, f.__name__) for f in wrapped if inspect.isfunction(f)]
-    own = frame.f_globals.get("__name__"), frame.f_code.co_name
-    return next(filter(None, (_public_name(str(m), n) for m, n in (own, *functions))), None)
+    own = frame.f_globals["__name__"], frame.f_code.co_name
+    # scipy.special wraps each ufunc in an object that has its name.
+    held = own[0], getattr(local.get("self"), "name", "") if "special" in own[0] else ""
+    return next(filter(None, (_public_name(str(m), n) for m, n in (own, held, *functions))), None)
 
 
 def _caller():
@@ -57,14 +63,19 @@ def _caller():
     return next(filter(None, map(_name_of, reversed(frames))), None)
 
 
-def _note(what, nbytes):
-    if name := _caller():
-        sizes = _calls.setdefault(name, {"argument": 0, "download": 0})
-        sizes[what] = max(sizes[what], nbytes)
+def _note(what, amount):
+    name = _caller() or ""
+    # Some of scikit-learn's tests turn dispatch off, to compare.
+    if name.startswith("sklearn") and not sys.modules["sklearn"].get_config()["array_api_dispatch"]:
+        return
+    if name:
+        sizes = _calls.setdefault(name, {"argument": 0, "download": 0, "launch": 0})
+        sizes[what] = max(sizes[what], amount)
 
 
 def pytest_configure():
     namespace, download = jitarray.Array.__array_namespace__, transfer.download
+    launch = Kernel.launch
 
     @functools.wraps(namespace)
     def watched_namespace(array, /, **options):
@@ -76,7 +87,12 @@ def pytest_configure():
         _note("download", host.nbytes if host.size > 1 else 0)
         download(device, block, first, host)
 
+    def watched_launch(*arguments):
+        _note("launch", 1)
+        launch(*arguments)
+
     jitarray.Array.__array_namespace__, transfer.download = watched_namespace, watched_download
+    Kernel.launch = watched_launch
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,7 @@ from .._lazy.tiling import divide_up
 from .._runtime import counters
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.opencl import cl
+from .._runtime.program import BuildError
 from .host import item
 from .scan import scan
 
@@ -49,7 +49,7 @@ def _has_ballots(device: Device) -> bool:
     with counters.paused():
         try:
             kernel = device.kernel(fixed("radix/ballot_probe", UINT32))
-        except cl.Error:
+        except BuildError:
             return False
         kernel.launch(1, 64, [lanes.storage.node.block], 4)
         return bool(item(lanes) == 0xF0F0F0F0)

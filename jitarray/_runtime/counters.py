@@ -116,9 +116,14 @@ active: list[Profile] = []
 _own_checks = threading.local()
 
 
+def watching() -> list[Profile]:
+    """The profiles that this thread's work counts in."""
+    return [] if getattr(_own_checks, "running", False) else active
+
+
 def note(kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str = "") -> None:
     """Tell the open profiles of something that has just ended."""
-    if active and not getattr(_own_checks, "running", False):
+    if watching():
         start, thread = time.perf_counter() - seconds, threading.get_native_id()
         event = Event(kind, label, calling_line(), start, seconds, nbytes, str(device), thread)
         for profile in active:
@@ -146,8 +151,8 @@ def profile() -> Iterator[Profile]:
 @contextmanager
 def paused() -> Iterator[None]:
     """Keep jitarray's own checks of a device out of the user's counts."""
-    _own_checks.running = True
+    before, _own_checks.running = getattr(_own_checks, "running", False), True
     try:
         yield
     finally:
-        _own_checks.running = False
+        _own_checks.running = before

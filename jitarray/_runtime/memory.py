@@ -85,7 +85,7 @@ class Pool:
                 f"can't allocate {nbytes:,} bytes on {self._device_name}: "
                 f"{pool.active_bytes:,} of its {self.capacity:,} bytes are in use"
             ) from error
-        for profile in counters.active:
+        for profile in counters.active and counters.watching():
             profile._allocated(nbytes)
             weakref.finalize(block, profile._allocated, -nbytes)
         return block

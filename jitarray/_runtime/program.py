@@ -53,7 +53,7 @@ def _build(device: Device, source: str, label: str) -> Any:
         try:
             program = cl.Program(device.context, source)
             program.build(options, [device.handle], cache_dir=False)  # type: ignore[arg-type]
-        except cl.RuntimeError as error:
+        except cl.Error as error:
             raise BuildError(error) from None
     counters.note("compile", device, time.perf_counter() - start, label=label)
     disk_cache.store(key, program.binaries[program.devices.index(device.handle)])
