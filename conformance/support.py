@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import textwrap
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -27,7 +28,9 @@ def uses_by_function(tests: list[dict]) -> dict[str, Counter[str]]:
         calls = {k: v for each in test.get("user_properties", ()) for k, v in each.items()}
         calls = calls.get("calls", {})
         # A test of mixed namespaces asks for its transfers.
-        if test["outcome"] == "passed" and "mixed_" not in test["nodeid"]:
+        if test["outcome"] == "passed" and not re.search(
+            "mixed_|to numpy|numpy to", test["nodeid"]
+        ):
             for name, sizes in calls.items():
                 uses[name][_use(sizes)] += 1
         elif test["outcome"] == "failed" and calls:
