@@ -135,3 +135,24 @@ def test_unusable_arguments_are_refused():
 def test_it_has_a_signature_and_pickles():
     assert str(inspect.signature(ramp)) == "(x, edge, /)"
     assert_same(pickle.loads(pickle.dumps(ramp))(xp.arange(3), 1), np.array([1, 1, 2]))
+
+
+def test_the_drivers_own_names_survive_an_operation_that_reuses_them():
+    own = xp.custom_op("""
+        #define M_PI_F 3
+        #define max(a, b) 0
+        F min(F a, F b) { return a + b; }
+        F f(F x) { return min(x, M_PI_F) + max(1, 2); }
+    """)
+    plain = xp.custom_op("F g(F x) { return min(x, (F)100) + max(1, 2) * (M_PI_F > 3); }")
+    assert_same(plain(own(xp.asarray([1.0, 200]))), np.array([6.0, 102]))
+
+
+def test_the_last_function_runs_or_none():
+    helper = "T helper(T a) { return a + 1; }\n"
+    marked = xp.custom_op(
+        helper + "T f(T a) __attribute__((always_inline)) { return helper(a) * 2; }"
+    )
+    assert_same(marked(xp.arange(2)), np.array([2, 4]))
+    with pytest.raises(ValueError, match="must end with a plain function"):
+        xp.custom_op(helper + "T (f)(T a) { return helper(a) * 2; }")

@@ -263,3 +263,10 @@ def test_a_value_does_not_depend_on_its_place(device, name):
 def test_the_cosine_of_a_tiny_angle_is_one(device, dtype):
     x = np.geomspace(1e-30, 6e-9, 5000, dtype=dtype)
     assert_same(xp.cos(xp.asarray(x, device=device)), np.ones_like(x))
+
+
+def test_an_exponent_that_is_a_view_in_another_dtype():
+    def run(m, x):
+        return x ** m.asarray(2 + 0j).imag, x ** m.asarray(-1, dtype="i1").view("u1")
+
+    compare(None, run, np.array([1, 3]))

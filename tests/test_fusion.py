@@ -1,5 +1,7 @@
 """What runs, and what it allocates."""
 
+import gc
+
 import numpy as np
 import pytest
 
@@ -176,3 +178,15 @@ def test_such_views_are_not_computed_again_without_bound(device):
     for start in range(1, 10):
         xp.sum(x[start:])
     assert "already computed" in xp.explain(x)
+
+
+def test_slicing_a_pending_array_leaves_nothing_to_the_garbage_collector():
+    gc.disable()
+    try:
+        with xp.profile() as counts:
+            for _ in range(4):
+                for x in (xp.ones(2**18) * 2, xp.arange(2**18) * 2.0):
+                    xp.evaluate(xp.sum(x[1:]), x)
+    finally:
+        gc.enable()
+    assert counts.peak_bytes < 3.5 * 8 * 2**18

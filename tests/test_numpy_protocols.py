@@ -183,3 +183,14 @@ def test_other_array_types_get_their_turn():
     x = xp.ones(2)
     assert (np.add(x, Other()), np.concatenate([x, Other()])) == ("ufunc", "function")
     pd.testing.assert_series_equal(np.add(x, pd.Series([1.0, 2])), pd.Series([2.0, 3]))
+
+
+def test_cases_that_only_numpy_itself_gets_right():
+    def run(x):
+        np.add.at(x, [0, 0], -1)
+        flat = np.ravel(np.broadcast_to(x, (2, 4)), "K")
+        return x, flat, np.less(x, 300, dtype=bool), np.var(x[1:], dtype=int)
+
+    values = np.array([1, 2, 4, 9], "uint8")
+    for found, expected in zip(run(xp.asarray(values)), run(values), strict=True):
+        np.testing.assert_array_equal(np.asarray(found), expected)

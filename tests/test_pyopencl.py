@@ -50,6 +50,7 @@ def test_views_come_back_as_the_same_memory(device, name):
     x = xp.asarray(host, device=device)
     back = xp.from_pyopencl(xp.to_pyopencl(LAYOUTS[name](xp, x)))
     assert back.device is device
+    assert np.shares_memory(x, back) and not np.shares_memory(x, back + 0)
     back += 1
     LAYOUTS[name](np, host)[...] += 1
     assert_same(x, host)

@@ -1,8 +1,8 @@
 """What NumPy does when it is given one of our arrays.
 
 A call runs on the device if we have its function, its options and its dtypes. An implementation
-that lacks one returns NotImplemented or raises TypeError, and then NumPy itself gets the call, on
-host copies: it gives either the right answer or its own error.
+that lacks one returns NotImplemented, or raises TypeError or OverflowError. Then NumPy itself gets
+the call, on host copies: it gives either the right answer or its own error.
 """
 
 import inspect
@@ -46,7 +46,7 @@ def _has_its_own(protocol: str, kind: type) -> bool:
 def _attempt(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
     try:
         return function(*args, **options)
-    except TypeError:
+    except (TypeError, OverflowError):
         return NotImplemented
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from .. import _dtypes
@@ -25,6 +26,7 @@ _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 _HEAD = re.compile(
     r"((?:unsigned\s+)?\w+)[\s*]+(?!(?:if|for|while|switch)\b)(\w+)\s*\(([^()]*)\)\s*\{"
 )
+_ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
 _BRACKETED = re.compile(r"\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]")
 _DECLARED = re.compile(r"\b(?!__)([A-Za-z_]\w*)\s*[@=;,]")
 
@@ -44,16 +46,25 @@ def _type_name(declaration: str) -> str:
     return "".join(word for word in declaration.split() if word != "const").replace("nsigned", "")
 
 
+def _has_later_body(rest: str) -> bool:
+    """Whether another function follows the one whose body starts `rest`."""
+    depths = accumulate(
+        (1 if brace == "{" else -1 for brace in re.findall("[{}]", rest)), initial=1
+    )
+    return (0, 1) in pairwise(depths)
+
+
 def parse(source: str, vectorized: bool) -> Function:
     """Read the head of the last function. The compiler judges the rest."""
     text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), source)
-    heads = _HEAD.findall(_DIRECTIVE.sub("", text))
-    if not heads or re.search(r"\b(__)?kernel\b", text):
+    code = _ATTRIBUTE.sub("", _DIRECTIVE.sub("", text))
+    heads = list(_HEAD.finditer(code))
+    if not heads or _has_later_body(code[heads[-1].end() :]) or re.search(r"\b(__)?kernel\b", code):
         raise ValueError(
             "custom_op: the source must end with a plain function of one element, "
             "such as 'T twice(T x) { return x + x; }'"
         )
-    result, name, listed = heads[-1]
+    result, name, listed = heads[-1].groups()
     pairs = [" ".join(parameter.split()).rpartition(" ") for parameter in listed.split(",")]
     types = tuple(map(_type_name, (*(pair[0] for pair in pairs), result)))
     allowed = (*GENERIC_TYPES, *(() if vectorized else FIXED_TYPES))
@@ -69,7 +80,7 @@ def parse(source: str, vectorized: bool) -> Function:
 
 def _global_names(text: str) -> list[str]:
     """The functions, constants and types that a source declares outside any function."""
-    text, found = _DIRECTIVE.sub("", text), 1
+    text, found = _ATTRIBUTE.sub("", _DIRECTIVE.sub("", text)), 1
     while found:
         text, found = _BRACKETED.subn("@", text)
     return list(dict.fromkeys(_DECLARED.findall(re.sub(r"=[^;,]*", "=", text))))
@@ -84,6 +95,7 @@ def _definition(
     for name, dtype in generic.items():
         is_scalar_bool = dtype is BOOL and not function.vectorized
         macros[name] = "bool" if is_scalar_bool else syntax.value_type(dtype, lanes)
+    private = dict.fromkeys((*macros, *_MACRO.findall(function.text)))
     *inputs, result = (syntax.value_type(dtype, width) for dtype in dtypes)
     names = [f"a{k}" for k in range(len(inputs))]
 
@@ -99,10 +111,12 @@ def _definition(
         value = f"({result})({', '.join(f'({scalar}){lane}' for lane in each)})"
     return "\n".join(
         (
+            # A driver may have macros with the same names: PoCL's built-in functions are such.
+            *(f'#pragma push_macro("{name}")' for name in private),
             *(f"#define {name} {meaning}" for name, meaning in macros.items()),
             _START,
             function.text,
-            *(f"#undef {name}" for name in (*macros, *_MACRO.findall(function.text))),
+            *(f'#undef {name}\n#pragma pop_macro("{name}")' for name in private),
             "#pragma OPENCL FP_CONTRACT OFF",
             f"static {result} {entry}({', '.join(map(' '.join, zip(inputs, names)))})",
             f"{{ return {value}; }}",

@@ -15,23 +15,22 @@ def restrided(view: View) -> Node | None:
     size = math.prod(root.shape)
     if root.held or not policy.worth_restriding(size, view.size, root.runs):
         return None
-    rebuilt: dict[Node, Node | None] = {}
-
-    def rebuild(node: Node) -> Node | None:
-        if not node.shape:
-            return node
-        if node.shape != root.shape:
-            return None
-        if node.op is IOTA and _layout.is_contiguous(node.shape, node.strides):
-            return iota_node(node.dtype, view.shape, view.strides, node.offset + view.offset)
-        for source in node.inputs:
-            if source not in rebuilt:
-                rebuilt[source] = rebuild(source)
-        inputs = tuple(filter(None, map(rebuilt.get, node.inputs)))
-        if not inputs or len(inputs) < len(node.inputs):
-            return None
-        return Node(node.op, node.dtype, view.shape, inputs, OPS[node.op].cost)
-
-    if result := rebuild(root):
+    if result := _rebuilt(root, view, {}):
         root.runs += view.size / size
     return result
+
+
+def _rebuilt(node: Node, view: View, done: dict[Node, Node | None]) -> Node | None:
+    if not node.shape:
+        return node
+    if node.shape != view.storage.node.shape:
+        return None
+    if node.op is IOTA and _layout.is_contiguous(node.shape, node.strides):
+        return iota_node(node.dtype, view.shape, view.strides, node.offset + view.offset)
+    for source in node.inputs:
+        if source not in done:
+            done[source] = _rebuilt(source, view, done)
+    inputs = tuple(filter(None, map(done.get, node.inputs)))
+    if not inputs or len(inputs) < len(node.inputs):
+        return None
+    return Node(node.op, node.dtype, view.shape, inputs, OPS[node.op].cost)

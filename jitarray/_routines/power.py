@@ -22,7 +22,8 @@ def _known_value(operand: elementwise.Operand) -> Any:
     if not isinstance(operand, View):
         return operand
     node = operand.storage.node
-    return node.value if node.op is SCALAR and not operand.shape else None
+    known = node.op is SCALAR and node.dtype is operand.dtype and not operand.shape
+    return node.value if known else None
 
 
 def power(base: Any, exponent: Any) -> View:

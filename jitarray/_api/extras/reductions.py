@@ -124,6 +124,8 @@ def spread(
     wanted = None if dtype is None else x.device.checked_dtype(name, dtype)
     x, own = _averaged(name, x, None)
     if wanted is not None:
+        if wanted.kind not in "fc":
+            raise TypeError(f"{name}: dtype must be floating, not {wanted}")
         x = _cast(x, result_type(x, wanted))
     axes, mask = reduced_axes(name, x, axis), mask_of(name, x, where)
     if mask is None and mean is None and _count(x, None, axes, keepdims) > ddof:

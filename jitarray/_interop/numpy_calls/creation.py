@@ -1,5 +1,6 @@
 """NumPy's functions that make an array like another, or ask about one without reading it."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -41,13 +42,19 @@ def _host_memory(x: Any) -> Any:
     return sharing.to_shared_host(x._view) if on_host else None
 
 
+def _in_one_buffer(a: Array, b: Array) -> bool:
+    nodes = a._view.storage.node, b._view.storage.node
+    computed = all(node.op is LOAD for node in nodes)
+    return nodes[0] is nodes[1] or (computed and len({n.block.buffer.int_ptr for n in nodes}) == 1)
+
+
 def _overlap(function: Callable[..., bool], a: Any, b: Any, *args: Any, **options: Any) -> bool:
-    if isinstance(a, Array) and isinstance(b, Array) and a._view.storage is b._view.storage:
+    if isinstance(a, Array) and isinstance(b, Array) and _in_one_buffer(a, b):
         if not a.size or not b.size:
             return False
         # Only addresses are compared, so this memory is never touched.
-        node = a._view.storage.node
-        memory = np.empty(node.shape, node.dtype)
+        nodes = a._view.storage.node, b._view.storage.node
+        memory = np.empty(max(math.prod(n.shape) * n.dtype.itemsize for n in nodes), np.uint8)
         a, b = (host.strided(memory, x._view, x._view.offset) for x in (a, b))
     a, b = _host_memory(a), _host_memory(b)
     return a is not None and b is not None and function(a, b, *args, **options)

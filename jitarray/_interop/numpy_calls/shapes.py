@@ -38,9 +38,11 @@ def _reshape(
     return manipulation.reshape(a, sizes, copy=copy)
 
 
-def _ravel(a: Array, order: str | None = "C") -> Array:
+def _ravel(a: Array, order: str | None = "C") -> Any:
     if order == "K":
         strides = a._view.strides
+        if any(size > 1 and not stride for size, stride in zip(a.shape, strides)):
+            return NotImplemented
         a, order = permute_dims(a, sorted(range(a.ndim), key=lambda k: -abs(strides[k]))), "C"
     flat = _reshape(a, a.size, order)
     # Unlike reshape, NumPy's ravel gives a view only if that is contiguous.
