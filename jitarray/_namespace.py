@@ -159,6 +159,7 @@ from ._api.manipulation import (
     tile,
     unstack,
 )
+from ._api.memory import memory_stats, release_memory, set_memory_limit
 from ._api.searching import argmax, argmin, count_nonzero, nonzero, searchsorted, where
 from ._api.sets import isin, unique_all, unique_counts, unique_inverse, unique_values
 from ._api.sorting import argsort, sort
@@ -287,6 +288,7 @@ __all__ = [
     "maximum",
     "mean",
     "median",
+    "memory_stats",
     "meshgrid",
     "min",
     "minimum",
@@ -327,6 +329,7 @@ __all__ = [
     "random",
     "real",
     "reciprocal",
+    "release_memory",
     "remainder",
     "repeat",
     "reshape",
@@ -335,6 +338,7 @@ __all__ = [
     "round",
     "scatter_add",
     "searchsorted",
+    "set_memory_limit",
     "sign",
     "signbit",
     "sin",

@@ -231,7 +231,7 @@ def test_tables_stay_within_their_cap(monkeypatch):
     monkeypatch.setattr(tables, "_MAX_BYTES", cap)
     for n in (5003, 5009, 5011, 20011, 5003):
         check(device, "fft", sample(n, "complex128"))
-        assert 0 < sum(map(tables._cost, tables._caches[device].values())) <= cap
+        assert 0 < sum(map(tables._cost, device.pool.tables.values())) <= cap
 
 
 @pytest.mark.parametrize("name", ["fftfreq", "rfftfreq"])

@@ -161,5 +161,16 @@ def item(view: View) -> Any:
 
 
 def move(name: str, view: View, device: Device, dtype: DType | None = None) -> View:
-    """A copy on another device, by way of the host."""
-    return from_host(name, to_host(view), dtype, device)
+    """A copy on another device."""
+    source = view.device
+    if not _dtypes.is_available(view.dtype, device.has_float64):
+        if dtype is None:
+            device.checked_dtype(name, view.dtype)
+        view = record.copy(view, dtype)
+    # In one order, or two threads that move in opposite directions would wait for each other.
+    first, second = sorted((source, device), key=id)
+    with first.lock, second.lock:
+        block, offset = record.dense(view, "it was moved to another device")
+        copy = transfer.move(source, block, offset * view.dtype.itemsize, view.nbytes, device)
+    moved = over_block(device, copy, view.dtype, view.shape)
+    return moved if dtype is None or dtype is view.dtype else record.copy(moved, dtype)

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .callers import calling_line
 
-Kind: TypeAlias = Literal["launch", "compile", "upload", "download"]
+Kind: TypeAlias = Literal["launch", "compile", "upload", "download", "move"]
 
 
 class Event(NamedTuple):
@@ -44,6 +44,7 @@ class Profile:
     downloaded_bytes: int = 0
     peak_bytes: int = 0
     events: list[Event] = field(default_factory=list, repr=False)
+    moves: int = 0
     _live_bytes: int = field(default=0, repr=False)
 
     def _add(self, event: Event) -> None:
@@ -55,6 +56,8 @@ class Profile:
         elif event.kind == "upload":
             self.uploads += 1
             self.uploaded_bytes += event.nbytes
+        elif event.kind == "move":
+            self.moves += 1
         else:
             self.downloads += 1
             self.downloaded_bytes += event.nbytes
@@ -84,7 +87,7 @@ class Profile:
         for seconds, nbytes, count, label in self._totals("launch", "label"):
             rate = nbytes / seconds / 1e9 if seconds else 0.0
             lines.append(f"{count:9} {seconds * 1e3:10.3f} {rate:12.1f}  {label}")
-        for kind in ("download", "upload", "compile"):
+        for kind in ("download", "upload", "move", "compile"):
             if totals := self._totals(kind, "caller"):
                 unit = "" if kind == "compile" else "bytes"
                 lines.append(f"{kind + 's':>9} {'ms':>10} {unit:>12}  caused by")
@@ -134,11 +137,11 @@ def note(kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str
 def profile() -> Iterator[Profile]:
     """Count and time the work started inside a `with` block.
 
-    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`,
-    `uploaded_bytes`, `downloaded_bytes`, `peak_bytes` (the most that the block's own allocations
-    held at once), `events` and `save_trace(path)`. Printing it shows the time and GB/s of each
-    kernel, and the line of code behind each transfer and build. Each launch is waited for, so the
-    block runs a little slower.
+    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`, `moves`
+    (between devices), `uploaded_bytes`, `downloaded_bytes`, `peak_bytes` (the most that the block's
+    own allocations held at once), `events` and `save_trace(path)`. Printing it shows the time and
+    GB/s of each kernel, and the line of code behind each transfer and build. Each launch is waited
+    for, so the block runs a little slower.
     """
     result = Profile()
     active.append(result)

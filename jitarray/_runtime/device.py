@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from .. import _config, _dtypes
+from .backlog import Backlog
 from .memory import Pool
 from .opencl import cl
 from .program import Kernel
@@ -60,6 +61,7 @@ class Device:
         self.context = cl.Context([handle]) if context is None else context
         self.queue = cl.CommandQueue(self.context, handle)
         self.pool = Pool(self.queue, repr(self))
+        self.backlog = Backlog(self.queue, self.type)
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock: Any = threading.RLock()
         self.has_shared_blocks = False

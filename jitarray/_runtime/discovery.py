@@ -19,6 +19,7 @@ ADVICE = (
 )
 _lock = threading.RLock()
 chosen_device: ContextVar[Device | None] = ContextVar("jitarray default device", default=None)
+_process_default: Device | None = None
 
 
 class Candidate:
@@ -102,7 +103,13 @@ def _found() -> str:
 
 def default_device() -> Device:
     """The device of new arrays in this thread or task."""
-    return chosen_device.get() or _best_device()
+    return chosen_device.get() or _process_default or _best_device()
+
+
+def set_process_default(device: Device | None) -> None:
+    """Replace the best device as the default of every thread. None undoes it."""
+    global _process_default
+    _process_default = device
 
 
 @cache

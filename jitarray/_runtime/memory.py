@@ -1,14 +1,16 @@
 """Device memory: blocks, and the pool that they come from."""
 
+import gc
 import weakref
+from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import counters
 from .opencl import cl, cl_tools
 
 # Freed buffers are kept, since fresh ones cost page faults or 140 µs. This caps their share of
-# the device's memory.
+# the memory that we may use.
 _HELD_SHARE = 0.25
 
 
@@ -46,21 +48,48 @@ class Block:
             self.other_queue.finish()
 
 
+class MemoryStats(NamedTuple):
+    """What jitarray has allocated on one device."""
+
+    # In arrays, pending results' inputs and tables.
+    used_bytes: int
+    # Freed, and kept for reuse.
+    cached_bytes: int
+    # The most that has been in use at once.
+    peak_bytes: int
+    limit_bytes: int
+
+
 class Pool:
     """Hands out blocks, reusing freed buffers."""
 
     def __init__(self, queue: Any, device_name: str) -> None:
         # An immediate allocator fails at the call; NVIDIA's driver would fail at some later launch.
         self._pool = cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
-        self._device_name = device_name
-        self.capacity: int = queue.device.global_mem_size
+        self._queue, self._device_name = queue, device_name
+        self._peak = 0
+        # Blocks that are kept only to save making them again, such as the FFT's twiddles.
+        self.tables: OrderedDict[Any, Any] = OrderedDict()
         self.largest: int = queue.device.max_mem_alloc_size
+        self.set_limit(None)
+
+    def set_limit(self, nbytes: int | None) -> None:
+        """Use at most this much, or with None the whole device."""
+        whole = self._queue.device.global_mem_size
+        self.capacity: int = whole if nbytes is None else min(nbytes, whole)
         self.held_limit = int(self.capacity * _HELD_SHARE)
+        if self._pool.managed_bytes > self.capacity:
+            self._free_held()
 
     @property
     def held_bytes(self) -> int:
         """The bytes of freed buffers that wait for reuse."""
-        return self._pool.managed_bytes - self._pool.active_bytes
+        pool = self._pool
+        # The difference also has the few per cent by which the pool rounds sizes up.
+        return pool.managed_bytes - pool.active_bytes if pool.held_blocks else 0
+
+    def stats(self) -> MemoryStats:
+        return MemoryStats(self._pool.active_bytes, self.held_bytes, self._peak, self.capacity)
 
     def check_fits(self, nbytes: int) -> None:
         """Refuse a size that no buffer on this device can have."""
@@ -75,25 +104,53 @@ class Pool:
         pool = self._pool
         if nbytes > self.largest:
             self.check_fits(nbytes)
+        if pool.managed_bytes + nbytes > self.held_limit:
+            self._make_room(nbytes)
         try:
-            if pool.managed_bytes + nbytes > self.held_limit:
-                self._make_room(nbytes)
             # OpenCL has no empty buffers.
-            block = Block(pool.allocate(nbytes or 1), nbytes)
-        except (cl.Error, MemoryError) as error:
-            raise MemoryError(
-                f"can't allocate {nbytes:,} bytes on {self._device_name}: "
-                f"{pool.active_bytes:,} of its {self.capacity:,} bytes are in use"
-            ) from error
+            buffer = pool.allocate(nbytes or 1)
+        except (cl.Error, MemoryError):
+            buffer = self.retry(f"allocate {nbytes:,} bytes", lambda: pool.allocate(nbytes or 1))
+        block = Block(buffer, nbytes)
+        if (used := pool.active_bytes) > self._peak:
+            self._peak = used
         for profile in counters.active and counters.watching():
             profile._allocated(nbytes)
             weakref.finalize(block, profile._allocated, -nbytes)
         return block
 
+    def release(self) -> None:
+        """Give the driver back all that no array needs."""
+        self.tables.clear()
+        gc.collect()
+        self._free_held()
+
+    def retry(self, what: str, action: Callable[[], Any]) -> Any:
+        """A second try at something for which the driver had no memory."""
+        try:
+            self.release()
+            return action()
+        except (cl.Error, MemoryError) as error:
+            raise self._full(what) from error
+
+    def _free_held(self) -> None:
+        # A driver keeps a released buffer until the launches that use it have run.
+        self._queue.finish()
+        self._pool.free_held()
+
     def _make_room(self, nbytes: int) -> None:
         pool = self._pool
-        if self.held_bytes > self.held_limit or pool.managed_bytes + nbytes > self.capacity:
-            pool.free_held()
         # A CPU driver would overcommit, and the system would then kill the process.
         if pool.active_bytes + nbytes > self.capacity:
-            raise MemoryError
+            self.release()
+            if pool.active_bytes + nbytes > self.capacity:
+                raise self._full(f"allocate {nbytes:,} bytes")
+        held = self.held_bytes
+        if held > self.held_limit or (held and pool.managed_bytes + nbytes > self.capacity):
+            self._free_held()
+
+    def _full(self, what: str) -> MemoryError:
+        return MemoryError(
+            f"can't {what} on {self._device_name}: {self._pool.active_bytes:,} bytes are in use, "
+            f"and the limit is {self.capacity:,}"
+        )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import threading
 import time
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from .device import Device
 
 _CPU_ITEMS_PER_GROUP = 16
+# Warning filters belong to the process, so two devices' builds must not swap them at once.
+_filters_lock = threading.Lock()
 _SIGNATURE = re.compile(r"kernel void (\w+)\(([^)]*)\)")
 _SCALAR_TYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
@@ -41,7 +45,7 @@ def _build(device: Device, source: str, label: str) -> Any:
         # Our kernels spell their vectors out. Intel would spend half of a build on adding its own.
         source = source.replace("kernel void", "__attribute__((vec_type_hint(float8))) kernel void")
     key = "\n".join((device.identity, *options, source))
-    with warnings.catch_warnings():
+    with _filters_lock, warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.
         warnings.simplefilter("ignore", cl.CompilerWarning)
         binary = disk_cache.load(key)
@@ -103,7 +107,15 @@ class Kernel:
             if counters.active:
                 self._launch_timed(sizes, values, nbytes, label or self.label)
                 return
-            self._kernel(device.queue, *sizes, *values)
+            backlog = device.backlog
+            backlog.room -= nbytes + backlog.launch_bytes
+            if backlog.room < 0:
+                backlog.catch_up(nbytes)
+            try:
+                self._kernel(device.queue, *sizes, *values)
+            except cl.MemoryError:
+                again = partial(self._kernel, device.queue, *sizes, *values)
+                device.pool.retry(f"launch {self.label!r}", again)
             if shared:
                 device.queue.finish()
 

@@ -11,6 +11,8 @@ from .device import Device
 from .memory import Block
 from .opencl import cl
 
+# A GPU's driver stages what is mapped in host memory, so a move maps this much at a time.
+_MOVED_BYTES = 64 << 20
 _INCREMENT = """// probe
 kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
 
@@ -35,6 +37,26 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
             cl.enqueue_copy(device.queue, host, block.buffer, src_offset=first)
     if counters.active:
         counters.note("download", device, time.perf_counter() - start, host.nbytes)
+
+
+def move(source: Device, block: Block, first: int, nbytes: int, target: Device) -> Block:
+    """A new block on `target` with `nbytes` of a block, from byte `first`. Callers hold both locks.
+
+    Each device has a context of its own, and OpenCL copies between buffers only within one. So the
+    target's driver reads the source where its own driver maps it.
+    """
+    start = time.perf_counter()
+    copy = target.pool.allocate(nbytes)
+    block.wait_for_others()
+    for done in range(0, nbytes, _MOVED_BYTES):
+        shape = (min(_MOVED_BYTES, nbytes - done),)
+        mapped: Any = cl.enqueue_map_buffer(
+            source.queue, block.buffer, cl.map_flags.READ, first + done, shape, np.dtype("u1")
+        )[0]
+        with mapped.base:
+            cl.enqueue_copy(target.queue, copy.buffer, mapped, dst_offset=done)
+    counters.note("move", target, time.perf_counter() - start, nbytes)
+    return copy
 
 
 def table(device: Device, host: np.ndarray[Any, Any]) -> Any:

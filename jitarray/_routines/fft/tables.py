@@ -1,7 +1,5 @@
 """Roots of unity, made on the host in higher precision and kept on the device."""
 
-import weakref
-from collections import OrderedDict
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
@@ -26,8 +24,6 @@ _ENTRY_BYTES = 64 << 10
 Table: TypeAlias = tuple[Any, ...]
 _Maker = TypeVar("_Maker", bound=Callable[..., Table])
 
-_caches: weakref.WeakKeyDictionary[Device, OrderedDict[Any, Table]] = weakref.WeakKeyDictionary()
-
 
 def _cost(table: Table) -> int:
     return _ENTRY_BYTES + sum(part.nbytes for part in table if type(part) is Block)
@@ -38,7 +34,7 @@ def kept(make: _Maker) -> _Maker:
 
     @wraps(make)
     def find(device: Device, *arguments: Any) -> Table:
-        cache = _caches.get(device) or _caches.setdefault(device, OrderedDict())
+        cache = device.pool.tables
         key = (make, *arguments)
         if table := cache.get(key):
             cache.move_to_end(key)

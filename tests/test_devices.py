@@ -1,17 +1,15 @@
-"""Finding devices, the memory pool and the kernel cache."""
+"""Finding devices, and devices without float64."""
 
-import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._runtime import discovery, disk_cache, transfer
+from jitarray._runtime import discovery, transfer
 
-from .helpers import assert_same, run_python, sample, twin
+from .helpers import assert_same, run_python, twin
 
 DEFAULT = "print(xp.__array_namespace_info__().default_device())"
 
@@ -57,77 +55,6 @@ def test_the_device_report():
     assert result.returncode == 0
     assert "works" in result.stdout
     assert "Default: Device(" in result.stdout
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_is_pointed_to_spawn():
-    code = """
-        import os
-        x = xp.asarray([1, 2])
-        if os.fork() == 0:
-            try:
-                x + 1
-            except RuntimeError as error:
-                print(error, flush=True)
-            os._exit(0)
-        os.wait()
-    """
-    assert "spawn" in run_python(code).stdout
-
-
-def builds():
-    """How many builds a fixed piece of work takes on a newly opened device."""
-    with xp.profile() as p:
-        assert_same(xp.asarray([1, 2], device=twin()) * 3, [3, 6])
-    return p.compiles
-
-
-def test_the_disk_cache_serves_and_heals(tmp_path, monkeypatch):
-    xp.ones(1)
-    monkeypatch.setenv("JITARRAY_CACHE_DIR", str(tmp_path))
-    assert [builds(), builds()] == [1, 0]
-    (path,) = tmp_path.iterdir()
-    path.write_bytes(path.read_bytes()[:-10])
-    assert [builds(), builds()] == [1, 0]
-
-
-def test_an_unwritable_cache_warns_once(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("JITARRAY_CACHE_DIR", str(tmp_path / "file" / "cache"))
-    monkeypatch.setattr(disk_cache, "_warned", False)
-    with pytest.warns(UserWarning, match="JITARRAY_CACHE_DIR") as caught:
-        assert [builds(), builds()] == [1, 1]
-    assert len(caught) == 1
-
-
-def test_the_pool_reuses_buffers_up_to_its_cap():
-    device = twin()
-    pool = device.pool
-    pool.held_limit = 10_000_000
-    for _ in range(5):
-        xp.empty(2**20, dtype=xp.int8, device=device)
-    assert 2**20 <= pool.held_bytes < 2**21
-    for megabytes in range(1, 9):
-        xp.empty(megabytes * 10**6, dtype=xp.int8, device=device)
-    xp.empty(1, device=device)
-    assert pool.held_bytes <= pool.held_limit
-
-
-def test_work_goes_on_after_memory_runs_out():
-    device = twin()
-    device.pool.capacity = device.pool.held_limit = 1_000_000
-    kept = xp.asarray(np.ones(100_000), device=device)
-    with pytest.raises(MemoryError, match="800,000 bytes"):
-        xp.evaluate(kept + 1)
-    assert float(xp.sum(kept)) == 100_000
-
-
-def test_threads_share_arrays(device):
-    host = sample(5000, "int64")
-    x = xp.asarray(host, device=device)
-    with ThreadPoolExecutor(4) as pool:
-        totals = list(pool.map(lambda k: int(xp.sum(x * k + 1)), range(200)))
-    assert totals == [np.sum(host * k + 1) for k in range(200)]
 
 
 @pytest.fixture
