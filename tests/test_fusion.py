@@ -190,3 +190,23 @@ def test_slicing_a_pending_array_leaves_nothing_to_the_garbage_collector():
     finally:
         gc.enable()
     assert counts.peak_bytes < 3.5 * 8 * 2**18
+
+
+def test_an_element_of_a_pending_copy_outlasts_the_other_operands_kernel():
+    def run(m):
+        x = m.asarray(m.asarray(np.arange(1.0, 5001)), copy=True)
+        # In one of these rounds `x` is stored, and the original's buffer is free for the product.
+        return [float(m.max(x[:1] + (x * 2)[::-1])) for _ in range(40)]
+
+    assert run(xp) == run(np)
+
+
+def test_a_restrided_view_outlasts_the_other_operands_kernels():
+    def run(m):
+        x = (m.arange(2**18) // 3 % 5 // 2 > 0)[::-1]
+        data = m.asarray(sample(2**18, "bool"))
+        first, second = x ^ data, x & data
+        # Computing `first` stores `x`, whose buffer then looks free for `second`.
+        return m.where(x, first[::-1], second[::-1])
+
+    assert_same(run(xp), run(np))

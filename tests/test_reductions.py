@@ -124,3 +124,10 @@ def test_a_long_float32_scan_stays_accurate(device):
     x = np.full(3_000_000, 0.1, "float32")
     exact = np.cumsum(x, dtype="float64").astype("float32")
     assert_same(xp.cumulative_sum(xp.asarray(x, device=device)), exact, tolerance=2)
+
+
+def test_computing_its_input_does_not_change_a_product(device):
+    factors = xp.asarray(sample((300, 70), "float32"), device=device).T * 0.01 + 1
+    before = xp.prod(factors, axis=1)
+    xp.evaluate(factors)
+    assert_same(xp.prod(factors, axis=1), before)

@@ -173,3 +173,16 @@ def test_views_in_two_dtypes_overlap_like_any_others(device):
         return before, x
 
     compare(device, run, np.arange(40_000))
+
+
+def test_such_bytes_are_not_passed_on_by_kernels_that_only_move_or_reduce_them(device):
+    values = np.array([0, 2, 255, 0, 4] * 400, "uint8")
+    viewed, truth = xp.asarray(values, device=device).view(bool), values != 0
+    backwards = xp.arange(2000, device=device)[::-1]
+    for found, expected in [
+        (xp.concat([viewed, viewed]), np.concat([truth, truth])),
+        (viewed[backwards], truth[::-1].copy()),
+        (xp.any(viewed), np.array(True)),
+    ]:
+        assert_same(found.view("uint8"), expected.view("uint8"))
+    assert int(xp.argmax(viewed)) == 1

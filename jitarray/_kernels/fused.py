@@ -187,7 +187,8 @@ class Body:
         if whole:
             yield from ("if (full) {", *whole, "} else {", *partial, "}")
 
-    def _operand(self, k: int) -> str:
+    def result(self, k: int) -> str:
+        """The value of instruction k, for another instruction, a store or a reducer."""
         op, dtype, *_ = self.program[k]
         if op == TABLE:
             return f"in{k}"
@@ -217,7 +218,7 @@ class Body:
                 address = f"{self.base(operand)} + {self._lane_addresses(operand)}"
                 code = f"convert_{name}({address}) + ({name})({syntax.scalar_type(dtype)})offset{k}"
             else:
-                names = [self._operand(j) for j in inputs]
+                names = [self.result(j) for j in inputs]
                 code = ops.expression(op, self.program[inputs[0]][1], dtype, width, names)
             yield f"const {name} v{k} = {code};"
 
@@ -251,7 +252,7 @@ class Body:
 def elementwise_source(program: Program, results: tuple[int, ...], loop: Loop) -> str:
     """A kernel that writes the values of the instructions in `results`, one output each."""
     body = Body(program, loop)
-    outputs = [(program[k][1], f"v{k}") for k in results]
+    outputs = [(program[k][1], body.result(k)) for k in results]
     label = body.label("map")
     return source.render(
         "elementwise.cl", label, loop.width, body=body, spec=loop, outputs=outputs, addresses=None
@@ -262,7 +263,7 @@ def elementwise_source(program: Program, results: tuple[int, ...], loop: Loop) -
 def scatter_source(program: Program, value: int, address: int, loop: Loop) -> str:
     """A kernel that stores one instruction's values at another's, skipping negative addresses."""
     body = Body(program, loop)
-    outputs = [(program[value][1], f"v{value}")]
+    outputs = [(program[value][1], body.result(value))]
     return source.render(
         "elementwise.cl",
         body.label("scatter"),

@@ -179,7 +179,7 @@ def reduction_source(
     work-item keeps that many states. Unless `final`, the kernel writes each tile's state.
     """
     body, rule = Body(program, loop), reducer(stage.name, stage.dtype, loop.width, stage.place)
-    inputs = ", ".join(f"v{k}" for k in results)
+    inputs = ", ".join(map(body.result, results))
     if final:
         outputs = [(rule.result, "finish(total, count, divisor)")]
     else:

@@ -51,13 +51,23 @@ def node_of(view: View) -> Node:
         source = node.inputs[0]
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
-            return Node(LOAD, view.dtype, view.shape).read_from(source.block, view.strides, offset)
+            load = Node(LOAD, view.dtype, view.shape).read_from(source.block, view.strides, offset)
+            return _claimed(load)
     if node.inputs and not node.held:
         own = view.load() if view.source() is node else None
         if own := own if own and own.inputs else restrided(view):
             view.load, view.source = weakref.ref(own), weakref.ref(node)
-            return own
+            return _claimed(own)
     return _load(view)
+
+
+def _claimed(node: Node) -> Node:
+    """A copy of a node that no storage protects.
+
+    The caller may compute its other operands before it records anything on this one. The copy is
+    a pending reader meanwhile, so those kernels don't take the node's block for a spare one.
+    """
+    return Node("copy", node.dtype, node.shape, (node,))
 
 
 def _load(view: View) -> Node:

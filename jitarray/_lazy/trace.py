@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from .._dtypes import BOOL
 from .._kernels.fused import IOTA, LOAD, SCALAR, Instruction
 from .._layout import Shape, Strides
 from .._runtime.device import Device
@@ -67,8 +66,7 @@ class Trace:
                     instruction += (self._visit(source) if position is None else position,)
             self.operations.append(node)
             # A copy computes nothing, so kernels that differ only by one are the same kernel.
-            # That of a bool stays, since it turns any true byte into 1.
-            if op == "copy" and node.dtype is not BOOL:
+            if op == "copy":
                 positions[node] = instruction[2]
                 return instruction[2]
         elif op is SCALAR:

@@ -11,7 +11,7 @@ from .._kernels import general
 from .._kernels.reducers import Pass
 from .._layout import Shape
 from .._lazy import choice, general_plan, reduce_plan
-from .._lazy.evaluate import compute, trace_for_kernel
+from .._lazy.evaluate import block_of, compute, trace_for_kernel
 from .._lazy.general_plan import GeneralPlan
 from .._lazy.graph import Node, View, iota_node, load_node, over_block
 from .._lazy.record import copy, node_of
@@ -85,6 +85,9 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
     place = INT32 if over.elements < 2**31 else INT64
+    if reducer == "prod" and dtype.kind in "fc":
+        # Its roundings follow the order of the factors, which fused inputs would help to decide.
+        block_of(x, "its product was taken")
     with device.lock:
         roots = [node_of(x)]
         if searches:
