@@ -17,6 +17,7 @@ from jitarray._runtime.opencl import cl
 
 from . import (
     algebra_rows,
+    dask_rows,
     elementwise_rows,
     first_run,
     order_rows,
@@ -160,7 +161,7 @@ def run_group(
 def every_group(gpu: bool, size: int, shrink: int) -> dict[str, list[Row]]:
     groups = elementwise_rows.groups(size) | order_rows.groups(size)
     groups |= random_rows.groups(size, shrink) | algebra_rows.groups(gpu, shrink)
-    groups |= workload_rows.groups(gpu, shrink)
+    groups |= workload_rows.groups(gpu, shrink) | dask_rows.groups(gpu, size)
     return groups | {first_run.GROUP: groups["Real work"]}
 
 

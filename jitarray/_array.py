@@ -306,6 +306,11 @@ class Array(NumPyMethods):
 
         return reduce_array(self._view)
 
+    def __dask_tokenize__(self) -> tuple[Any, ...]:
+        from ._interop.dask.chunks import token
+
+        return token(self)
+
     def to_device(self, device: Device | str, /, *, stream: Any = None) -> Array:
         """This array on `device`: itself if it is there already, else a copy."""
         if stream is not None:

@@ -35,6 +35,8 @@ ON_DEVICE = """
     np.where(mask, x, 0), np.clip(x, None, 0), np.around(z, 1), np.angle(z), np.isreal(z)
     np.diff(x)
     np.sort(x, None), np.argsort(x, kind="stable"), np.searchsorted(nd[0, :1], v)
+    np.partition(x, 2)[:, 2], np.partition(x, [0, -1], None)[::23]
+    np.argpartition(v, -2)[-2], np.argpartition(x, 1, axis=0)[1]
     np.isin(k, [1, 3])
     np.pad(x, 1, mode="edge"), np.lib.stride_tricks.sliding_window_view(x, 2, axis=1)
     np.zeros_like(x, shape=(0, 2)), np.ones_like(k, float, "C"), np.full_like(k, 2.5), np.copy(x)
@@ -138,6 +140,13 @@ def test_what_we_lack_runs_on_host_copies_and_writes_through(code, downloads):
 def test_a_write_that_cannot_arrive_raises(error, code):
     with pytest.raises(error):
         outcome(code)
+
+
+def test_refusals_that_dask_counts_on():
+    with pytest.raises(ValueError, match="out of bounds"):
+        np.partition(xp.ones(3), 3)
+    with pytest.raises(TypeError, match="structured"):
+        np.empty_like(xp.ones(3), dtype=[("a", int)])
 
 
 def test_numpy_shuffles_a_vector_in_place_and_warns_that_it_may_not():

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
@@ -31,6 +32,14 @@ FORMAT = 1
 
 Size: TypeAlias = int | Sequence[int] | None
 Parameter: TypeAlias = Array | ArrayLike
+
+
+class SeedSource(ABC):
+    """What Dask hands to `default_rng` in place of a bit generator."""
+
+    @abstractmethod
+    def next_seeds(self) -> np.random.SeedSequence:
+        """The seeds of one generator."""
 
 
 class Generator:
@@ -243,6 +252,8 @@ def default_rng(
         if (wanted := checked_device(name, device, seed.device)) is not seed.device:
             raise ValueError(f"{name}: the generator is on {seed.device}, not on {wanted}")
         return seed
+    if isinstance(seed, SeedSource):
+        seed = seed.next_seeds()
     if not isinstance(seed, np.random.SeedSequence):
         entropy: Any = seed
         if isinstance(seed, Array | np.ndarray):

@@ -130,6 +130,8 @@ def run_function(
     """The answer of `array.__array_function__`."""
     if any(_has_its_own("__array_function__", kind) for kind in kinds):
         return NotImplemented
+    if function is np.empty_like:
+        creation.refuse_fields(kwargs.get("dtype"))
     result: Any = NotImplemented
     if function in creation.WITH_LIKE:
         if maker := creation.WITH_LIKE[function]:

@@ -25,6 +25,12 @@ def _like(
     return make(shape, dtype=dtype, device=a.device if device is None else device)
 
 
+def refuse_fields(dtype: Any) -> None:
+    """Dask asks `empty_like` for a structured array, and leaves the device unless that fails."""
+    if isinstance(dtype, list):
+        raise TypeError(f"empty_like: jitarray has no structured dtype {dtype}; use numpy.empty")
+
+
 def _full_like(a: Array, fill_value: Any, **options: Any) -> Array:
     return _like(partial(creation.full, fill_value=fill_value), a, **options)
 

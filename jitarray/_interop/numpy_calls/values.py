@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import _layout
 from ..._api import elementwise, searching, sets, sorting, statistical, utility
 from ..._api.data_types import astype, result_type
 from ..._api.elementwise import imag, isnan, minimum, real
@@ -43,6 +44,21 @@ def _average(a: Any, axis: Any = None, weights: Any = None, keepdims: bool = Fal
 def _sorted(function: Callable[..., Array], a: Array, kind: Any = None, **options: Any) -> Array:
     """Every kind of sort is a stable one."""
     return function(a, **options) if kind in _SORT_KINDS and a.ndim else NotImplemented
+
+
+def _partitioned(
+    function: Callable[..., Array], a: Array, kth: Any, axis: int | None = -1
+) -> Array:
+    """A sorted array is partitioned at every place."""
+    places = np.asarray(kth)
+    if not a.ndim or places.dtype.kind not in "iu" or places.ndim > 1:
+        return NotImplemented
+    if axis is None:
+        a, axis = a.ravel(), 0
+    size = a.shape[_layout.checked_axis("partition", axis, a.ndim)]
+    if a.size and ((places < -size) | (places >= size)).any():
+        raise ValueError(f"partition: kth {kth} is out of bounds for size {size}")
+    return function(a, axis=axis)
 
 
 def _searchsorted(a: Any, v: Any, **options: Any) -> Array:
@@ -143,6 +159,8 @@ TABLE: dict[Any, Callable[..., Any]] = {
     np.average: _average,
     np.sort: partial(_sorted, sorting.sort),
     np.argsort: partial(_sorted, sorting.argsort),
+    np.partition: partial(_partitioned, sorting.sort),
+    np.argpartition: partial(_partitioned, sorting.argsort),
     np.searchsorted: _searchsorted,
     np.unique: _unique,
     np.isin: _isin,

@@ -1,0 +1,73 @@
+"""Tells Dask about our arrays, in every process that imports it.
+
+`register` runs in the middle of `import dask`, when neither dask.array nor distributed can be
+imported. They have no entry points for their own tables, so those are filled as each one loads.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from ..._array import Array
+from . import chunks, tasks
+
+
+def _register_chunk_type(backends: ModuleType) -> None:
+    from dask.array.chunk_types import register_chunk_type
+
+    register_chunk_type(Array)
+    backends.to_numpy_dispatch.register(Array, chunks.download)
+    backends.percentile_lookup.register(Array, backends.percentile)
+
+
+def _register_serializer(serialize: ModuleType) -> None:
+    serialize.dask_serialize.register(Array, chunks.serialize)
+    serialize.dask_deserialize.register(Array, chunks.deserialize)
+
+
+class _AfterImport:
+    """A finder that calls a function with a module once it has loaded."""
+
+    def __init__(self, name: str, then: Callable[[ModuleType], None]) -> None:
+        self.name, self.then = name, then
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name != self.name:
+            return None
+        others = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        if spec is not None:
+            self.loader: Any = spec.loader
+            spec.loader = self  # type: ignore[assignment]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return self.loader.create_module(spec)
+
+    def exec_module(self, module: Any) -> None:
+        module.__loader__ = module.__spec__.loader = self.loader
+        self.loader.exec_module(module)
+        self.then(module)
+
+
+def _sizeof(x: Array) -> int:
+    # A worker measures each result. If it has no plugin of ours, this is the first that we hear.
+    if "distributed" in sys.modules:
+        from .workers import finish_tasks_here
+
+        finish_tasks_here(x)
+    return chunks.held_bytes(x)
+
+
+def register(sizeof: Any) -> None:
+    """The entry point `dask.sizeof`."""
+    sizeof.register(Array, _sizeof)
+    tasks.finish_local_tasks()
+    sys.meta_path[:0] = [
+        _AfterImport("dask.array.backends", _register_chunk_type),
+        _AfterImport("distributed.protocol.serialize", _register_serializer),
+    ]
