@@ -39,8 +39,9 @@ class Device:
         natural = "gpu" if self.platform == "rusticl" else self.type
         family = family or _config.forced_family()
         self.gpu_kernels = (family or natural) == "gpu"
-        # A family is forced in order to test its specialised kernels.
-        self.uses_general_kernel = family is None
+        # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
+        # in the general kernel, and builds quickly enough to do without it.
+        self.uses_general_kernel = family is None and self.platform != "rusticl"
         largest_group = 1 << (handle.max_work_group_size.bit_length() - 1)
         self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
 

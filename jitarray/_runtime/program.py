@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import counters, disk_cache
+from .adapt import adapted
 from .memory import Block
 from .opencl import cl
 
@@ -41,9 +42,7 @@ class BuildError(RuntimeError):
 
 def _build(device: Device, source: str, label: str) -> Any:
     start, options = time.perf_counter(), device.build_options
-    if device.type == "cpu":
-        # Our kernels spell their vectors out. Intel would spend half of a build on adding its own.
-        source = source.replace("kernel void", "__attribute__((vec_type_hint(float8))) kernel void")
+    source = adapted(device, source)
     key = "\n".join((device.identity, *options, source))
     with _filters_lock, warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.

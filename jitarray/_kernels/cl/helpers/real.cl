@@ -51,7 +51,7 @@ static T fourth_power(T x)
 // Unlike sqrt, pow gives +inf for -inf, and +0 for -0.
 static T half_power(T x)
 {
-    return isinf(x) ? fabs(x) : fabs(sqrt(x));
+    return isinf(x) | (x == (T)0) ? fabs(x) : sqrt(x);
 }
 
 // Gives the bits of the kernels for fixed exponents, which run when the exponent is known early.
