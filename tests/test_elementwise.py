@@ -270,3 +270,9 @@ def test_an_exponent_that_is_a_view_in_another_dtype():
         return x ** m.asarray(2 + 0j).imag, x ** m.asarray(-1, dtype="i1").view("u1")
 
     compare(None, run, np.array([1, 3]))
+
+
+def test_a_clip_bound_past_the_dtype_does_not_cut_the_other_bound():
+    x = xp.asarray([1, 200], dtype="uint8")
+    assert_same(xp.clip(x, 300.5, 1000), [300.5, 300.5])
+    assert_same(xp.clip(x, -1000, 1000), np.array([1, 200], "uint8"))

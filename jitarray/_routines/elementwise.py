@@ -195,7 +195,9 @@ def clip(x: View, low: Any, high: Any) -> View:
     for op, bound in (("maximum", low), ("minimum", high)):
         if type(bound) is int and x.dtype.kind in "iu":
             least, most = _dtypes.integer_range(x.dtype)
-            bound = max(bound, least) if op == "maximum" else min(bound, most)
+            # Such a bound holds no element back, and may not fit the dtype.
+            if bound <= least if op == "maximum" else bound >= most:
+                continue
         if bound is not None:
             result = binary(op, result, bound)
     if result.dtype is x.dtype:
