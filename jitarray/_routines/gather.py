@@ -10,7 +10,7 @@ from .._lazy.graph import View, allocate
 from .._lazy.record import copy, dense, node_of, record, table_of
 from .._lazy.tiling import divide_up
 from .._lazy.write import scatter
-from . import ranges, reduce
+from . import ranges, reduce, sort
 from .elementwise import apply, cast, where
 from .host import constant, item
 from .ranges import iota
@@ -19,6 +19,8 @@ from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
 _CPU_TILE = 1 << 16
+# A table that is mostly unused may take the largest buffer's size divided by this.
+_TABLE_SHARE = 8
 
 
 def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
@@ -135,6 +137,10 @@ def is_last_use(slots: View, count: int) -> View:
     device, uses = slots.device, slots.size
     if uses >= 2**31:
         raise ValueError(f"assignment: {uses:,} indices exceed the limit of {2**31 - 1:,}")
+    if count > max(uses, device.pool.largest // _TABLE_SHARE // INT32.itemsize):
+        # Numbering the slots by their rank shrinks the table to one place for each use.
+        (ordered,) = sort.sort(flatten(slots), 0)
+        slots, count = sort.search(ordered, slots), uses
     winners = allocate(device, INT32, (count,))
     with device.lock:
         arguments = (*dense(slots, "it was used as an index"), winners.storage.node.block)

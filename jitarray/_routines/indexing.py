@@ -46,6 +46,7 @@ def _addresses(key: Key, start: int) -> View:
     if not others:
         return apply("add", indexed, start)
     shape, strides = zip(*others[:at], *[(1, 0)] * indexed.ndim, *others[at:])
+    keys.check_rank(len(shape))
     return apply("add", _in_result(key, indexed), iota(base.device, shape, strides, start))
 
 
@@ -72,6 +73,7 @@ def get(x: View, key: Any) -> View:
 
 def take(x: View, indices: View, axis: int) -> View:
     """The elements at valid, non-negative indices along one axis."""
+    _layout.checked_shape("take", (*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :]))
     return gather.gather(x, _addresses(Key(x, {axis: indices}, axis, True), 0))
 
 

@@ -113,6 +113,12 @@ def _mask_indices(x: View, mask: View, axis: int) -> list[View]:
     return gather.nonzero(mask)
 
 
+def check_rank(ndim: int) -> None:
+    """Refuse a key whose result would have too many axes."""
+    if ndim > _layout.MAX_DIMENSIONS:
+        raise IndexError(f"{_NAME}: {ndim} dimensions exceed the limit of {_layout.MAX_DIMENSIONS}")
+
+
 def resolve(x: View, entries: list[Any]) -> Key:
     """Apply the entries of a key to an array."""
     spare = x.ndim - sum(map(_axes_taken, entries))
@@ -147,10 +153,7 @@ def resolve(x: View, entries: list[Any]) -> Key:
                 axes += own or [(1, 0)]
         axis += taken
 
-    if len(axes) > _layout.MAX_DIMENSIONS:
-        raise IndexError(
-            f"{_NAME}: {len(axes)} dimensions exceed the limit of {_layout.MAX_DIMENSIONS}"
-        )
+    check_rank(len(axes))
     base = x.restride(tuple([n for n, _ in axes]), tuple([s for _, s in axes]), shift)
     if not indices:
         return Key(base, indices, 0, False)
