@@ -1,0 +1,34 @@
+"""A few random programs of each kind. `python -m conformance.programs` runs many."""
+
+import pytest
+
+from jitarray._lazy import write
+
+from .machine import ProgramFailed, Tally, run_programs
+
+
+@pytest.mark.parametrize(
+    "kind, count, float64",
+    [
+        ("general", 120, True),
+        ("mixed", 4, True),
+        ("mixed", 4, False),
+        ("cpu", 4, True),
+        ("gpu", 4, True),
+    ],
+)
+def test_programs_agree_with_numpy_and_with_stepwise_evaluation(kind, count, float64):
+    tally = Tally()
+    run_programs(kind, count, 0, tally, float64)
+    assert len(tally.programs) == count
+
+
+def test_a_fault_is_found_and_its_report_fails_again(monkeypatch):
+    with monkeypatch.context() as fault:
+        fault.setattr(write, "dependents", lambda block: [])
+        with pytest.raises(ProgramFailed, match="fused") as failure:
+            run_programs("general", 120, 0, Tally())
+        script = str(failure.value).partition("\n\n")[2]
+        with pytest.raises(AssertionError, match="fused"):
+            exec(script)
+    exec(script)
