@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import dask
 import dask.array as da
@@ -133,6 +134,19 @@ def test_a_chunk_that_is_too_large_fails_its_own_task(client):
     assert type(future.exception()) is MemoryError
 
 
+def test_a_chunk_that_is_too_large_to_receive_fails_the_task_that_needs_it(client):
+    source, target = client.nthreads()
+    chunks = client.submit(lambda: {"x": xp.ones(1 << 19)}, workers=source)
+    client.run(xp.set_memory_limit, 1 << 20, workers=[target])
+    try:
+        with pytest.raises(MemoryError, match="rechunk"):
+            client.submit(lambda found: found["x"].max(), chunks, workers=target).result(60)
+    finally:
+        client.run(xp.set_memory_limit, LIMIT, workers=[target])
+    total = client.submit(lambda found: found["x"].sum(), chunks, workers=target)
+    assert float(total.result(60)) == 1 << 19
+
+
 def test_a_job_survives_the_death_of_a_worker(client, devices):
     def held_up(block):
         Event("running").set()
@@ -152,6 +166,21 @@ def test_a_job_survives_the_death_of_a_worker(client, devices):
     assert placements(client) == sorted((device.index, LIMIT) for device in devices)
 
 
+def test_a_worker_that_its_driver_fills_is_refused(client, devices):
+    async def set_up(dask_worker):
+        manager = dask_worker.memory_manager
+        # Pausing is off, since the point is to say so before Dask does that.
+        with patch.multiple(manager, memory_limit=50_000_000, memory_pause_fraction=False):
+            await dask_worker.plugin_add(DevicePlugin(), catch_errors=False)
+
+    with pytest.raises(MemoryError, match="at least twice"):
+        client.run(set_up)
+    client.register_plugin(DevicePlugin(devices[0].name, "1 MiB"))
+    assert placements(client) == [(devices[0].index, 1 << 20)] * 2
+    client.register_plugin(DevicePlugin(devices, LIMIT))
+    assert placements(client) == sorted((device.index, LIMIT) for device in devices)
+
+
 def test_workers_without_the_plugin_and_one_without_a_device():
     with two_workers() as client:
         broken, good = client.run(os.getpid)
@@ -165,6 +194,8 @@ def test_workers_without_the_plugin_and_one_without_a_device():
         assert list(client.nbytes([f.key for f in chunks], summary=False).values()) == [4000] * 2
         assert float(client.compute(stored.sum(), workers=good).result()) == 2000
         check_that_results_are_finished(client, good)
+        with pytest.raises(RuntimeError, match="no working OpenCL device"):
+            client.submit(xp.sum, chunks[0], workers=broken).result(60)
         with pytest.raises(RuntimeError, match="no working OpenCL device"):
             client.register_plugin(DevicePlugin())
 

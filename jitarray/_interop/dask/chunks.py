@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -94,7 +95,40 @@ def serialize(x: Array) -> tuple[dict[str, Any], list[memoryview]]:
     return {"dtype": x.dtype.str, "shape": x.shape}, [np.asarray(x).reshape(-1).view(np.uint8).data]
 
 
-@advising()
-def deserialize(header: dict[str, Any], frames: list[Any]) -> Array:
+def deserialize(header: dict[str, Any], frames: list[Any]) -> "Array | Stranded":
     """The chunk on the default device of the process that receives it."""
-    return creation.asarray(np.frombuffer(frames[0], header["dtype"]).reshape(header["shape"]))
+    return received(np.frombuffer(frames[0], header["dtype"]).reshape(header["shape"]))
+
+
+class Stranded:
+    """A chunk that reached a worker whose device couldn't take it.
+
+    Dask waits for ever on a transfer that raises. So the chunk stays on the host, and each task
+    that needs it tries again, and is the one to fail.
+    """
+
+    living: ClassVar[WeakSet["Stranded"]] = WeakSet()
+
+    def __init__(self, data: HostArray) -> None:
+        self.data = data
+        self.living.add(self)
+
+    def __sizeof__(self) -> int:
+        return self.data.nbytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return received, (self.data,)
+
+
+@advising()
+def received(data: HostArray) -> Array | Stranded:
+    """A chunk from another process or from a spill file."""
+    from .workers import watch_workers
+
+    on_a_worker = watch_workers()
+    try:
+        return creation.asarray(data)
+    except (MemoryError, RuntimeError, TypeError):
+        if on_a_worker:
+            return Stranded(data)
+        raise

@@ -96,6 +96,7 @@ class DevicePlugin(WorkerPlugin):
                 device = _best_device(turn)
             else:
                 device = _named_device(self.devices[turn % len(self.devices)])
+            _check_room(worker, device)
             _keep_to(device, undo)
             self._limit(worker, device, undo)
             self._undo = undo.pop_all()
@@ -130,6 +131,17 @@ class DevicePlugin(WorkerPlugin):
             timer = PeriodicCallback(partial(_trim, worker, device), _TRIM_MILLISECONDS)
             timer.start()
             undo.callback(timer.stop)
+
+
+def _check_room(worker: Worker, device: Device) -> None:
+    """A driver's compiler is large, and Dask would pause a worker that it fills, with no error."""
+    manager, size = worker.memory_manager, worker.monitor.get_process_memory()
+    limit, share = manager.memory_limit, manager.memory_spill_fraction
+    if limit and share and size > share * limit:
+        raise MemoryError(
+            f"DevicePlugin: with {device} open, this worker takes {size:,} bytes. "
+            f"Start it with a memory limit of at least twice that, not {limit:,}."
+        )
 
 
 def _trim(worker: Worker, device: Device) -> None:

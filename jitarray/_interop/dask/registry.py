@@ -6,11 +6,13 @@ imported. They have no entry points for their own tables, so those are filled as
 
 import sys
 from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 from ..._array import Array
+from ..._kernels.fused import LOAD
+from ..._lazy.evaluate import evaluate
 from . import chunks, tasks
 
 
@@ -38,8 +40,7 @@ class _AfterImport:
     ) -> ModuleSpec | None:
         if name != self.name:
             return None
-        others = sys.meta_path[sys.meta_path.index(self) + 1 :]
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        spec = PathFinder.find_spec(name, path, target)
         if spec is not None:
             self.loader: Any = spec.loader
             spec.loader = self  # type: ignore[assignment]
@@ -57,9 +58,10 @@ class _AfterImport:
 def _sizeof(x: Array) -> int:
     # A worker measures each result. If it has no plugin of ours, this is the first that we hear.
     if "distributed" in sys.modules:
-        from .workers import finish_tasks_here
+        from .workers import watch_workers
 
-        finish_tasks_here(x)
+        if watch_workers() and x._view.storage.node.op is not LOAD:
+            evaluate([x._view])
     return chunks.held_bytes(x)
 
 

@@ -8,36 +8,30 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ..._api.creation import asarray
 from ..._array import Array
 from ..._lazy.evaluate import evaluate
 from ..._runtime.device import opened_devices
 from . import chunks
 
-_SEARCHED = (Array, tuple, list, dict)
 
-
-def _compacted(value: Any, found: list[Array], seen: dict[int, Any]) -> Any:
-    """`value`, with a copy in place of each view of a much larger array. Its arrays are `found`."""
-    if not isinstance(value, _SEARCHED):
+def _replaced(value: Any, kind: type, change: Callable[[Any], Any], seen: dict[int, Any]) -> Any:
+    """`value`, with `change` applied to each `kind` in its tuples, lists and dicts."""
+    searched = (kind, tuple, list, dict)
+    if not isinstance(value, searched):
         return value
-    if id(value) in seen:
-        return seen[id(value)]
-    result: Any = value
-    seen[id(value)] = value
-    if isinstance(value, Array):
-        # Dask copies a slice of an ndarray by the same rule.
-        if 2 * value.nbytes <= chunks.storage_bytes(value):
-            result = value.copy()
-        found.append(result)
-    else:
-        old = list(value.values()) if isinstance(value, dict) else value
-        # A partition of a bag may be a list of millions of numbers.
-        if any(issubclass(kind, _SEARCHED) for kind in set(map(type, old))):
-            new = [_compacted(each, found, seen) for each in old]
-            if any(a is not b for a, b in zip(old, new)):
-                result = _rebuilt(value, new)
-    seen[id(value)] = result
-    return result
+    if id(value) not in seen:
+        seen[id(value)] = value
+        if isinstance(value, kind):
+            seen[id(value)] = change(value)
+        else:
+            old: Any = list(value.values()) if isinstance(value, dict) else value
+            # A partition of a bag may be a list of millions of numbers.
+            if any(issubclass(each, searched) for each in set(map(type, old))):
+                new = [_replaced(each, kind, change, seen) for each in old]
+                if any(a is not b for a, b in zip(old, new)):
+                    seen[id(value)] = _rebuilt(value, new)
+    return seen[id(value)]
 
 
 def _rebuilt(container: Any, items: list[Any]) -> Any:
@@ -54,13 +48,21 @@ def _rebuilt(container: Any, items: list[Any]) -> Any:
 def finished(result: Any) -> Any:
     """A task's result, with every array in its tuples, lists and dicts computed."""
     found: list[Array] = []
-    result = _compacted(result, found, {})
+
+    def compacted(x: Array) -> Array:
+        # A view would keep its whole base alive. Dask copies an ndarray's slice by the same rule.
+        found.append(x.copy() if 2 * x.nbytes <= chunks.storage_bytes(x) else x)
+        return found[-1]
+
+    result = _replaced(result, Array, compacted, {})
     evaluate([x._view for x in found])
     return result
 
 
 def _run(call: Callable[[dict[Any, Any]], Any], keys: list[Any], *inputs: Any) -> Any:
     with chunks.advising():
+        if chunks.Stranded.living:
+            inputs = _replaced(inputs, chunks.Stranded, lambda x: asarray(x.data), {})
         return finished(call(dict(zip(keys, inputs))))
 
 

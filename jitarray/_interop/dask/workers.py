@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from distributed import Worker, WorkerPlugin, get_worker
+from distributed import Worker, WorkerPlugin
+from distributed.worker import WORKER_ANY_RUNNING
 
-from ..._array import Array
-from ..._kernels.fused import LOAD
-from ..._lazy.evaluate import evaluate
 from . import tasks
 
 
@@ -25,13 +23,10 @@ class FinishTasks(WorkerPlugin):
                 state.run_spec = tasks.finishing(state.run_spec)
 
 
-def finish_tasks_here(x: Array) -> None:
-    """If `x` is part of a task's result on a worker without `FinishTasks`, make up for that."""
-    try:
-        worker = get_worker()
-    except ValueError:
-        return
-    if FinishTasks.name not in worker.plugins:
-        worker.loop.add_callback(worker.plugin_add, FinishTasks())
-    if x._view.storage.node.op is not LOAD:
-        evaluate([x._view])
+def watch_workers() -> bool:
+    """Give `FinishTasks` to each worker in this process that lacks it. True if there is one."""
+    workers = [each for each in list(Worker._instances) if each.status in WORKER_ANY_RUNNING]
+    for worker in workers:
+        if FinishTasks.name not in worker.plugins:
+            worker.loop.add_callback(worker.plugin_add, FinishTasks())
+    return bool(workers)
