@@ -85,19 +85,23 @@ def _start(random, kind, float64):
     return Writer(Run(Setup(family, limits, float64)), random, shape, dtypes, general)
 
 
-def _step(name, number):
+def _step(name):
     def step(self, seed):
         if self.writer:
             # Hypothesis likes to repeat a value, which shouldn't repeat a line.
-            self.writer.random = Random(f"{self.salt} {seed} {len(self.writer.run.lines)}")
-            self.attempt(getattr(self.writer, name))
+            self.writer.random = random = Random(f"{self.salt} {seed} {self.steps}")
+            self.steps += 1
+            # A rule costs more to draw than to run, so two others go with it, by their weights.
+            for each in (name, *random.choices(list(_STEPS), _STEPS.values(), k=2)):
+                if self.writer:
+                    self.attempt(getattr(self.writer, each))
 
-    step.__name__ = f"{name}_{number}"
+    step.__name__ = name
     return rule(seed=_SEEDS)(step)
 
 
 class _Programs(RuleBasedStateMachine):
-    """Hypothesis picks the kinds of lines, and leaves some kinds out of each program.
+    """Each rule writes a few lines of a program, and runs them.
 
     A failure goes to the tally. Hypothesis would shrink it by trying other seeds, which are other
     programs with other kernels to build, where dropping lines is quick.
@@ -106,7 +110,7 @@ class _Programs(RuleBasedStateMachine):
     def __init__(self, kind, float64, seed, count, tally):
         super().__init__()
         self.kind, self.float64, self.salt = kind, float64, seed
-        self.count, self.tally, self.writer = count, tally, None
+        self.count, self.tally, self.writer, self.steps = count, tally, None, 0
 
     @initialize(seed=_SEEDS)
     def start(self, seed):
@@ -133,9 +137,8 @@ class _Programs(RuleBasedStateMachine):
                 self.tally.lines += len(lines)
 
 
-for _name, _weight in _STEPS.items():
-    for _number in range(_weight):
-        setattr(_Programs, f"{_name}_{_number}", _step(_name, _number))
+for _name in _STEPS:
+    setattr(_Programs, _name, _step(_name))
 
 
 def _reproduction(run, error):
@@ -153,7 +156,7 @@ def run_programs(kind, count, seed, tally, float64=True):
     while (left := count - len(tally.programs)) > 0:
         settings = hypothesis.settings(
             max_examples=min(left + 20, 300),
-            stateful_step_count=30 if kind == "general" else 20,
+            stateful_step_count=10 if kind == "general" else 7,
             phases=[hypothesis.Phase.generate],
             suppress_health_check=list(hypothesis.HealthCheck),
             deadline=None,
