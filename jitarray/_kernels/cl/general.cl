@@ -44,8 +44,9 @@ kernel void general(
     const int end = min(h.size, first + h.share);
 
     for (int i = first + id * {{ width }}; i < end; i += {{ group_size * width }}) {
-        // Lanes past the end repeat the last element, so they may store it again.
-        const int{{ width }} at = min(i + {{ syntax.lane_numbers("int", width) }}, end - 1);
+        // Lanes past the end repeat the last element, so they may store it again. Oclgrind's min
+        // needs two vectors.
+        const int{{ width }} at = min(i + {{ syntax.lane_numbers("int", width) }}, (int{{ width }})(end - 1));
         int{{ width }} coordinates[{{ max_rank }}];
         coordinates[0] = at;
 #pragma unroll 1
