@@ -36,6 +36,7 @@ def main() -> int:
     parser.add_argument("--max-examples", type=int, default=100)
     options, others = parser.parse_known_args()
     check_commits(options.checkout)
+    device = jitarray.__array_namespace_info__().default_device()
     status, tests = run_pytest(
         "array_api",
         options.checkout,
@@ -47,6 +48,7 @@ def main() -> int:
         ],
         ARRAY_API_TESTS_MODULE="jitarray",
         ARRAY_API_TESTS_VERSION=jitarray.__array_api_version__,
+        ARRAY_API_TESTS_SKIP_DTYPES="" if device.has_float64 else "float64,complex128",
     )
     print_table(tests, lambda path: path.stem.removeprefix("test_"))
     return status
