@@ -79,7 +79,7 @@ class Pool:
         self.capacity: int = whole if nbytes is None else min(nbytes, whole)
         self.held_limit = int(self.capacity * _HELD_SHARE)
         if self._pool.managed_bytes > self.capacity:
-            self._free_held()
+            self.free_held()
 
     @property
     def held_bytes(self) -> int:
@@ -123,7 +123,7 @@ class Pool:
         """Give the driver back all that no array needs."""
         self.tables.clear()
         gc.collect()
-        self._free_held()
+        self.free_held()
 
     def retry(self, what: str, action: Callable[[], Any]) -> Any:
         """A second try at something for which the driver had no memory."""
@@ -133,7 +133,8 @@ class Pool:
         except (cl.Error, MemoryError) as error:
             raise self._full(what) from error
 
-    def _free_held(self) -> None:
+    def free_held(self) -> None:
+        """Give the driver back the freed buffers alone, which is quick."""
         # A driver keeps a released buffer until the launches that use it have run.
         self._queue.finish()
         self._pool.free_held()
@@ -147,7 +148,7 @@ class Pool:
                 raise self._full(f"allocate {nbytes:,} bytes")
         held = self.held_bytes
         if held > self.held_limit or (held and pool.managed_bytes + nbytes > self.capacity):
-            self._free_held()
+            self.free_held()
 
     def _full(self, what: str) -> MemoryError:
         return MemoryError(

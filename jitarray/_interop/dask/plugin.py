@@ -150,7 +150,7 @@ def _trim(worker: Worker, device: Device) -> None:
     # This is the worker's event loop, which must wait for no task and no garbage collection.
     if worker.monitor.get_process_memory() > crowded and device.lock.acquire(blocking=False):
         try:
-            device.pool._free_held()
+            device.pool.free_held()
         finally:
             device.lock.release()
 
