@@ -1,11 +1,13 @@
 """Views write through, and laziness can't be observed."""
 
 import copy
+import signal
 
 import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._runtime.program import Kernel
 
 from .helpers import assert_same, compare, sample
 
@@ -186,3 +188,25 @@ def test_such_bytes_are_not_passed_on_by_kernels_that_only_move_or_reduce_them(d
     ]:
         assert_same(found.view("uint8"), expected.view("uint8"))
     assert int(xp.argmax(viewed)) == 1
+
+
+def test_ctrl_c_after_a_launch_that_overwrites_its_input_does_not_repeat_the_work(monkeypatch):
+    reusing = xp.asarray(np.zeros(5000, "int32")) + 1
+    target = xp.asarray(np.zeros(9, "int32"))
+    value = target[1:] + 1
+    launch = Kernel.launch
+
+    def interrupted(*arguments):
+        launch(*arguments)
+        signal.raise_signal(signal.SIGINT)
+
+    # A process in the background starts with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with monkeypatch.context() as patch:
+        patch.setattr(Kernel, "launch", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            xp.evaluate(reusing)
+        with pytest.raises(KeyboardInterrupt):
+            target[1:] = value
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert_same((reusing, value), (np.ones(5000, "int32"), np.ones(8, "int32")))

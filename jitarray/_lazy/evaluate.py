@@ -10,6 +10,7 @@ from .._runtime.memory import Block
 from . import choice, policy
 from .general_plan import GeneralPlan
 from .graph import Node, View, dependents
+from .interrupts import Uninterrupted
 from .tiling import Plan
 from .trace import Trace
 
@@ -61,19 +62,30 @@ def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = 
     if root.op is LOAD:
         return
     size = math.prod(root.shape)
-    if size:
-        trace = Trace(device, (root,))
-        later = trace.needed_later() if len(trace.operations) > 1 else []
-        outputs = choose_outputs(root, later, wanted) if later else [root]
-        reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS
-        spare = _spare_blocks(trace, outputs) if reuses else []
-        blocks = [_output_block(device, node, size, spare) for node in outputs]
-        plan_for(trace, outputs).launch(trace, blocks, 0)
-        for node in later:
-            node.runs += 1
+    if not size:
+        _store([root], [device.pool.allocate(0)], reason)
+        return
+    trace = Trace(device, (root,))
+    later = trace.needed_later() if len(trace.operations) > 1 else []
+    outputs = choose_outputs(root, later, wanted) if later else [root]
+    reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS
+    spare = _spare_blocks(trace, outputs) if reuses else []
+    offered = len(spare)
+    blocks = [_output_block(device, node, size, spare) for node in outputs]
+    plan = plan_for(trace, outputs)
+    for node in later:
+        node.runs += 1
+    if len(spare) == offered:
+        plan.launch(trace, blocks, 0)
+        _store(outputs, blocks, reason)
     else:
-        outputs, blocks = [root], [device.pool.allocate(0)]
-    strides = _layout.contiguous_strides(root.shape)
+        with Uninterrupted():
+            plan.launch(trace, blocks, 0)
+            _store(outputs, blocks, reason)
+
+
+def _store(outputs: Sequence[Node], blocks: Sequence[Block], reason: str) -> None:
+    strides = _layout.contiguous_strides(outputs[0].shape)
     for node, block in zip(outputs, blocks):
         # A reused block's readers were this kernel's own nodes.
         block.owner, block.origin, block.readers = node.owner, reason, []

@@ -85,8 +85,9 @@ class Node:
         self.block, self.strides, self.offset = block, strides, offset
         self.weight, self.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
         self.held = policy.SHARED_BYTES if block.shared else block.nbytes
-        block.readers.extend(self.users)
-        self.users = block.readers
+        # Ctrl-C can land after any call, so the only one comes last.
+        users, self.users = self.users, block.readers
+        block.readers.extend(users)
         return self
 
     def live_users(self) -> Iterator[Node]:
@@ -161,18 +162,19 @@ class Storage:
     __slots__ = ("__weakref__", "node")
 
     def __init__(self, node: Node) -> None:
-        self.node = node
         node.owner = ref(self)
         if node.op is LOAD:
             node.block.owner = node.owner
+        self.node = node
 
     def replace(self, node: Node) -> None:
         """Take new contents. Readers of the old ones keep them."""
         old = self.node
+        # In this order, Ctrl-C can't leave the contents without an owner.
+        Storage.__init__(self, node)
         old.owner = no_owner
         if old.op is LOAD:
             old.block.owner = no_owner
-        Storage.__init__(self, node)
 
 
 class View:

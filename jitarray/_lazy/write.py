@@ -6,6 +6,7 @@ from .._runtime.memory import Block
 from . import choice, policy
 from .evaluate import block_of, compute, trace_for_kernel
 from .graph import Node, View, dependents
+from .interrupts import Uninterrupted
 from .record import copy, copy_node, node_of
 from .trace import Trace, misalignment
 
@@ -54,10 +55,10 @@ def write(target: View, value: View, temporary: bool = False) -> None:
             taken = temporary and fits and node is value.storage.node
             storage.replace(node if taken else copy_node(device, node, target.dtype, target.shape))
         else:
-            _write_now(target, node, fits)
+            _write_now(target, node, fits, temporary)
 
 
-def _write_now(target: View, value: Node, fits: bool) -> None:
+def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
     block = release_readers(target, value)
     reads = Trace(device, (value,)).reads
@@ -75,9 +76,11 @@ def _write_now(target: View, value: Node, fits: bool) -> None:
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
     plan = choice.for_map(device, program, results, target.shape, tuple(trace.layouts), layout)
-    plan.launch(trace, [block], target.offset)
-
-    if value.inputs and any(read.block is block for read in trace.reads):
+    if temporary or not (value.inputs and any(read.block is block for read in trace.reads)):
+        plan.launch(trace, [block], target.offset)
+        return
+    with Uninterrupted():
+        plan.launch(trace, [block], target.offset)
         # The write may have changed the value's inputs, but the target now holds the value.
         load = Node(LOAD, target.dtype, target.shape).read_from(
             block, target.strides, target.offset
