@@ -35,10 +35,12 @@ def iota(
 
 def known_range(x: View) -> tuple[int, int] | None:
     """The least value and the one after the greatest, if `x` is a part of a pending `arange`."""
-    node = x.storage.node
-    if node.op is not IOTA or node.dtype is not x.dtype or not x.size:
-        return None
-    return _layout.extent(x.shape, x.strides, x.offset + node.offset)
+    # Another thread could compute the node, which resets its offset.
+    with x.device.lock:
+        node = x.storage.node
+        if node.op is not IOTA or node.dtype is not x.dtype or not x.size:
+            return None
+        return _layout.extent(x.shape, x.strides, x.offset + node.offset)
 
 
 def diagonal_numbers(device: Device, rows: int, columns: int) -> View:
