@@ -276,3 +276,10 @@ def test_a_clip_bound_past_the_dtype_does_not_cut_the_other_bound():
     x = xp.asarray([1, 200], dtype="uint8")
     assert_same(xp.clip(x, 300.5, 1000), [300.5, 300.5])
     assert_same(xp.clip(x, -1000, 1000), np.array([1, 200], "uint8"))
+
+
+def test_a_scalar_clip_bound_takes_the_dtype_of_all_three_operands():
+    def run(m, x, high):
+        return m.clip(x, 200, 300.5), m.clip(x, 0.1, high), m.clip(x, 200, high)
+
+    compare(None, run, sample(9, "int8"), sample(9, "float32"))

@@ -192,12 +192,16 @@ def where(condition: Any, chosen: Any, other: Any) -> View:
 def clip(x: View, low: Any, high: Any) -> View:
     """`x` kept within bounds, either of which may be None."""
     result = x
+    if x.dtype.kind in "iu":
+        # An integer past the dtype's range holds no element back, and may not fit it.
+        least, most = _dtypes.integer_range(x.dtype)
+        low = None if type(low) is int and low <= least else low
+        high = None if type(high) is int and high >= most else high
+    if x.dtype.kind in "biu" and type(low) in PYTHON_SCALARS and high is not None:
+        # The scalar takes the dtype of all three, which may be wider than that of `x`.
+        device, (_, low, high) = operands_of("clip", (x, low, high))
+        result = cast(x, common_dtype(device, (x, low, high)))
     for op, bound in (("maximum", low), ("minimum", high)):
-        if type(bound) is int and x.dtype.kind in "iu":
-            least, most = _dtypes.integer_range(x.dtype)
-            # Such a bound holds no element back, and may not fit the dtype.
-            if bound <= least if op == "maximum" else bound >= most:
-                continue
         if bound is not None:
             result = binary(op, result, bound)
     if result.dtype is x.dtype:
