@@ -91,6 +91,8 @@ class Reference:
         return Approximate(result.astype(x.dtype) if same_kind else result)
 
     def astype(self, x, dtype):
+        # Of repeated indices, NumPy keeps the one that comes last in memory.
+        x = x.copy(order="C")
         if x.dtype.kind == "f" and np.dtype(dtype).kind in "iu":
             return Approximate(x.astype(np.int64).astype(dtype), free=~(np.abs(_wide(x)) < 2**63))
         return x.astype(dtype)
