@@ -5,6 +5,7 @@ import json
 import statistics
 import time
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -158,7 +159,7 @@ def run_group(
     return {"versions": versions, "rows": records, "summary": summary}
 
 
-def every_group(gpu: bool, size: int, shrink: int) -> dict[str, list[Row]]:
+def every_group(gpu: bool, size: int, shrink: Fraction) -> dict[str, list[Row]]:
     groups = elementwise_rows.groups(size) | order_rows.groups(size)
     groups |= random_rows.groups(size, shrink) | algebra_rows.groups(gpu, shrink)
     groups |= workload_rows.groups(gpu, shrink) | dask_rows.groups(gpu, size)
@@ -168,7 +169,7 @@ def every_group(gpu: bool, size: int, shrink: int) -> dict[str, list[Row]]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("groups", nargs="*", help="the starts of groups' names; by default, all")
-    parser.add_argument("--shrink", type=int, default=1, help="divides every input's size")
+    parser.add_argument("--shrink", type=Fraction, default=1, help="divides sizes; 0.1 grows them")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each row and library")
     parser.add_argument("--output", type=Path, default=Path("benchmark.json"))
     options = parser.parse_args()

@@ -1,5 +1,7 @@
 """The rows on products, factorisations and transforms."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from .row import Random, Row
@@ -32,7 +34,7 @@ def _svd(name: str, a: Random) -> Row:
     return Row(name, lambda xp, a: xp.linalg.svd(a, full_matrices=False), (a,), invariant=rebuilt)
 
 
-def groups(gpu: bool, shrink: int) -> dict[str, list[Row]]:
+def groups(gpu: bool, shrink: Fraction) -> dict[str, list[Row]]:
     """The rows of each group, with about `shrink` times fewer elements than they are named for."""
     side = int(2048 / shrink**0.5)
     product_side = 2 * side if gpu else side

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ def _in_new_process(caches: str, *arguments: object) -> dict | None:
     return None if result.returncode else json.loads(result.stdout)
 
 
-def measure(row_name: str, others: list[peers.Library], device_type: str, shrink: int) -> dict:
+def measure(row_name: str, others: list[peers.Library], device_type: str, shrink: Fraction) -> dict:
     """A row's record, with our builds for each state of the cache."""
     record: dict = {"row": row_name, "ms": {}}
     for library in (peers.OURS, *others):
@@ -45,7 +46,7 @@ def measure(row_name: str, others: list[peers.Library], device_type: str, shrink
 def _first_call(name: str, row_name: str, device_type: str, shrink: str) -> dict:
     others = [] if name == peers.OURS.name else peers.installed(device_type, GROUP)
     (library,) = (each for each in (peers.OURS, *others) if each.name == name)
-    (rows,) = workload_rows.groups(device_type == "gpu", int(shrink)).values()
+    (rows,) = workload_rows.groups(device_type == "gpu", Fraction(shrink)).values()
     (row,) = (each for each in rows if each.name == row_name)
     generator = np.random.default_rng(0)
     # Starting the driver is part of the upload, for every library.

@@ -1,6 +1,7 @@
 """The rows on random numbers. Each library has its own stream, so the checks are statistical."""
 
 import math
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -37,7 +38,7 @@ def _is_normal(values):
     return np.asarray(values.shape)
 
 
-def groups(size: int, shrink: int) -> dict[str, list[Row]]:
+def groups(size: int, shrink: Fraction) -> dict[str, list[Row]]:
     """The group, with a fill of `size` elements. The points for pi are divided by `shrink`."""
     points = _POINTS // shrink
     rows = [

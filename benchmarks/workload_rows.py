@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from scipy import stats
@@ -99,7 +100,7 @@ def _row(name: str, work: Callable, *inputs: Blobs | Normal) -> Row:
     return Row(name, function, inputs, invariant=_each_scaled)
 
 
-def groups(gpu: bool, shrink: int) -> dict[str, list[Row]]:
+def groups(gpu: bool, shrink: Fraction) -> dict[str, list[Row]]:
     """The workloads on 100,000 rows for a CPU and 500,000 for a GPU, divided by `shrink`."""
     rows = max(1000, (500_000 if gpu else 100_000) // shrink)
     x, noise = Blobs(rows, 64), Normal((rows, 64))

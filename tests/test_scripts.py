@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from matplotlib.image import imread
 
-from benchmarks import first_run
+from benchmarks import crossover, first_run
 from conformance import runner, support
 
 ROOT = Path(__file__).parents[1]
@@ -66,6 +66,11 @@ def test_real_work_agrees_with_numpy_and_leaves_its_data_on_the_device(tmp_path)
     # Only LogisticRegression reads more than one value: its gradient, for SciPy's optimiser.
     assert [row["largest_download"] for row in rows if row["largest_download"] > 8] == [64 * 5 * 8]
     assert len(rows) == 8
+
+
+def test_the_crossover_is_the_size_from_which_we_never_lose():
+    assert crossover.from_size({1: 0.5, 2: 1.1, 4: 0.9, 8: 1.2, 16: 3}) == 8
+    assert crossover.from_size({1: 2, 2: 0.9}) is None
 
 
 def test_a_second_process_builds_nothing():
