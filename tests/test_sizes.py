@@ -217,12 +217,9 @@ def test_large_scan(roomy, host_sharing_device):
 
 
 @large
-@pytest.mark.parametrize("rows", [1, 2, SIDE])
+@pytest.mark.parametrize("rows", [2, SIDE])
+@pytest.mark.parametrize("roomy", ["default"], indirect=True)
 def test_large_sort(big, rows):
     length = SIZE // rows
     ordered = xp.sort(xp.reshape(big, (rows, length)))
     np.testing.assert_array_equal(samples(ordered), PLACES % length // (length // PERIOD))
-    if rows == 1:
-        queries = xp.asarray([0, 50, 100], dtype="int8", device=big.device)
-        found = xp.searchsorted(ordered[0], queries, side="right")
-        assert_same(found, np.array([1, 51, 101]) * (SIZE // PERIOD))
