@@ -26,9 +26,9 @@ def test_programs_agree_with_numpy_and_with_stepwise_evaluation(kind, count, flo
 def test_a_fault_is_found_and_its_report_fails_again(monkeypatch):
     with monkeypatch.context() as fault:
         fault.setattr(write, "dependents", lambda block: [])
-        with pytest.raises(ProgramFailed, match="fused") as failure:
+        with pytest.raises(ProgramFailed, match="elements differ") as failure:
             run_programs("general", 120, 0, Tally())
         script = str(failure.value).partition("\n\n")[2]
-        with pytest.raises(AssertionError, match="fused"):
+        with pytest.raises(AssertionError, match="elements differ"):
             exec(script)
     exec(script)
