@@ -9,6 +9,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 import mpmath
@@ -24,6 +25,11 @@ class Function(NamedTuple):
     bound: float = 4
 
 
+def _remainder(a: mpmath.mpf, b: mpmath.mpf) -> mpmath.mpf:
+    exact = Fraction(float(a)) % Fraction(float(b))
+    return mpmath.mpf(exact.numerator) / exact.denominator
+
+
 _SAME_NAME = "acos acosh asin asinh atan atanh cos cosh exp expm1 log log1p log10 sin sinh tan tanh"
 _SUBNORMALS = cl.device_fp_config.DENORM
 FUNCTIONS = {
@@ -33,6 +39,7 @@ FUNCTIONS = {
     **{name: Function(getattr(mpmath, name)) for name in _SAME_NAME.split()},
     "log2": Function(lambda x: mpmath.log(x, 2)),
     "atan2": Function(mpmath.atan2, 2),
+    "remainder": Function(_remainder, 2, 0.5),
     "hypot": Function(mpmath.hypot, 2),
     "pow": Function(mpmath.power, 2, 16),
     "logaddexp": Function(lambda a, b: max(a, b) + mpmath.log1p(mpmath.exp(-abs(a - b))), 2),
@@ -94,7 +101,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m conformance.accuracy", description=__doc__)
     parser.add_argument("--count", type=int, default=20_000, help="arguments for each function")
     count = parser.parse_args().count
-    devices = xp.__array_namespace_info__().devices()
+    # Naming a device's own family makes it run specialised kernels, with the widest vectors.
+    devices = [
+        xp.Device(device.handle, device.index, "gpu" if device.gpu_kernels else "cpu")
+        for device in xp.__array_namespace_info__().devices()
+    ]
     columns = {"float32": devices, "float64": [device for device in devices if device.has_float64]}
     header = [f"{device.platform}, {dtype}" for dtype in columns for device in columns[dtype]]
     print("| Function |", " | ".join(header), "|\n" + "|---" * (len(header) + 1) + "|")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import jitarray as xp
-from jitarray._runtime import disk_cache
+from jitarray._runtime import disk_cache, program
 
 from .helpers import assert_same, run_python, twin
 
@@ -40,6 +40,16 @@ def test_it_serves_and_heals(folder, damage):
     (path,) = folder.iterdir()
     path.write_bytes(damage(path.read_bytes()))
     assert [builds(), builds()] == [1, 0]
+
+
+def test_old_kernels_are_unloaded_and_come_back_without_a_build(folder, monkeypatch):
+    monkeypatch.setattr(program, "MAX_LOADED", 2)
+    x = xp.asarray([1, 2], device=twin("gpu"))
+    with xp.profile() as p:
+        for _ in range(2):
+            assert_same([x + x, -x, x * x], [[2, 4], [-1, -2], [1, 4]])
+    assert p.compiles == 3
+    assert sum(kernel._kernel is not None for kernel in x.device._kernels.values()) == 2
 
 
 def test_another_driver_version_builds_its_own(folder):

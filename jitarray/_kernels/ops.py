@@ -80,7 +80,7 @@ OPS: dict[str, Op] = {
     "trunc": _op(np.trunc, biu="{0}", f="trunc({0})"),
     "round": _op(np.rint, f="rint({0})", c="c_make{_}(rint({0}.re), rint({0}.im))"),
     "copysign": _op(np.copysign, f="copysign({0}, {1})"),
-    "nextafter": _op(np.nextafter, MODERATE, f="nextafter({0}, {1})"),
+    "nextafter": _op(np.nextafter, MODERATE, f="next_toward{_}({0}, {1})"),
     "hypot": _op(np.hypot, COSTLY, f="hypot({0}, {1})"),
     "atan2": _op(np.arctan2, COSTLY, f="atan2({0}, {1})"),
     "logaddexp": _op(np.logaddexp, 2 * COSTLY, f="logaddexp{_}({0}, {1})"),

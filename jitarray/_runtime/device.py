@@ -3,6 +3,7 @@
 import os
 import threading
 import weakref
+from collections import deque
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -67,6 +68,7 @@ class Device:
         self.lock: Any = threading.RLock()
         self.has_shared_blocks = False
         self._kernels: dict[str, Kernel] = {}
+        self.loaded_kernels: deque[Kernel] = deque()
         _opened.add(self)
 
     def __repr__(self) -> str:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .device import Device
 
 _CPU_ITEMS_PER_GROUP = 16
+# A loaded kernel takes about 2 MB on Intel. The oldest make way, and come back from the disk cache.
+MAX_LOADED = 512
 # Warning filters belong to the process, so two devices' builds must not swap them at once.
 _filters_lock = threading.Lock()
 _SIGNATURE = re.compile(r"kernel void (\w+)\(([^)]*)\)")
@@ -80,15 +82,24 @@ class Kernel:
     """The one kernel of a source text, built for a device."""
 
     def __init__(self, device: Device, source: str) -> None:
-        ((name, parameters),) = _SIGNATURE.findall(source)
-        self.device = device
+        ((self._name, parameters),) = _SIGNATURE.findall(source)
+        self.device, self._source = device, source
         # Sources open with a comment that says what they compute.
         self.label = source.partition("\n")[0].removeprefix("// ")
-        self._kernel = cl.Kernel(_build(device, source, self.label), name)
+        self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
+        self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
+        self._kernel: Any = None
+        self._load()
+
+    def _load(self) -> None:
+        kernel = cl.Kernel(_build(self.device, self._source, self.label), self._name)
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
-        dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
-        self._kernel.set_scalar_arg_dtypes(dtypes)
-        self._buffers = [k for k, dtype in enumerate(dtypes) if dtype is None]
+        kernel.set_scalar_arg_dtypes(self._dtypes)
+        loaded = self.device.loaded_kernels
+        self._kernel = kernel
+        loaded.append(self)
+        if len(loaded) > MAX_LOADED:
+            loaded.popleft()._kernel = None
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
@@ -102,6 +113,8 @@ class Kernel:
         sizes = (groups * group_size,), (group_size,)
         # Setting a kernel's arguments is not thread-safe.
         with device.lock:
+            if self._kernel is None:
+                self._load()
             shared = device.has_shared_blocks and _wait_for_shared(arguments)
             if counters.active:
                 self._launch_timed(sizes, values, nbytes, label or self.label)

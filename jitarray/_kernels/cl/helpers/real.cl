@@ -7,6 +7,12 @@ static T real_sign(T x)
     return x == (T)0 ? (T)0 : (isnan(x) ? x : copysign((T)1, x));
 }
 
+// Between the two zeros, Rusticl's nextafter gives the first.
+static T next_toward(T x, T y)
+{
+    return x == y ? y : nextafter(x, y);
+}
+
 // Converting a value out of range is undefined. Every device gives x86's answer here.
 static LONG to_signed(T x)
 {
