@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._runtime import backlog
 from jitarray._runtime.opencl import cl
 
 from .helpers import assert_same, run_python, sample, twin
@@ -79,9 +80,24 @@ def test_threads_move_arrays_both_ways(families, in_threads):
     assert in_threads(bounce) == list(range(THREADS))
 
 
-def test_the_queue_stays_short(monkeypatch):
-    device, markers, enqueue = twin(), [], cl.enqueue_marker
-    monkeypatch.setattr(cl, "enqueue_marker", lambda q: markers.append(enqueue(q)) or markers[-1])
+@pytest.fixture
+def markers(monkeypatch):
+    """The events that end each batch of launches."""
+    found, enqueue = [], cl.enqueue_marker
+    monkeypatch.setattr(cl, "enqueue_marker", lambda q: found.append(enqueue(q)) or found[-1])
+    return found
+
+
+def test_a_few_launches_on_large_arrays_fill_a_batch(markers, monkeypatch):
+    monkeypatch.setattr(backlog, "_BATCH_BYTES", {"cpu": 1 << 24, "gpu": 1 << 24})
+    x = xp.asarray(np.ones(1 << 20, "float32"), device=twin())
+    for _ in range(20):
+        xp.sum(x)
+    assert len(markers) >= 5
+
+
+def test_the_queue_stays_short(markers):
+    device = twin()
     slow = device.kernel("""// slow
         kernel void slow(global float *x, int n)
         { for (int i = 0; i < n; i++) x[0] = x[0] * 0.5f + 1; }""")

@@ -207,6 +207,8 @@ class Plan:
         # Filled in by the planner, which needs `loop` to generate the source.
         self.source = ""
         self.bytes_written = 0
+        # Counting the true traffic is too slow for each launch, and the backlog needs only a guess.
+        self._rough_bytes = 8 * size_of(every)
 
     @cached_property
     def _kernel(self) -> Kernel:
@@ -217,6 +219,6 @@ class Plan:
         geometry: Any = self._packed
         if self.loop.fields_in_buffer:
             geometry = transfer.upload(self.device, self.geometry)
-        nbytes = trace.bytes_read() + self.bytes_written if counters.active else 0
+        nbytes = trace.bytes_read() + self.bytes_written if counters.active else self._rough_bytes
         arguments = [geometry, *trace.arguments, *outputs, *scalars]
         self._kernel.launch(self.groups, self.device.group_size, arguments, nbytes)

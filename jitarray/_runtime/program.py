@@ -104,7 +104,7 @@ class Kernel:
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
     ) -> None:
-        """Queue `groups` work-groups. `nbytes` is the memory traffic that `profile` reports."""
+        """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog."""
         device = self.device
         values = [*arguments]
         for k in self._buffers:
