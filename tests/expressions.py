@@ -35,7 +35,7 @@ def lines(text):
     return [line.strip() for line in text.strip().splitlines()]
 
 
-def _run(code, names):
+def run_line(code, names):
     *statements, last = code.split("; ")
     exec("\n".join(statements), names)
     return eval(last, names)
@@ -58,7 +58,7 @@ def outcome(code, device=None):
     names = {name: xp.asarray(value, device=device) for name, value in INPUTS.items()}
     names |= {"np": np, "m": xp, "nd": INPUTS["y"].copy()}
     with xp.profile() as profile:
-        result = _run(code, names)
+        result = run_line(code, names)
     return result, names, profile
 
 
@@ -67,7 +67,7 @@ def check(code, downloads=0, device=None, agree=_agree):
     theirs = {name: value.copy() for name, value in INPUTS.items()}
     theirs |= {"np": np, "m": np, "nd": INPUTS["y"].copy()}
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        expected = _run(code, theirs)
+        expected = run_line(code, theirs)
     result, ours, profile = outcome(code, device)
     agree(result, expected)
     for name in INPUTS:

@@ -16,6 +16,7 @@ from jitarray._routines import radix
 from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
 
+from .expressions import run_line
 from .helpers import assert_same, run_python, sample, twin
 
 NVIDIA_ONLY = {"matmul/tensor.cl", "radix/ballot.cl", "radix/ballot_probe.cl"}
@@ -78,9 +79,7 @@ def _run(code, m, make):
         "index_add": xp.index_add if m is xp else _add_at,
         "rebuilt": lambda values, vectors: vectors * values @ vectors.T.conj(),
     }
-    *statements, last = code.split("; ")
-    exec("\n".join(statements), names)
-    return eval(last, names)
+    return run_line(code, names)
 
 
 def visit(stop, device):

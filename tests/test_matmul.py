@@ -179,8 +179,13 @@ def with_instruction(monkeypatch, definition):
     return device
 
 
-def templates_used(profile):
-    return {event.label.split()[0] for event in profile.events if "matmul/" in event.label}
+def compare_on_tensor_kernel(monkeypatch, kind, device, function, x):
+    """`compare`, with every product on the tensor cores' kernel in this kind of tile."""
+    monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
+    with xp.profile() as p:
+        compare(device, function, x)
+    used = {event.label.split()[0] for event in p.events if "matmul/" in event.label}
+    assert used == {"matmul/tensor"}
 
 
 @pytest.fixture
@@ -207,10 +212,8 @@ def test_tensor_cores(tensor_device, kind, dtype, monkeypatch):
         tall = m.reshape(x, (-1, 267))
         return *awkward_products(m, x), tall.T @ tall, x[:, :, :262].mT @ x[:, :, 5:].mT
 
-    monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
-    with xp.profile() as p:
-        compare(tensor_device, multiply, whole_numbers((9, 262, 267), dtype))
-    assert templates_used(p) == {"matmul/tensor"}
+    x = whole_numbers((9, 262, 267), dtype)
+    compare_on_tensor_kernel(monkeypatch, kind, tensor_device, multiply, x)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
@@ -231,10 +234,8 @@ def test_products_keep_the_whole_range(device, dtype):
 )
 def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatch):
     device = with_instruction(monkeypatch, MODEL)
-    monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
-    with xp.profile() as p:
-        compare(device, awkward_products, whole_numbers((2, 131, 134), dtype))
-    assert templates_used(p) == {"matmul/tensor"}
+    x = whole_numbers((2, 131, 134), dtype)
+    compare_on_tensor_kernel(monkeypatch, kind, device, awkward_products, x)
 
 
 @pytest.mark.parametrize("definition", ["#error refused", "#define MULTIPLY_BLOCKS(s, t, a, e, b)"])
