@@ -149,20 +149,63 @@ def test_a_child_forked_before_the_first_array_works():
     assert run_python(code).stdout == "[3 6]\n"
 
 
-@pytest.mark.parametrize("daemon", [False, True])
-def test_exit_with_work_still_queued(daemon):
-    code = f"""
-        import threading
-        x, queued = xp.arange(1 << 20, dtype=xp.float32), threading.Event()
-
-        def work(rounds):
-            for k in range(rounds):
-                x[1:] = xp.sin(x[1:])
-                if k == 100:
-                    queued.set()
-
-        threading.Thread(target=work, args=({10**9 if daemon else 101},), daemon={daemon}).start()
-        queued.wait()
+def test_exit_with_work_still_queued():
+    code = """
+        x = xp.arange(1 << 20, dtype=xp.float32)
+        for _ in range(100):
+            x[1:] = xp.sin(x[1:])
     """
     result = run_python(code)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "x[1:] = xp.sin(x[1:]); float(x[0])",
+        "xp.asarray(host).to_device(other)",
+        "xp.evaluate(xp.sin(x))",
+        "x.device.kernel(f'kernel void k(global int *x) {{ *x = {time.time_ns() % 10**9}; }}')",
+    ],
+    ids=["read", "move", "wait", "build"],
+)
+def test_exit_while_a_daemon_thread_is_in_the_driver(work):
+    code = f"""
+        import sys, threading, time
+        import numpy as np
+
+        host, begun = np.ones(1 << 22), threading.Event()
+        x = xp.asarray(host)
+        other = xp.Device(x.device.handle, x.device.index)
+
+        def work():
+            while True:
+                {work}
+                begun.set()
+
+        class Lingers:
+            # The thread comes back from the driver while Python is being taken down.
+            def __del__(self, sleep=time.sleep):
+                sleep(0.3)
+
+        sys.lingers = Lingers()
+        threading.Thread(target=work, daemon=True).start()
+        begun.wait()
+        time.sleep(0.02)
+    """
+    result = run_python(code)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_an_exit_handler_can_join_a_working_thread():
+    code = """
+        import atexit, threading
+
+        go = threading.Event()
+        thread = threading.Thread(target=lambda: go.wait() and print(x * 2), daemon=True)
+        atexit.register(lambda: (go.set(), thread.join(), print(x * 3)))
+        x = xp.asarray([1, 2])
+        thread.start()
+    """
+    result = run_python(code)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "[2 4]\n[3 6]\n", "")
