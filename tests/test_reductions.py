@@ -126,8 +126,22 @@ def test_a_long_float32_scan_stays_accurate(device):
     assert_same(xp.cumulative_sum(xp.asarray(x, device=device)), exact, tolerance=2)
 
 
-def test_computing_its_input_does_not_change_a_product(device):
-    factors = xp.asarray(sample((300, 70), "float32"), device=device).T * 0.01 + 1
-    before = xp.prod(factors, axis=1)
-    xp.evaluate(factors)
-    assert_same(xp.prod(factors, axis=1), before)
+@pytest.mark.parametrize(
+    ("noise", "fuses"),
+    [
+        (lambda x: x, True),
+        (lambda x: (x - x[0, 0]) * xp.sin(x), True),
+        (lambda x: x.T, False),
+        (lambda x: x - x[0], False),
+        (lambda x: xp.astype(xp.astype(x, xp.complex64) * x, xp.bool) * x, False),
+    ],
+)
+def test_computing_its_input_does_not_change_a_product(device, noise, fuses):
+    x = xp.asarray(sample((300, 700), "float32"), device=device)
+    for axis in (None, 1):
+        factors = noise(x) * 0.01 + 1
+        with xp.profile() as counts:
+            before = xp.prod(factors, axis=axis)
+        assert counts.peak_bytes < x.nbytes / 10 or not fuses
+        xp.evaluate(factors)
+        assert_same(xp.prod(factors, axis=axis), before)

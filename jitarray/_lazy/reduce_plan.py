@@ -1,6 +1,7 @@
 """Chooses the loop and the tiles of a reduction kernel."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -106,6 +107,17 @@ def _tile_across(device: Device, axes: Axes, width: int, may_split: bool) -> Til
         tile_rows = max(1, tile_steps // steps)
     tile_steps = max(tile_steps, _MIN_STEPS, divide_up(steps, _MAX_PARTS)) if may_split else steps
     return Tile(tile_rows, tile_steps, tile_lanes, across)
+
+
+def walks_as_if_stored(
+    device: Device, program: Program, shape: Shape, layouts: Sequence[Layout], dtype: DType
+) -> bool:
+    """Whether a reduction meets an expression's values in the order that it would once stored."""
+    stored = shape, _layout.contiguous_strides(shape), 0
+    kinds = [op for op, *_ in program if op in (LOAD, IOTA)]
+    moving = {(op, layout) for op, layout in zip(kinds, layouts) if math.prod(layout[0]) > 1}
+    widths = {tiling.vector_width(device, each, [dtype]) for each in (program, ((LOAD, dtype),))}
+    return moving == {(LOAD, stored)} and len(widths) == 1
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from .._lazy.general_plan import GeneralPlan
 from .._lazy.graph import Node, View, iota_node, load_node, over_block
 from .._lazy.record import copy, node_of
 from .._lazy.tiling import Plan, divide_up
+from .._lazy.trace import Trace
 from .._runtime.device import Device
 from .._runtime.memory import Block
 from .elementwise import apply, cast, floating, part, widened
@@ -73,6 +74,17 @@ def _run(
     return _run(device, states, (0,), Pass(*stage[:-1], True), results, scalars)
 
 
+def _settle_order(x: View) -> None:
+    """A product's roundings follow the order of its factors, which laziness must not change."""
+    node = x.storage.node
+    if x.whole and x.shape == node.shape:
+        trace = Trace(x.device, (node,))
+        program = tuple(trace.instructions)
+        if reduce_plan.walks_as_if_stored(x.device, program, x.shape, trace.layouts, x.dtype):
+            return
+    block_of(x, "its product was taken")
+
+
 def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1) -> View:
     """`x` reduced in its own dtype. With nothing to reduce, each result is `empty`."""
     device, searches = x.device, reducer.startswith("arg")
@@ -85,10 +97,9 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
     place = INT32 if over.elements < 2**31 else INT64
-    if reducer == "prod" and dtype.kind in "fc":
-        # Its roundings follow the order of the factors, which fused inputs would help to decide.
-        block_of(x, "its product was taken")
     with device.lock:
+        if reducer == "prod" and dtype.kind in "fc":
+            _settle_order(x)
         roots = [node_of(x)]
         if searches:
             roots.append(iota_node(place, x.shape, _place_strides(x.shape, over.axes)))
