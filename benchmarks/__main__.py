@@ -183,21 +183,15 @@ def main() -> None:
             parser.error(f"no group starts with {start!r}; they are {list(groups)}")
     bandwidth = copy_bandwidth(device, size, options.seconds)
     print(f"{device}: {size:,} elements, copies at {bandwidth:.0f} GB/s")
-    results = {
-        name: run_group(name, group, device.type, bandwidth, options)
-        for name, group in groups.items()
-        if name.lower().startswith(starts)
-    }
-    report = {
-        "device": device.identity,
-        "size": size,
-        "copy_gb_per_s": bandwidth,
-        "groups": results,
-    }
+    report = {"device": device.identity, "size": size, "copy_gb_per_s": bandwidth, "groups": {}}
     report["blas"] = [
         pool.get("architecture") for pool in threadpool_info() if pool["user_api"] == "blas"
     ]
-    options.output.write_text(json.dumps(report, indent=1), encoding="utf-8")
+    for name, group in groups.items():
+        if name.lower().startswith(starts):
+            report["groups"][name] = run_group(name, group, device.type, bandwidth, options)
+            # A run that is cut short keeps the groups that it finished.
+            options.output.write_text(json.dumps(report, indent=1), encoding="utf-8")
     draw_chart([report], options.output.with_suffix(".png"))
 
 
