@@ -1,11 +1,13 @@
 """The pool, its limit, and running out."""
 
 import gc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._runtime import transfer
 from jitarray._runtime.opencl import cl
 
 from .helpers import assert_same, twin
@@ -81,14 +83,15 @@ def test_garbage_is_collected_before_giving_up(device):
         gc.enable()
 
 
-def failing(function, times):
-    """`function`, but for its first calls, at which the driver has no memory."""
+def failing(function, times, status="MEM_OBJECT_ALLOCATION_FAILURE"):
+    """`function`, but for its first calls, at which the driver reports `status`."""
     left = iter(range(times))
+    kind = cl.MemoryError if status.startswith("MEM") else cl.RuntimeError
 
-    def call(*arguments):
+    def call(*arguments, **options):
         if next(left, None) is not None:
-            raise cl.MemoryError("MEM_OBJECT_ALLOCATION_FAILURE")
-        return function(*arguments)
+            raise kind(cl._cl._ErrorRecord("clTest", getattr(cl.status_code, status), ""))
+        return function(*arguments, **options)
 
     return call
 
@@ -117,3 +120,39 @@ def test_a_bad_limit_changes_nothing(device, limit, error):
     with pytest.raises(error, match="set_memory_limit"):
         xp.set_memory_limit(limit, device)
     assert xp.memory_stats(device).limit_bytes == MB
+
+
+@pytest.mark.parametrize(
+    "status", ["MEM_OBJECT_ALLOCATION_FAILURE", "OUT_OF_RESOURCES", "OUT_OF_HOST_MEMORY"]
+)
+@pytest.mark.parametrize(
+    ("function", "work"),
+    [("enqueue_copy", transfer.upload), ("Buffer", transfer.table),
+     ("enqueue_map_buffer", lambda device, host: xp.asarray(host).to_device(device))],
+)  # fmt: skip
+def test_a_transfer_without_memory_gets_one_more_try(device, monkeypatch, status, function, work):
+    real = getattr(cl, function)
+    monkeypatch.setattr(cl, function, failing(real, 1, status))
+    work(device, np.arange(3))
+    monkeypatch.setattr(cl, function, failing(real, 2, status))
+    with pytest.raises(MemoryError, match=status):
+        work(device, np.arange(3))
+
+
+def test_other_failures_are_not_blamed_on_memory(device):
+    allocate = failing(None, 2, "DEVICE_NOT_AVAILABLE")
+    device.pool._pool = SimpleNamespace(allocate=allocate, managed_bytes=0)
+    with pytest.raises(cl.Error, match="DEVICE_NOT_AVAILABLE"):
+        block(device, 1)
+
+
+def test_the_largest_array_fits_a_buffer_after_rounding(device):
+    pool = device.pool._pool
+    rounded = pool.alloc_size(pool.bin_number(device.pool.largest))
+    assert rounded <= device.handle.max_mem_alloc_size < 1.07 * device.pool.largest
+
+
+def test_a_device_without_64_bit_integers_fails_its_test(device):
+    device.handle = SimpleNamespace(profile="EMBEDDED_PROFILE", extensions="cl_khr_icd")
+    with pytest.raises(RuntimeError, match="no 64-bit integers"):
+        transfer.self_test(device)

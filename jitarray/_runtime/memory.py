@@ -12,6 +12,19 @@ from .opencl import cl, cl_tools
 # Freed buffers are kept, since fresh ones cost page faults or 140 µs. This caps their share of
 # the memory that we may use.
 _HELD_SHARE = 0.25
+# Drivers report a lack of memory in three ways, and only the first becomes a cl.MemoryError.
+_NO_MEMORY = (
+    cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE,
+    cl.status_code.OUT_OF_RESOURCES,
+    cl.status_code.OUT_OF_HOST_MEMORY,
+)
+
+
+def lacks_memory(error: Exception) -> bool:
+    """Whether freeing memory might mend what raised this."""
+    return (
+        error.code in _NO_MEMORY if isinstance(error, cl.Error) else isinstance(error, MemoryError)
+    )
 
 
 def no_owner() -> None:
@@ -70,7 +83,9 @@ class Pool:
         self._peak = 0
         # Blocks that are kept only to save making them again, such as the FFT's twiddles.
         self.tables: OrderedDict[Any, Any] = OrderedDict()
-        self.largest: int = queue.device.max_mem_alloc_size
+        # The pool asks the driver for the top of a size's bin, which must be within its limit too.
+        first_too_large = self._pool.bin_number(queue.device.max_mem_alloc_size + 1)
+        self.largest: int = self._pool.alloc_size(first_too_large - 1)
         self.set_limit(None)
 
     def set_limit(self, nbytes: int | None) -> None:
@@ -109,7 +124,9 @@ class Pool:
         try:
             # OpenCL has no empty buffers.
             buffer = pool.allocate(nbytes or 1)
-        except (cl.Error, MemoryError):
+        except (cl.Error, MemoryError) as error:
+            if not lacks_memory(error):
+                raise
             buffer = self.retry(f"allocate {nbytes:,} bytes", lambda: pool.allocate(nbytes or 1))
         block = Block(buffer, nbytes)
         if (used := pool.active_bytes) > self._peak:
@@ -125,13 +142,25 @@ class Pool:
         gc.collect()
         self.free_held()
 
+    def attempt(self, what: str, action: Callable[[], Any]) -> Any:
+        """Do something for which the driver may need memory."""
+        try:
+            return action()
+        except (cl.Error, MemoryError) as error:
+            if not lacks_memory(error):
+                raise
+        return self.retry(what, action)
+
     def retry(self, what: str, action: Callable[[], Any]) -> Any:
         """A second try at something for which the driver had no memory."""
         try:
             self.release()
             return action()
         except (cl.Error, MemoryError) as error:
-            raise self._full(what) from error
+            if not lacks_memory(error):
+                raise
+            # OUT_OF_RESOURCES has other causes too, so the driver's words stay in sight.
+            raise MemoryError(f"{self._full(what)} ({error})") from error
 
     def free_held(self) -> None:
         """Give the driver back the freed buffers alone, which is quick."""

@@ -1,7 +1,8 @@
 """Copies between the host and a device, and buffers that the two share."""
 
+import os
 import time
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,38 @@ from .opencl import cl
 _MOVED_BYTES = 64 << 20
 _INCREMENT = """// probe
 kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
+_HOST_CANNOT_READ = cl.mem_flags.HOST_NO_ACCESS | cl.mem_flags.HOST_WRITE_ONLY
+
+
+class HostBuffer(cl.Buffer):
+    """A buffer over an ndarray. pyopencl lets go of the ndarray even if kernels still use it."""
+
+    _queue: Any = None
+
+    def outlive_work_on(self, queue: Any) -> None:
+        """Our own launches on shared memory are waited for, but those of other code are not."""
+        self._queue, self._process = queue, os.getpid()
+
+    def __del__(self) -> None:
+        # A forked child would wait for ever.
+        if self._queue is not None and self._process == os.getpid():
+            self._queue.finish()
+
+
+def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
+    # A driver may put off finding a buffer's memory until this first use.
+    copy = partial(cl.enqueue_copy, device.queue, block.buffer, host, dst_offset=first)
+    device.pool.attempt("copy from the host", copy)
+
+
+def _readable(device: Device, block: Block, first: int, nbytes: int) -> tuple[Any, int]:
+    """A buffer and an offset at which the host may read a part of a block."""
+    block.wait_for_others()
+    if not (block.shared and block.buffer.flags & _HOST_CANNOT_READ):
+        return block.buffer, first
+    copy = device.pool.allocate(nbytes).buffer
+    cl.enqueue_copy(device.queue, copy, block.buffer, byte_count=nbytes, src_offset=first)
+    return copy, 0
 
 
 def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
@@ -23,7 +56,7 @@ def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
     with device.lock:
         block = device.pool.allocate(host.nbytes)
         if host.nbytes:
-            cl.enqueue_copy(device.queue, block.buffer, host)
+            _write(device, block, 0, host)
     counters.note("upload", device, time.perf_counter() - start, host.nbytes)
     return block
 
@@ -33,8 +66,8 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
     start = time.perf_counter()
     with device.lock:
         if host.nbytes:
-            block.wait_for_others()
-            cl.enqueue_copy(device.queue, host, block.buffer, src_offset=first)
+            buffer, first = _readable(device, block, first, host.nbytes)
+            cl.enqueue_copy(device.queue, host, buffer, src_offset=first)
     if counters.active:
         counters.note("download", device, time.perf_counter() - start, host.nbytes)
 
@@ -47,14 +80,17 @@ def move(source: Device, block: Block, first: int, nbytes: int, target: Device) 
     """
     start = time.perf_counter()
     copy = target.pool.allocate(nbytes)
-    block.wait_for_others()
     for done in range(0, nbytes, _MOVED_BYTES):
-        shape = (min(_MOVED_BYTES, nbytes - done),)
-        mapped: Any = cl.enqueue_map_buffer(
-            source.queue, block.buffer, cl.map_flags.READ, first + done, shape, np.dtype("u1")
-        )[0]
+        size = min(_MOVED_BYTES, nbytes - done)
+        buffer, offset = _readable(source, block, first + done, size)
+        part = (buffer, cl.map_flags.READ, offset, (size,), np.dtype("u1"))
+        mapping = partial(cl.enqueue_map_buffer, source.queue, *part)
+        mapped = source.pool.attempt("map an array to move it", mapping)[0]
         with mapped.base:
-            cl.enqueue_copy(target.queue, copy.buffer, mapped, dst_offset=done)
+            _write(target, copy, done, mapped)
+    if block.shared:
+        # Unmapping is only queued, and another queue must not write a buffer that is still mapped.
+        source.queue.finish()
     counters.note("move", target, time.perf_counter() - start, nbytes)
     return copy
 
@@ -62,15 +98,17 @@ def move(source: Device, block: Block, first: int, nbytes: int, target: Device) 
 def table(device: Device, host: np.ndarray[Any, Any]) -> Any:
     """A small buffer that describes a launch. Unlike an upload, it waits for no queued work."""
     flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-    return cl.Buffer(device.context, flags, hostbuf=host)
+    create = partial(cl.Buffer, device.context, flags, hostbuf=host)
+    return device.pool.attempt("describe a launch", create)
 
 
 def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
     """A block over the memory of a contiguous, non-empty array."""
     access = cl.mem_flags.READ_WRITE if host.flags.writeable else cl.mem_flags.READ_ONLY
+    create = partial(HostBuffer, device.context, access | cl.mem_flags.USE_HOST_PTR, hostbuf=host)
     with device.lock:
         device.pool.check_fits(host.nbytes)
-        buffer = cl.Buffer(device.context, access | cl.mem_flags.USE_HOST_PTR, hostbuf=host)
+        buffer = device.pool.attempt("share host memory", create)
     block = exposed(device, buffer, host.nbytes)
     block.host = host
     return block
@@ -101,6 +139,9 @@ def shares_host_memory(device: Device) -> bool:
 
 def self_test(device: Device) -> None:
     """Build and run a kernel, since a driver may list a device that can do neither."""
+    handle = device.handle
+    if handle.profile == "EMBEDDED_PROFILE" and "cles_khr_int64" not in handle.extensions:
+        raise RuntimeError("it has no 64-bit integers, which jitarray's kernels need")
     host = np.array([1, 2], np.uint8)
     with counters.paused():
         block = upload(device, host)
