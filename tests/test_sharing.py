@@ -107,11 +107,15 @@ def test_a_gpu_gives_the_host_only_copies(gpu):
         xp.asarray(np.ones(3), device=gpu, copy=False)
 
 
+def tensor_in(capsule):
+    return dlpack._Tensor.from_address(dlpack._capsule_pointer(capsule, b"dltensor"))
+
+
 def test_a_gpu_exports_its_opencl_buffer(gpu):
     x = xp.arange(10.0, device=gpu)
     before = x + 0
     capsule = x[2::3].__dlpack__()
-    tensor = dlpack._Tensor.from_address(dlpack._capsule_pointer(capsule, b"dltensor"))
+    tensor = tensor_in(capsule)
     assert (tensor.device_type, tensor.byte_offset) == (4, 16)
     assert [ctypes.c_int64.from_address(at).value for at in (tensor.shape, tensor.strides)] == [
         3,
@@ -119,3 +123,46 @@ def test_a_gpu_exports_its_opencl_buffer(gpu):
     ]
     cl.enqueue_copy(gpu.queue, cl.Buffer.from_int_ptr(tensor.data), np.array([-1.0]), dst_offset=16)
     assert_same((x[2], before[2]), (-1.0, 2.0))
+
+
+@pytest.mark.parametrize("copy", [None, False, True])
+def test_an_empty_export_has_no_data_pointer(host_sharing_device, gpu, copy):
+    for device in (host_sharing_device, gpu):
+        capsule = xp.ones((4, 3), device=device)[2:2].__dlpack__(copy=copy)
+        assert (tensor_in(capsule).data, tensor_in(capsule).byte_offset) == (None, 0)
+    assert np.from_dlpack(xp.ones((0, 3)), copy=copy).shape == (0, 3)
+
+
+def test_an_old_consumer_gets_a_copy_of_a_read_only_buffer(gpu):
+    x = xp.broadcast_to(xp.arange(2.0, device=gpu), (3, 2))
+    capsule, host = x.__dlpack__(), np.empty((3, 2))
+    cl.enqueue_copy(gpu.queue, host, cl.Buffer.from_int_ptr(tensor_in(capsule).data))
+    assert_same(x, host)
+    with pytest.raises(BufferError):
+        x.__dlpack__(copy=False)
+
+
+class OldProducer:
+    """Has the `__dlpack__` of the standards before 2023."""
+
+    def __init__(self, host, device_type):
+        self.host, self.device_type = host, device_type
+
+    def __dlpack__(self, *, stream=None):
+        return self.host.__dlpack__()
+
+    def __dlpack_device__(self):
+        return self.device_type, 0
+
+
+@pytest.mark.parametrize("device_type", [1, 3], ids=["plain", "pinned"])
+def test_dlpack_from_an_old_producer(host_sharing_device, device_type):
+    host = np.zeros(2)
+    copied, shared = (xp.from_dlpack(OldProducer(host, device_type), copy=c) for c in (None, False))
+    host += 1
+    assert_same((copied, shared), (np.zeros(2), host))
+
+
+def test_dlpack_does_not_drop_a_mask():
+    with pytest.raises(TypeError, match="from_dlpack: masked arrays"):
+        xp.from_dlpack(np.ma.array([1, 2], mask=[False, True]))

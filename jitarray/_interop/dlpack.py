@@ -57,14 +57,24 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c
 )
 
 
+def _has_flags(max_version: Any) -> bool:
+    """Whether a consumer knows DLPack 1, whose tensors can be marked read-only or copied."""
+    return max_version is not None and max_version[0] >= 1
+
+
 def _capsule(array: host.HostArray, max_version: Any, copied: bool) -> tuple[Any, _Tensor]:
     """NumPy's capsule for an array, and the tensor inside it."""
     capsule = array.__dlpack__(max_version=max_version)
-    if max_version is None or max_version[0] < 1:
-        return capsule, _Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
-    managed = _VersionedTensor.from_address(_capsule_pointer(capsule, b"dltensor_versioned"))
-    managed.flags |= _IS_COPIED * copied
-    return capsule, managed.tensor
+    if _has_flags(max_version):
+        managed = _VersionedTensor.from_address(_capsule_pointer(capsule, b"dltensor_versioned"))
+        managed.flags |= _IS_COPIED * copied
+        tensor = managed.tensor
+    else:
+        tensor = _Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    if not array.size:
+        # DLPack asks for this, and NumPy leaves it out.
+        tensor.data = None
+    return capsule, tensor
 
 
 def dlpack_device(device: Device) -> tuple[int, int]:
@@ -85,7 +95,7 @@ def _export_buffer(view: View, max_version: Any, copied: bool) -> Any:
     stand_in = np.asarray(SimpleNamespace(__array_interface__=interface, block=block))
     capsule, tensor = _capsule(stand_in, max_version, copied)
     tensor.device_type, tensor.device_id = dlpack_device(view.device)
-    tensor.byte_offset = view.offset * itemsize
+    tensor.byte_offset = view.offset * itemsize if view.size else 0
     return capsule
 
 
@@ -100,10 +110,27 @@ def export(view: View, stream: Any, max_version: Any, dl_device: Any, copy: bool
             return _capsule(host.to_host(view), max_version, True)[0]
         if reason := sharing.obstacle(view.device):
             raise BufferError(f"__dlpack__: copy=False is impossible, since {reason}")
-        return _capsule(sharing.to_shared_host(view), max_version, False)[0]
+        return _capsule(sharing.to_shared_host(view, BufferError), max_version, False)[0]
     if target != own:
         raise BufferError(f"__dlpack__: can't export from {view.device} to DLPack device {target}")
+    if copy is None:
+        copy = not view.writable and not _has_flags(max_version)
     return _export_buffer(copy_of(view) if copy else view, max_version, bool(copy))
+
+
+def _on_host(x: Any, copy: bool | None) -> host.HostArray:
+    """An ndarray with a producer's data, over the same memory where that is possible."""
+    if isinstance(x, np.ma.MaskedArray):
+        # Its capsule would leave the mask out, so let it meet the usual refusal.
+        return host.host_array("from_dlpack", x)
+    options: dict[str, Any] = {"copy": False} if copy is False else {}
+    if x.__dlpack_device__()[0] != DeviceType.CPU:
+        options["device"] = "cpu"
+    try:
+        return np.from_dlpack(x, **options)
+    except TypeError:
+        # Producers older than the 2023 standard take neither option, and never copy.
+        return np.from_dlpack(x)
 
 
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:
@@ -120,10 +147,7 @@ def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = 
     if not hasattr(x, "__dlpack__"):
         raise AttributeError(f"from_dlpack: a {type(x).__name__} has no __dlpack__ method")
     target = checked_device("from_dlpack", device)
-    on_host = x.__dlpack_device__()[0] == DeviceType.CPU
-    # Producers older than the 2023 standard take no device, so name one only where it is needed.
-    options: dict[str, Any] = {} if on_host else {"device": "cpu"}
-    data = np.from_dlpack(x, copy=False if copy is False else None, **options)
+    data = _on_host(x, copy)
     if copy is not False:
         return Array(host.from_host("from_dlpack", data, None, target))
     if reason := sharing.obstacle(target, data):

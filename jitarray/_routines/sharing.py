@@ -41,13 +41,19 @@ def from_shared_host(device: Device, host: HostArray) -> View:
     return view.restride(host.shape, strides, -first, host.flags.writeable)
 
 
+def _wait_for_users(device: Device, block: Block) -> None:
+    """Let the work that any code has queued on a block end."""
+    block.wait_for_others()
+    device.finish()
+
+
 def _rehouse(view: View, block: Block) -> Block:
     node = view.storage.node
     view.storage.replace(load_node(block, node.dtype, node.shape))
     return block
 
 
-def to_shared_host(view: View) -> HostArray:
+def to_shared_host(view: View, refusal: type[Exception] = ValueError) -> HostArray:
     """An ndarray over a view's memory. Its storage moves to host memory the first time."""
     device = view.device
     if not view.size:
@@ -55,11 +61,12 @@ def to_shared_host(view: View) -> HostArray:
     with device.lock:
         block = block_of(view, "it was shared with the host")
         if block.shared and block.host is None:
-            raise ValueError("copy=False is impossible, since other OpenCL code has the buffer")
+            raise refusal("copy=False is impossible, since other OpenCL code has the buffer")
         if block.host is None:
             memory = np.empty(block.nbytes, np.uint8)
             transfer.download(device, block, 0, memory)
             block = _rehouse(view, transfer.share(device, memory))
+        _wait_for_users(device, block)
     result = strided(block.host, view, view.offset)
     if not view.writable:
         result.flags.writeable = False
@@ -71,7 +78,7 @@ def to_shared_buffer(view: View) -> Block:
     device = view.device
     with device.lock:
         block = release_readers(view)
-        device.finish()
+        _wait_for_users(device, block)
         if block.shared:
             return block
         return _rehouse(view, transfer.exposed(device, block.buffer, block.nbytes))
@@ -99,9 +106,11 @@ def from_pyopencl(name: str, array: Any) -> View:
     shape, itemsize = _layout.checked_shape(name, array.shape), dtype.itemsize
     if not array.size:
         return allocate(device, dtype, shape)
-    if dtype != array.dtype or any(n % itemsize for n in (array.offset, *array.strides)):
-        raise ValueError(f"{name}: the elements must be aligned and in native byte order")
     block = foreign.block_of_array(name, device, array)
+    aligned = block.host is None or not block.host.ctypes.data % dtype.alignment
+    aligned = aligned and not any(n % itemsize for n in (array.offset, *array.strides))
+    if dtype != array.dtype or not aligned:
+        raise ValueError(f"{name}: the elements must be aligned and in native byte order")
     strides, offset = (
         tuple(int(n) // itemsize for n in array.strides),
         int(array.offset) // itemsize,
