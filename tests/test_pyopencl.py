@@ -7,7 +7,7 @@ import pytest
 
 import jitarray as xp
 
-from .helpers import LAYOUTS, assert_same, sample
+from .helpers import LAYOUTS, assert_same, sample, twin
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
 
@@ -19,7 +19,17 @@ SOURCE = """kernel void count_up(global int *x, int rounds) {
 
 def count_up(array, rounds):
     kernel = cl.Kernel(cl.Program(array.context, SOURCE).build(), "count_up")
-    kernel(array.queue, array.shape, None, array.data, np.int32(rounds))
+    return kernel(array.queue, array.shape, None, array.data, np.int32(rounds))
+
+
+def has_run(event):
+    return event.command_execution_status == cl.command_execution_status.COMPLETE
+
+
+def in_buffer(queue, host, flags):
+    """A pyopencl array like `host`, in a buffer that is made from it with these flags."""
+    buffer = cl.Buffer(queue.context, flags, hostbuf=host)
+    return cl_array.Array(queue, host.shape, host.dtype, data=buffer)
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +116,66 @@ def test_what_cannot_be_shared_is_refused(own_queue):
         xp.to_pyopencl(xp.broadcast_to(xp.ones(1), (3,)))
     with pytest.raises(ValueError, match="copy=False is impossible"):
         np.asarray(xp.from_pyopencl(theirs), copy=False)
+    with pytest.raises(BufferError, match="copy=False is impossible"):
+        xp.from_pyopencl(theirs).__dlpack__(dl_device=(1, 0), copy=False)
+    unreadable = cl.mem_flags.WRITE_ONLY | cl.mem_flags.COPY_HOST_PTR
+    with pytest.raises(ValueError, match="WRITE_ONLY"):
+        xp.from_pyopencl(in_buffer(own_queue, np.zeros(4, "int32"), unreadable))
+    odd = np.zeros(17, "uint8")[1:].view("int32")
+    with pytest.raises(ValueError, match="must be aligned"):
+        xp.from_pyopencl(in_buffer(own_queue, odd, cl.mem_flags.USE_HOST_PTR))
+
+
+@pytest.mark.parametrize("flag", ["HOST_NO_ACCESS", "HOST_WRITE_ONLY"])
+def test_a_buffer_that_the_host_may_not_read(own_queue, flag):
+    host, flags = np.arange(6), getattr(cl.mem_flags, flag) | cl.mem_flags.COPY_HOST_PTR
+    x = xp.from_pyopencl(in_buffer(own_queue, host, flags))
+    assert_same((x[2:], x[::2], x[1:].to_device(twin())), (host[2:], host[::2], host[1:]))
+
+
+def test_a_buffer_over_host_memory_may_start_anywhere(host_sharing_device, device):
+    host = np.arange(8193, dtype="float32")[1:]
+    x = xp.from_pyopencl(in_buffer(device.queue, host, cl.mem_flags.USE_HOST_PTR))
+    assert_same(x * x, host * host)
+    assert np.shares_memory(x, host)
+
+
+@pytest.mark.parametrize("share", [np.asarray, np.from_dlpack])
+def test_sharing_with_the_host_waits_for_a_users_kernel(host_sharing_device, share):
+    x = xp.asarray(np.zeros(100, "int32"), copy=False)
+    event = count_up(xp.to_pyopencl(x), 100_000)
+    share(x, copy=False)
+    assert has_run(event)
+
+
+def test_exporting_a_buffer_waits_for_a_users_queue():
+    gpu = twin()
+    gpu.type = "gpu"
+    theirs = cl_array.to_device(cl.CommandQueue(gpu.context), np.zeros(100, "int32"))
+    x = xp.from_pyopencl(theirs)
+    event = count_up(theirs, 100_000)
+    x.__dlpack__()
+    assert has_run(event)
+
+
+def test_host_memory_outlives_a_users_kernel(host_sharing_device):
+    theirs = xp.to_pyopencl(xp.asarray(np.zeros(100, "int32"), copy=False))
+    kernel = cl.Kernel(cl.Program(theirs.context, SOURCE).build(), "count_up")
+    event = kernel(theirs.queue, theirs.shape, None, theirs.data, np.int32(100_000))
+    del theirs
+    assert has_run(event)
+
+
+def test_a_move_leaves_a_shared_buffer_unmapped(own_queue):
+    theirs = cl_array.to_device(own_queue, np.arange(6))
+    xp.from_pyopencl(theirs).to_device(twin())
+    assert theirs.data.map_count == 0
+
+
+def test_a_with_block_on_the_lent_queue_leaves_ours_open():
+    x = xp.ones(3, dtype=xp.int32, device=twin())
+    with xp.to_pyopencl(x).queue:
+        pass
+    event = count_up(xp.to_pyopencl(x), 1_000_000)
+    xp.evaluate(x)
+    assert has_run(event)

@@ -37,8 +37,13 @@ def block_of_array(name: str, device: Device, array: Any) -> Block:
     buffer = array.base_data
     if not isinstance(array.base_data, cl.MemoryObjectHolder):
         raise TypeError(f"{name}: needs an array in a buffer, not in a {type(buffer).__name__}")
+    if buffer.flags & cl.mem_flags.WRITE_ONLY:
+        raise ValueError(f"{name}: the buffer is WRITE_ONLY, so no kernel may read it")
     array.finish()
     block = transfer.exposed(device, buffer, buffer.get_info(cl.mem_info.SIZE))
+    if buffer.flags & cl.mem_flags.USE_HOST_PTR:
+        # Unlike a driver's own memory, this may not be aligned for vectors.
+        block.host = buffer.get_host_array(block.nbytes, "u1")
     if array.queue is not None and array.queue != device.queue:
         block.other_queue = array.queue
     return block
@@ -52,4 +57,8 @@ def array_over(device: Device, block: Block, **layout: Any) -> Any:
     """A pyopencl array on the queue that outside code uses for this block."""
     from pyopencl.array import Array
 
-    return Array(block.other_queue or device.queue, data=block.buffer, **layout)
+    if isinstance(block.buffer, transfer.HostBuffer):
+        block.buffer.outlive_work_on(block.other_queue or device.queue)
+    # A second object for our queue: after a `with` block on one, its `finish` does nothing.
+    queue = block.other_queue or cl.CommandQueue.from_int_ptr(device.queue.int_ptr)
+    return Array(queue, data=block.buffer, **layout)
