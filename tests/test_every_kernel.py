@@ -15,6 +15,7 @@ from jitarray._kernels import source
 from jitarray._routines import radix
 from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
+from jitarray._runtime import transfer
 
 from .expressions import run_line
 from .helpers import assert_same, run_python, sample, twin
@@ -103,6 +104,20 @@ def test_the_general_kernel(family, stop):
     device = twin(family)
     device.uses_general_kernel = twin().uses_general_kernel
     visit(stop, device)
+
+
+def test_solvers_on_shared_memory_with_the_least_alignment(host_sharing_device):
+    if not transfer.shares_host_memory(host_sharing_device):
+        pytest.skip("this driver keeps a copy of host memory")
+    dtype = np.dtype("complex128" if host_sharing_device.has_float64 else "complex64")
+    memory = np.zeros(51, np.finfo(dtype).dtype)
+    # NumPy aligns only the parts of a complex number. PoCL crashes on a whole one that isn't.
+    start = 0 if memory.ctypes.data % dtype.itemsize else 1
+    a = memory[start : start + 50].view(dtype).reshape(5, 5)
+    a[...] = 9 * np.eye(5) + 1
+    x = xp.asarray(a, copy=False)
+    result = xp.linalg.cholesky(x), xp.linalg.solve(x.T, x)
+    assert_same(result, (np.linalg.cholesky(a), np.eye(5, dtype=dtype)), tolerance=64)
 
 
 def test_draws(device):

@@ -19,7 +19,11 @@ _LINE_BYTES = 64
 
 def read(view: View) -> list[Any]:
     """The block, offset and strides by which a kernel reads a view."""
-    return [block_of(view, REASON), view.offset, *view.strides]
+    block = block_of(view, REASON)
+    # Kernels load a complex number as one aligned vector, but NumPy aligns only its parts.
+    if block.host is not None and block.host.ctypes.data % view.dtype.itemsize:
+        return read(copy(view))
+    return [block, view.offset, *view.strides]
 
 
 def overwritten(view: View) -> list[Any]:
