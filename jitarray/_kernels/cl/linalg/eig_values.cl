@@ -20,6 +20,6 @@ kernel void eig_values(
     if (opens || closes) {
         const Roots roots = roots_of(pair_at(h, ld, opens ? k : k - 1));
         values[2 * id] = real_part(roots.first);
-        values[2 * id + 1] = opens ? roots.imaginary : -roots.imaginary;
+        values[2 * id + 1] = opens ? roots.height : -roots.height;
     }
 }

@@ -12,9 +12,9 @@ static Pair pair_at(global const Number *h, long ld, int k)
 typedef struct {
     // The second is the one nearer to d. (lead, c) is an eigenvector of the first.
     Number first, second, lead;
-    // Whether a real block has the eigenvalues first + i imaginary and first - i imaginary instead.
+    // Whether a real block has the eigenvalues first + i height and first - i height instead.
     bool conjugates;
-    Real imaginary;
+    Real height;
 } Roots;
 
 static Roots roots_of(Pair p)
@@ -35,7 +35,7 @@ static Roots roots_of(Pair p)
     Number root = sqrt(fabs(square));
     r.conjugates = square < 0;
 {% endif %}
-    r.imaginary = r.conjugates ? real_part(root) / scale : 0;
+    r.height = r.conjugates ? real_part(root) / scale : 0;
     if (real_part(times(conjugate(gap), root)) < 0)
         root = -root;
     r.lead = r.conjugates ? half_gap : (gap + root) / scale;

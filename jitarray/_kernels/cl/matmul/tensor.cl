@@ -11,9 +11,9 @@
 #define ACROSS {{ wide // 8 }}
 // The padding and the skew spread a row, a column and a block of 4 x 4 over all memory banks.
 #define SPOT(k, at, size) ((k) * (size + 4) + (k) / 4 * (16 / DEPTH) + (at))
-// A warp adds the product of 16 x 4 and 4 x 8 elements to its sums. Item 4 * quad + member gives
-// a[quad][member], a[quad + 8][member] and b[member][quad]. It holds columns 2 * member and
-// 2 * member + 1 of rows quad and quad + 8.
+// A warp adds the product of 16 x 4 and 4 x 8 elements to its sums. Item 4 * crew + member gives
+// a[crew][member], a[crew + 8][member] and b[member][crew]. It holds columns 2 * member and
+// 2 * member + 1 of rows crew and crew + 8.
 {% raw %}
 #define MULTIPLY_BLOCKS(above, below, a_above, a_below, b) asm volatile( \
     "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};" \
@@ -58,9 +58,9 @@
 {
     local double a_tile[2][DEPTH * {{ rows + 4 }}], b_tile[2][DEPTH * {{ columns + 4 }}];
 {% include "matmul/tile.cl" %}
-    const uint id = get_local_id(0), warp = id / 32, quad = id % 32 / 4, member = id % 4;
-    const int y = warp / {{ warps_across }} * {{ high }} + quad, x = warp % {{ warps_across }} * {{ wide }};
-    const int a_first = SPOT(member, y, {{ rows }}), b_first = SPOT(member, x + quad, {{ columns }});
+    const uint id = get_local_id(0), warp = id / 32, crew = id % 32 / 4, member = id % 4;
+    const int y = warp / {{ warps_across }} * {{ high }} + crew, x = warp % {{ warps_across }} * {{ wide }};
+    const int a_first = SPOT(member, y, {{ rows }}), b_first = SPOT(member, x + crew, {{ columns }});
     double sums[DOWN][ACROSS][2] = { { {0} } }, a_held[2][DOWN], b_held[2][ACROSS];
     T next_a[{{ rows * depth // group }}], next_b[{{ columns * depth // group }}];
     int unread = length, side = 1;
