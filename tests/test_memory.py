@@ -96,15 +96,16 @@ def failing(function, times, status="MEM_OBJECT_ALLOCATION_FAILURE"):
     return call
 
 
-def test_a_launch_without_memory_gets_one_more_try(device):
+@pytest.mark.parametrize("status", ["MEM_OBJECT_ALLOCATION_FAILURE", "OUT_OF_RESOURCES"])
+def test_a_launch_without_memory_gets_one_more_try(device, status):
     x = xp.asarray([1, 2], device=device)
     xp.evaluate(x + 1)
     (kernel,) = device._kernels.values()
-    launch, kernel._kernel = kernel._kernel, failing(kernel._kernel, 1)
+    launch, kernel._kernel = kernel._kernel, failing(kernel._kernel, 1, status)
     block(device, 4)
     assert_same(x + 1, [2, 3])
     assert xp.memory_stats(device).cached_bytes < MB
-    kernel._kernel, y = failing(launch, 2), x + 2
+    kernel._kernel, y = failing(launch, 2, status), x + 2
     with pytest.raises(MemoryError, match="can't launch"):
         xp.evaluate(y)
     assert_same(y, [3, 4])

@@ -15,7 +15,7 @@ import numpy as np
 
 from . import counters, disk_cache
 from .adapt import adapted
-from .memory import Block
+from .memory import Block, lacks_memory
 from .opencl import cl
 
 if TYPE_CHECKING:
@@ -125,11 +125,15 @@ class Kernel:
                 backlog.catch_up(nbytes)
             try:
                 self._kernel(device.queue, *sizes, *values)
-            except cl.MemoryError:
+            except cl.Error as error:
+                if not lacks_memory(error):
+                    raise
                 again = partial(self._kernel, device.queue, *sizes, *values)
                 device.pool.retry(f"launch {self.label!r}", again)
-            if shared:
-                device.queue.finish()
+            finally:
+                # Also after Ctrl-C, or the kernel could go on writing memory that the user sees.
+                if shared:
+                    device.queue.finish()
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
         """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
@@ -142,7 +146,10 @@ class Kernel:
         self, sizes: tuple[Any, Any], values: list[Any], nbytes: int, label: str
     ) -> None:
         self.device.queue.finish()
-        event = self._kernel(self.device.timed_queue, *sizes, *values)
-        event.wait()
+        launch = partial(self._kernel, self.device.timed_queue, *sizes, *values)
+        try:
+            event = self.device.pool.attempt(f"launch {self.label!r}", launch)
+        finally:
+            self.device.timed_queue.finish()
         seconds = (event.profile.end - event.profile.start) * 1e-9
         counters.note("launch", self.device, seconds, nbytes, label)
