@@ -30,6 +30,22 @@ def test_the_device_setting():
     assert device.name in message
 
 
+def test_a_device_that_fails_a_query_does_not_hide_the_others():
+    code = """
+        from types import SimpleNamespace
+        from jitarray._runtime.opencl import cl
+
+        class Mute:
+            def __getattr__(self, name):
+                raise cl.LogicError(cl._cl._ErrorRecord("clGetDeviceInfo", -30, ""))
+
+        real = cl.get_platforms()
+        cl.get_platforms = lambda: [SimpleNamespace(get_devices=lambda: [Mute()]), *real]
+        print(xp.asarray([1, 2]) * 3)
+    """
+    assert run_python(code).stdout == "[3 6]\n"
+
+
 def test_no_device_says_what_to_install(tmp_path):
     message = run_python("xp.ones(1)", OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="").stderr
     assert "Found: none" in message

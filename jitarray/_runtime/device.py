@@ -43,7 +43,8 @@ class Device:
         # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
         # in the general kernel, and builds quickly enough to do without it.
         self.uses_general_kernel = family is None and self.platform != "rusticl"
-        largest_group = 1 << (handle.max_work_group_size.bit_length() - 1)
+        most_items = min(handle.max_work_group_size, handle.max_work_item_sizes[0])
+        largest_group = 1 << (most_items.bit_length() - 1)
         self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
 
         # What a built binary depends on. One CPU name can stand for several instruction sets.

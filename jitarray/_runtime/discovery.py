@@ -69,14 +69,17 @@ def _rank(handle: Any) -> tuple[bool, ...]:
 def _listed() -> tuple[int, tuple[Candidate, ...]]:
     """The process that started the drivers, and their devices."""
     shutdown.stop_threads_at_exit(_lock)
-    handles: dict[int, Any] = {}
+    ranked: dict[int, tuple[tuple[bool, ...], Any]] = {}
     # The loader reports "no platform" and "no device" as errors, and may list a platform twice.
     with suppress(cl.Error):
         for platform in cl.get_platforms():
             with suppress(cl.Error):
-                handles.update((handle.int_ptr, handle) for handle in platform.get_devices())
-    ranked = sorted(handles.values(), key=_rank)
-    return os.getpid(), tuple(Candidate(handle, index) for index, handle in enumerate(ranked))
+                for handle in platform.get_devices():
+                    # A device that can't even be asked about itself must not hide the others.
+                    with suppress(cl.Error):
+                        ranked[handle.int_ptr] = _rank(handle), handle
+    best_first = sorted(ranked.values(), key=lambda pair: pair[0])
+    return os.getpid(), tuple(Candidate(handle, k) for k, (_, handle) in enumerate(best_first))
 
 
 def candidates() -> tuple[Candidate, ...]:
