@@ -163,6 +163,12 @@ def test_dlpack_from_an_old_producer(host_sharing_device, device_type):
     assert_same((copied, shared), (np.zeros(2), host))
 
 
+def test_dlpack_takes_an_ndarray_in_the_other_byte_order():
+    assert_same(
+        xp.from_dlpack(np.arange(3, dtype=np.dtype("i4").newbyteorder())), np.arange(3, dtype="i4")
+    )
+
+
 def test_dlpack_does_not_drop_a_mask():
     with pytest.raises(TypeError, match="from_dlpack: masked arrays"):
         xp.from_dlpack(np.ma.array([1, 2], mask=[False, True]))

@@ -120,8 +120,8 @@ def export(view: View, stream: Any, max_version: Any, dl_device: Any, copy: bool
 
 def _on_host(x: Any, copy: bool | None) -> host.HostArray:
     """An ndarray with a producer's data, over the same memory where that is possible."""
-    if isinstance(x, np.ma.MaskedArray):
-        # Its capsule would leave the mask out, so let it meet the usual refusal.
+    if isinstance(x, np.ma.MaskedArray) or (isinstance(x, np.ndarray) and not x.dtype.isnative):
+        # A capsule has no place for a mask or a byte order.
         return host.host_array("from_dlpack", x)
     options: dict[str, Any] = {"copy": False} if copy is False else {}
     if x.__dlpack_device__()[0] != DeviceType.CPU:
