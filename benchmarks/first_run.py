@@ -8,10 +8,11 @@ import tempfile
 import time
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
-import jitarray
+from jitarray._runtime import counters
 
 from . import peers, workload_rows
 
@@ -52,10 +53,12 @@ def _first_call(name: str, row_name: str, device_type: str, shrink: str) -> dict
     # Starting the driver is part of the upload, for every library.
     inputs = [library.upload(spec.draw(generator)) for spec in row.inputs]
     run = library.prepare(row)
-    with jitarray.profile() as counts:
+    # `profile` counts builds too, but it waits for each launch, and a user's run does not.
+    with mock.patch.object(counters, "note") as note:
         start = time.perf_counter()
         run(*inputs)
-        return {"ms": (time.perf_counter() - start) * 1e3, "builds": counts.compiles}
+        ms = (time.perf_counter() - start) * 1e3
+    return {"ms": ms, "builds": sum(call.args[0] == "compile" for call in note.call_args_list)}
 
 
 if __name__ == "__main__":
