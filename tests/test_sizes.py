@@ -217,9 +217,21 @@ def test_large_scan(roomy, host_sharing_device):
 
 
 @large
-@pytest.mark.parametrize("rows", [2, SIDE])
+@pytest.mark.parametrize("rows", [1, 2, SIDE])
 @pytest.mark.parametrize("roomy", ["default"], indirect=True)
 def test_large_sort(big, rows):
     length = SIZE // rows
     ordered = xp.sort(xp.reshape(big, (rows, length)))
     np.testing.assert_array_equal(samples(ordered), PLACES % length // (length // PERIOD))
+
+
+@large
+def test_large_searchsorted(roomy):
+    # Each of 0 to 100 in turn, then 101 for the last 7.
+    steps = xp.arange(PERIOD, dtype="int8", device=roomy)[:, None]
+    ordered = xp.reshape(xp.broadcast_to(steps, (PERIOD, SIZE // PERIOD)), (-1,))
+    ordered[-7:] = PERIOD
+    queries = xp.asarray([-1, 50, 100, 101], dtype="int8", device=roomy)
+    run = SIZE // PERIOD
+    assert_same(xp.searchsorted(ordered, queries), [0, 50 * run, 100 * run, SIZE - 7])
+    assert_same(xp.searchsorted(ordered, queries, side="right"), [0, 51 * run, SIZE - 7, SIZE])
