@@ -12,13 +12,13 @@ from scipy import special
 
 import jitarray as xp
 from jitarray._kernels import source
-from jitarray._routines import radix
+from jitarray._routines import gemm, radix
 from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
 from jitarray._runtime import transfer
 
 from .expressions import run_line
-from .helpers import assert_same, run_python, sample, twin
+from .helpers import assert_same, compare, run_python, sample, twin
 
 NVIDIA_ONLY = {"matmul/tensor.cl", "radix/ballot.cl", "radix/ballot_probe.cl"}
 # Thresholds, lowered so that small arrays take the paths of large ones.
@@ -104,6 +104,11 @@ def test_the_general_kernel(family, stop):
     device = twin(family)
     device.uses_general_kernel = twin().uses_general_kernel
     visit(stop, device)
+
+
+def test_a_narrow_product(device, monkeypatch):
+    monkeypatch.setattr(gemm, "_WORTH_NARROWING", 0)
+    compare(device, lambda m, x: (x @ x[:41, :2], x.T @ x[:, :2]), sample((301, 41), "uint32"))
 
 
 def test_solvers_on_shared_memory_with_the_least_alignment(host_sharing_device):

@@ -125,6 +125,35 @@ def test_kernels_for_other_instruction_sets(vector_bytes):
     compare(device, lambda m, a: (a @ a, a.T @ a), whole_numbers((270, 270), "float32"))
 
 
+@pytest.mark.parametrize(
+    ("dtype", "vector_bytes", "columns"),
+    [
+        ("float32", 64, 5),
+        ("float64", 64, 16),
+        ("float64", 64, 19),
+        ("float64", 32, 7),
+        ("complex64", 64, 7),
+        ("uint32", 16, 3),
+    ],
+)
+def test_a_narrow_kernel_takes_over_with_the_same_bits(dtype, vector_bytes, columns, monkeypatch):
+    device = twin("cpu")
+    device.vector_bytes = vector_bytes
+    x, w, y = (
+        xp.asarray(sample(shape, dtype), device=device)
+        for shape in ((5003, 301), (301, columns), (5003, columns))
+    )
+
+    def results_and_kernels(worth):
+        monkeypatch.setattr(gemm, "_WORTH_NARROWING", worth)
+        results = [np.asarray(r).tobytes() for r in (x @ w, x.T @ y, y.T @ y, x @ y[:301, ::-1])]
+        return results, sum("void matmul" in source for source in device._kernels)
+
+    wide, built = results_and_kernels(gemm._WORTH_NARROWING)
+    assert built == 2
+    assert results_and_kernels(0) == (wide, 4)
+
+
 @pytest.mark.parametrize("family", ["cpu", "gpu"])
 def test_tuning_keeps_the_bits_and_is_remembered(family, tmp_path, monkeypatch):
     monkeypatch.setenv("JITARRAY_CACHE_DIR", str(tmp_path))

@@ -75,6 +75,16 @@ def for_cpu(
 
 
 @cache
+def narrowed(variant: Variant, vectors: int, vector_bytes: int) -> Variant:
+    """A CPU's kernel with one panel of fewer vectors, for a result with few columns."""
+    block, panel = 8 if vector_bytes >= 64 or vectors == 1 else 6, vectors * variant.width
+    options = dict(variant.options) | {"block": block, "vectors": vectors, "panels": 1}
+    return variant._replace(
+        options=tuple(options.items()), unit=(block, panel), most=(variant.most[0], panel)
+    )
+
+
+@cache
 def for_gpu(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Variant]:
     """The shipped choice for a kind of result in `_GPU_TILES`, then the other candidates."""
     variants = []

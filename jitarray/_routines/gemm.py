@@ -1,6 +1,7 @@
 """Launches the product kernels on stacks of matrices: views with three axes and one dtype."""
 
 import math
+from collections import Counter
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -29,6 +30,9 @@ _TILES_PER_UNIT = {False: 8, True: 2}
 _MIN_CPU_ROWS = 192
 # Multiplications from which a product is worth the builds that tuning takes.
 _WORTH_TUNING = {False: 1 << 31, True: 1 << 34}
+# Multiplications that a CPU wastes on empty columns before it builds a narrow kernel: some 30 ms.
+_WORTH_NARROWING = 1 << 30
+_wasted: Counter[tuple[Device, Variant]] = Counter()
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
 # With a smaller share of the units busy, medium tiles beat large ones on tensor cores.
@@ -125,6 +129,19 @@ def _gpu_variants(a: View, b: View, kind: str, tensor: bool) -> list[Variant]:
     return products.for_gpu(a.dtype, kind, *along)
 
 
+def _fitted_to_columns(product: Product) -> Product:
+    """A CPU's product on a narrower kernel, once that has paid for its build. No bit changes."""
+    device, wide = product.device, product.variants[0]
+    vectors = divide_up(product.columns, wide.width)
+    empty = wide.unit[1] - vectors * wide.width
+    if empty <= 0:
+        return product
+    narrow = products.narrowed(wide, vectors, device.vector_bytes)
+    _wasted[device, narrow] += product.matrices * product.rows * product.inner * empty
+    pays = _wasted[device, narrow] >= _WORTH_NARROWING
+    return product._replace(variants=(narrow,)) if pays else product
+
+
 def plan(a: View, b: View) -> Product:
     """The way to multiply two non-empty stacks of a floating dtype, uint32 or uint64."""
     device, dtype, gpu = a.device, a.dtype, a.device.gpu_kernels
@@ -147,7 +164,8 @@ def plan(a: View, b: View) -> Product:
     pieces = wanted // whole.groups(variants[0])
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
     # An even length keeps the parts of a complex number together.
-    return whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
+    product = whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
+    return product if gpu else _fitted_to_columns(product)
 
 
 @lru_cache(maxsize=1024)
