@@ -160,7 +160,7 @@ def run_group(
 
 
 def every_group(gpu: bool, size: int, shrink: Fraction) -> dict[str, list[Row]]:
-    groups = elementwise_rows.groups(size) | order_rows.groups(size)
+    groups = elementwise_rows.groups(size) | order_rows.groups(size, shrink)
     groups |= random_rows.groups(size, shrink) | algebra_rows.groups(gpu, shrink)
     groups |= workload_rows.groups(gpu, shrink) | dask_rows.groups(gpu, size)
     return groups | {first_run.GROUP: groups["Real work"]}

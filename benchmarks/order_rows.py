@@ -1,6 +1,7 @@
 """The rows on sorts, scans, selection and scatter-add."""
 
 import math
+from fractions import Fraction
 
 from .row import Random, Row
 
@@ -33,9 +34,9 @@ def index_add(xp, x, indices, values):
     return result
 
 
-def groups(size: int) -> dict[str, list[Row]]:
+def groups(size: int, shrink: Fraction = Fraction(1)) -> dict[str, list[Row]]:
     """The rows of each group, for inputs of about `size` elements."""
-    count = min(size, _LARGEST_SORT)
+    count = min(size, _LARGEST_SORT // shrink)
     long, x = Random((size,)), Random((count,))
     side = 2000 * math.isqrt(count) // math.isqrt(_LARGEST_SORT)
 
