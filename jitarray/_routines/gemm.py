@@ -129,19 +129,6 @@ def _gpu_variants(a: View, b: View, kind: str, tensor: bool) -> list[Variant]:
     return products.for_gpu(a.dtype, kind, *along)
 
 
-def _fitted_to_columns(product: Product) -> Product:
-    """A CPU's product on a narrower kernel, once that has paid for its build. No bit changes."""
-    device, wide = product.device, product.variants[0]
-    vectors = divide_up(product.columns, wide.width)
-    empty = wide.unit[1] - vectors * wide.width
-    if empty <= 0:
-        return product
-    narrow = products.narrowed(wide, vectors, device.vector_bytes)
-    _wasted[device, narrow] += product.matrices * product.rows * product.inner * empty
-    pays = _wasted[device, narrow] >= _WORTH_NARROWING
-    return product._replace(variants=(narrow,)) if pays else product
-
-
 def plan(a: View, b: View) -> Product:
     """The way to multiply two non-empty stacks of a floating dtype, uint32 or uint64."""
     device, dtype, gpu = a.device, a.dtype, a.device.gpu_kernels
@@ -164,8 +151,7 @@ def plan(a: View, b: View) -> Product:
     pieces = wanted // whole.groups(variants[0])
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
     # An even length keeps the parts of a complex number together.
-    product = whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
-    return product if gpu else _fitted_to_columns(product)
+    return whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
 
 
 @lru_cache(maxsize=1024)
@@ -203,6 +189,19 @@ def _run_tiny(
     kernel.launch(groups, size, [*first, _TINY_PER_CPU_ITEM, 0, *last], nbytes)
 
 
+def _fitted_to_columns(product: Product) -> Product:
+    """A CPU's product on a narrower kernel, once that has paid for its build. No bit changes."""
+    device, wide = product.device, product.variants[0]
+    vectors = divide_up(product.columns, wide.width)
+    empty = wide.unit[1] - vectors * wide.width
+    if empty <= 0:
+        return product
+    narrow = products.narrowed(wide, vectors, device.vector_bytes)
+    _wasted[device, narrow] += product.matrices * product.rows * product.inner * empty
+    pays = _wasted[device, narrow] >= _WORTH_NARROWING
+    return product._replace(variants=(narrow,)) if pays else product
+
+
 def launch(
     product: Product, a: View, b: View, c: View, block: Block, subtract: bool, upper: bool
 ) -> None:
@@ -211,6 +210,8 @@ def launch(
     `c` has contiguous rows, and one matrix for each slice of each product. With `upper`, what lies
     below the diagonal is left undefined.
     """
+    if product.variants and not product.device.gpu_kernels:
+        product = _fitted_to_columns(product)
     device, variants = product.device, product.variants
     sizes = product.matrices, product.rows, product.columns, product.inner
     first = [*_operands(a, b, c, block), *sizes, product.slice, product.slices]
