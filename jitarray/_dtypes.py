@@ -31,6 +31,7 @@ ALL: tuple[DType, ...] = (
 _CANONICAL = {dtype: dtype for dtype in (*ALL, FLOAT16)}
 _SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 _INTEGER_RANGES = {d: (np.iinfo(d).min, np.iinfo(d).max) for d in ALL if d.kind in "iu"}
+_ACCUMULATORS = {"b": INT64, "i": INT64, "u": UINT64}
 _FLOAT32_MAX = float(np.finfo(FLOAT32).max)
 
 
@@ -79,7 +80,7 @@ def default_for(value: Scalar, has_float64: bool) -> DType:
 
 def accumulator(dtype: DType) -> DType:
     """The default dtype of a sum or a product."""
-    return {"b": INT64, "i": INT64, "u": UINT64}.get(dtype.kind, dtype)
+    return _ACCUMULATORS.get(dtype.kind, dtype)
 
 
 def integer_range(dtype: DType) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -82,6 +82,7 @@ def same_steps(shape: Shape, first: Strides, second: Strides) -> bool:
     return first == second or all(a == b for n, a, b in zip(shape, first, second) if n > 1)
 
 
+@lru_cache(maxsize=4096)
 def is_contiguous(shape: Shape, strides: Strides) -> bool:
     """Whether the elements lie in C order with no gaps."""
     return same_steps(shape, strides, contiguous_strides(shape))
@@ -101,18 +102,21 @@ def broadcast_shapes(name: str, *shapes: Shape) -> Shape:
     return checked_shape(name, result)
 
 
+@lru_cache(maxsize=4096)
 def can_broadcast(shape: Shape, target: Shape) -> bool:
     """Whether `shape` stretches to exactly `target`."""
     pairs = zip(reversed(shape), reversed(target))
     return len(shape) <= len(target) and all(size in (1, wanted) for size, wanted in pairs)
 
 
+@lru_cache(maxsize=4096)
 def broadcast_strides(shape: Shape, strides: Strides, target: Shape) -> Strides:
     """The strides that stretch an array to `target`."""
     kept = (0 if size == 1 else stride for size, stride in zip(shape, strides))
     return (*(0,) * (len(target) - len(shape)), *kept)
 
 
+@lru_cache(maxsize=4096)
 def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
     """The first address that a non-empty array touches, and the one after its last."""
     reach = [(size - 1) * stride for size, stride in zip(shape, strides)]
@@ -140,7 +144,8 @@ def collapse(axes: Iterable[Axis]) -> list[Axis]:
     return result
 
 
-def reshaped_strides(shape: Shape, strides: Strides, target: Sequence[int]) -> Strides | None:
+@lru_cache(maxsize=4096)
+def reshaped_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | None:
     """Strides that show a non-empty array in the shape `target`, or None if that takes a copy."""
     runs = collapse((size, (stride,)) for size, stride in zip(shape, strides))
     result, left, step = [], 1, 1

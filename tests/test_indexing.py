@@ -111,6 +111,30 @@ def test_an_index_error_shows_the_index():
         xp.take(xp.zeros(4), xp.asarray([1, -9, 12]))
 
 
+RANGE_KEYS = [
+    lambda i: (i[:4],),
+    lambda i: (i[:4], i[4:0:-1]),
+    lambda i: (i[1:4], slice(None, None, -2), i[::2]),
+    lambda i: (..., i[4::-2], i[2:]),
+    lambda i: (2, None, i[1:], ..., i[:4]),
+    lambda i: (slice(1, 3), i[3:4], i[1:2]),
+    lambda i: (slice(1, 3), i[3:4], i[1:3]),
+    lambda i: (i[:3], [1, 1, 0]),
+]
+
+
+@pytest.mark.parametrize("key", RANGE_KEYS)
+def test_ranges_as_indices_read_a_copy_and_write_from_old_values(key):
+    def run(m, x):
+        x = m.permute_dims(x, (2, 0, 1))[:, ::-1]
+        taken = x[key(m.arange(5))]
+        x[key(m.arange(5))] = m.flip(x[key(m.arange(5))]) + 1
+        taken[0] = 0
+        return taken, x
+
+    compare(None, run, sample((6, 7, 5), "int32"))
+
+
 def test_a_range_as_an_index_needs_no_check_on_the_device(device):
     x = xp.asarray(sample((5, 5)), device=device)
     with xp.profile() as counts:

@@ -109,7 +109,8 @@ def block_of(view: View, reason: str) -> Block:
     """The block that holds a view's storage, computed now if need be."""
     with view.device.lock:
         node = view.storage.node
-        compute(view.device, node, reason)
+        if node.op is not LOAD:
+            compute(view.device, node, reason)
         return node.block
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from typing import Any
 from weakref import ref
 
@@ -177,12 +178,18 @@ class Storage:
             old.block.owner = no_owner
 
 
+@lru_cache(maxsize=4096)
+def _in_order(shape: Shape) -> tuple[Strides, int, int]:
+    """The strides, the number of axes and the size of a new array, in one lookup."""
+    return _layout.contiguous_strides(shape), len(shape), math.prod(shape)
+
+
 class View:
     """An array as the layers below `Array` see it."""
 
     __slots__ = (
-        "device", "dtype", "load", "offset", "shape", "source", "storage", "strides", "whole",
-        "writable",
+        "device", "dtype", "load", "ndim", "offset", "shape", "size", "source", "storage",
+        "strides", "whole", "writable",
     )  # fmt: skip
 
     def __init__(self, device: Device, node: Node) -> None:
@@ -191,7 +198,7 @@ class View:
         self.storage = Storage(node)
         self.dtype = node.dtype
         self.shape = shape = node.shape
-        self.strides = _layout.contiguous_strides(shape)
+        self.strides, self.ndim, self.size = _in_order(shape)
         self.offset = 0
         # Whether it shows every element of the storage once, in order.
         self.whole = True
@@ -200,14 +207,6 @@ class View:
         self.load: Callable[[], Node | None] = no_owner
         # The storage's pending node that it was made from, unless it is a plain load.
         self.source: Callable[[], Node | None] = no_owner
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
 
     @property
     def nbytes(self) -> int:
@@ -220,10 +219,11 @@ class View:
         view = View.__new__(View)
         view.device, view.storage, view.dtype = self.device, self.storage, self.dtype
         view.shape, view.strides, view.offset = shape, strides, self.offset + shift
+        view.ndim, view.size = len(shape), math.prod(shape)
         view.whole = (
             view.offset == 0
             and self.dtype is self.storage.node.dtype
-            and math.prod(shape) == math.prod(self.storage.node.shape)
+            and view.size == math.prod(self.storage.node.shape)
             and _layout.is_contiguous(shape, strides)
         )
         view.writable = self.writable and writable

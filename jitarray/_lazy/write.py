@@ -17,7 +17,7 @@ def release_readers(view: View, spare: Node | None = None) -> Block:
     """Compute all that still reads a view's storage, but for `spare`, and return its block."""
     block = block_of(view, "it was written to")
     block.retyped |= view.dtype is not view.storage.node.dtype
-    for node in dependents(block):
+    for node in dependents(block) if block.readers else ():
         if node is not spare:
             compute(view.device, node, _OVERWRITTEN)
     return block

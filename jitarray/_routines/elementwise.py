@@ -107,6 +107,12 @@ def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DTy
 
 def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
+    if len(values) == 1:
+        # One array that needs no cast takes a short way.
+        x = values[0]._view if isinstance(values[0], Handle) else values[0]
+        if type(x) is View and (result := _result_without_casts(op, x.dtype, 1)) is not None:
+            with x.device.lock:
+                return View(x.device, record(x.device, op, result, x.shape, (node_of(x),)))
     device, operands = operands_of(op, values)
     dtypes = signature(op, device, operands)
     if op in _COMPARISONS and dtypes[0].kind in "iu":
@@ -115,7 +121,7 @@ def apply(op: str, *values: Any) -> View:
 
 
 def binary(op: str, first: Any, second: Any) -> View:
-    """`apply` for two operands. Most calls need no cast and no broadcast, and take a short way."""
+    """`apply` for two operands. Most calls need no cast, and take a short way."""
     a = first._view if isinstance(first, Handle) else first
     b = second._view if isinstance(second, Handle) else second
     view, other = (a, b) if type(a) is View else (b, a)
@@ -123,13 +129,15 @@ def binary(op: str, first: Any, second: Any) -> View:
         return apply(op, a, b)
     device, dtype, shape = view.device, view.dtype, view.shape
     if type(other) is View:
-        usual = other.dtype is dtype and other.shape == shape and other.device is device
+        usual = other.dtype is dtype and other.device is device
     else:
         usual = type(other) in (float, int) and dtype.kind == "f"
-    if not usual or (result := _result_without_casts(op, dtype)) is None:
+    if not usual or (result := _result_without_casts(op, dtype, 2)) is None:
         return apply(op, a, b)
     with device.lock:
         if type(other) is View:
+            if other.shape != shape:
+                shape = _layout.broadcast_shapes(op, shape, other.shape)
             inputs = node_of(a), node_of(b)
         else:
             plain = type(other) is float and dtype is not FLOAT16 and -3e38 < other < 3e38
@@ -139,9 +147,9 @@ def binary(op: str, first: Any, second: Any) -> View:
 
 
 @cache
-def _result_without_casts(op: str, dtype: DType) -> DType | None:
-    *inputs, result = _signature(op, True, dtype.char, dtype.char)
-    return result if inputs == [dtype, dtype] else None
+def _result_without_casts(op: str, dtype: DType, operands: int) -> DType | None:
+    *inputs, result = _signature(op, True, *[dtype.char] * operands)
+    return result if inputs == [dtype] * operands else None
 
 
 def _compare_integers(

@@ -20,6 +20,7 @@ from .._runtime.program import BuildError
 from .._runtime.tuning import Tuner
 from .host import from_host, to_host
 
+_REASON = "it was multiplied"
 # Up to this many multiplications in a matrix, a tile would be mostly empty.
 _TINY = {False: 6**3, True: 16**3}
 _TINY_PER_CPU_ITEM = 256
@@ -49,11 +50,9 @@ class Product(NamedTuple):
     inner: int
     # None of them for tiny matrices.
     variants: tuple[Variant, ...]
+    # The length and the number of the inner axis's parts.
     slice: int
-
-    @property
-    def slices(self) -> int:
-        return divide_up(self.inner, self.slice)
+    slices: int = 1
 
     def tile(self, variant: Variant) -> tuple[int, int]:
         """The rows and columns of a tile."""
@@ -68,14 +67,10 @@ class Product(NamedTuple):
             self.columns, across * unit_columns
         ) * unit_columns
 
-    def groups(self, variant: Variant) -> int:
-        rows, columns = self.tile(variant)
-        return (
-            self.matrices
-            * self.slices
-            * divide_up(self.rows, rows)
-            * divide_up(self.columns, columns)
-        )
+    def groups(self, rows: int, columns: int) -> int:
+        """How many tiles of this size cover the result."""
+        tiles = divide_up(self.rows, rows) * divide_up(self.columns, columns)
+        return self.matrices * self.slices * tiles
 
 
 def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int, inner: int) -> str:
@@ -93,6 +88,7 @@ def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int,
     return "medium" if idles else "large"
 
 
+@cache
 def _has_tensor_cores(device: Device, dtype: DType) -> bool:
     """Whether NVIDIA's float64 tensor cores are likely to be there, and to pay for this dtype."""
     if dtype.kind not in "fc" or "NVIDIA" not in device.platform:
@@ -148,10 +144,13 @@ def plan(a: View, b: View) -> Product:
             dtype, device.vector_bytes, device.private_bytes, a.strides[2] == 1, device.can_prefetch
         )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
-    pieces = wanted // whole.groups(variants[0])
+    if inner < 2 * _MIN_SLICE:
+        return whole
+    pieces = wanted // whole.groups(*whole.tile(variants[0]))
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
     # An even length keeps the parts of a complex number together.
-    return whole._replace(slice=divide_up(inner, 2 * pieces) * 2)
+    length = divide_up(inner, 2 * pieces) * 2
+    return Product(*whole[:-2], length, divide_up(inner, length))
 
 
 @lru_cache(maxsize=1024)
@@ -161,20 +160,18 @@ def _tuner(device: Device, variants: tuple[Variant, ...], magnitudes: tuple[int,
 
 def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
     """The blocks, offsets and strides that every product kernel's arguments begin with."""
-    parts = 2 if a.dtype.kind == "c" else 1
-    arguments: list[Any] = []
-    for x in (a, b):
-        arguments.append(block_of(x, "it was multiplied"))
-        arguments += [parts * n for n in (x.offset, *x.strides)]
-    return [*arguments, block, *(parts * n for n in (c.offset, *c.strides[:2]))]
+    arguments: list[Any] = [block_of(a, _REASON), a.offset, *a.strides]
+    arguments += [block_of(b, _REASON), b.offset, *b.strides, block, c.offset, *c.strides[:2]]
+    return (
+        arguments if a.dtype.kind != "c" else [n if type(n) is Block else 2 * n for n in arguments]
+    )
 
 
 def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, number: int) -> None:
     """Launch one of the variants. Its tile goes between the `first` and `last` arguments."""
     variant = product.variants[number]
-    arguments = [*first, *product.tile(variant), *last]
-    kernel = product.device.kernel(variant.source())
-    kernel.launch(product.groups(variant), variant.group_size, arguments, nbytes)
+    kernel, tile = product.device.kernel(variant.source()), product.tile(variant)
+    kernel.launch(product.groups(*tile), variant.group_size, [*first, *tile, *last], nbytes)
 
 
 def _run_tiny(

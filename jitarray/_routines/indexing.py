@@ -67,7 +67,7 @@ def get(x: View, key: Any) -> View:
     if resolved.indices:
         return gather.gather(resolved.base, _addresses(resolved, 0))
     is_element = not resolved.base.ndim and Ellipsis not in entries
-    has_array = any(isinstance(part, host.Handle | np.ndarray) for part in parts)
+    has_array = any(isinstance(part, host.Handle | View | np.ndarray) for part in parts)
     return copy(resolved.base) if is_element or has_array else resolved.base
 
 
@@ -85,6 +85,8 @@ def check_writable(name: str, x: View) -> None:
 
 def _fitted(value: View, shape: Shape) -> View:
     """`value`, checked to broadcast to `shape`. NumPy lets it have extra leading axes of size 1."""
+    if value.shape == shape:
+        return value
     extra = max(0, value.ndim - len(shape))
     if math.prod(value.shape[:extra]) != 1 or not _layout.can_broadcast(value.shape[extra:], shape):
         raise ValueError(f"assignment: shape {value.shape} could not be broadcast to {shape}")
@@ -100,7 +102,11 @@ def assign(x: View, key: Any, value: Any) -> None:
         warn_if_imaginary_lost(name, value.dtype, x.dtype)
     else:
         value = host.from_host(name, value, x.dtype, x.device)
-    entries = keys.entries_of(x, key if isinstance(key, tuple) else (key,))
+    parts = key if isinstance(key, tuple) else (key,)
+    if target := keys.plain_view(x, parts):
+        write(target, _fitted(value, target.shape))
+        return
+    entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape) and not value.shape:
         write(x, where(entries[0], cast(value, x.dtype), x), temporary=True)
         return

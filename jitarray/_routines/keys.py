@@ -32,10 +32,11 @@ def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
     shape, strides, shift = [], [], 0
     for part, size, stride in zip(parts, x.shape, x.strides):
         if type(part) is slice:
-            size, stride, start = _sliced(part, size, stride)
+            if not (part.start is part.stop is part.step is None):
+                size, stride, start = _sliced(part, size, stride)
+                shift += start
             shape.append(size)
             strides.append(stride)
-            shift += start
         elif type(part) is int and -size <= part < size:
             shift += part % size * stride
         else:
@@ -59,7 +60,7 @@ def entries_of(x: View, parts: tuple[Any, ...]) -> list[Any]:
 def _entry(x: View, part: Any) -> Any:
     if type(part) in (int, slice) or part is None or part is Ellipsis:
         return part
-    if isinstance(part, Handle | View):
+    if isinstance(part, (Handle, View)):
         host.device_of(_NAME, (x, part))
         array: Any = host.view_of(_NAME, part)
     else:
@@ -160,9 +161,22 @@ def resolve(x: View, entries: list[Any]) -> Key:
     adjacent = advanced[-1][0] - advanced[0][0] == len(advanced) - 1
     # A mask names each place once, but a one-element mask can be broadcast against an array.
     may_repeat = any(not is_mask(entries[n]) and type(entries[n]) is not int for n, _ in advanced)
-    # A range never repeats, unless it is broadcast.
-    if all(index.ndim == 1 for index in indices.values()):
-        longest = max(index.size for index in indices.values())
-        distinct = (index for index in indices.values() if known_range(index) and index.strides[0])
-        may_repeat = may_repeat and all(index.size < longest for index in distinct)
-    return Key(base, indices, advanced[0][1] if adjacent else 0, may_repeat)
+    key = Key(base, indices, advanced[0][1] if adjacent else 0, may_repeat)
+    return _using_ranges(key) if all(index.ndim == 1 for index in indices.values()) else key
+
+
+def _using_ranges(key: Key) -> Key:
+    """A range never repeats, unless it is broadcast. Ranges alone, as in `x[i, i]`, give a view."""
+    base, longest = key.base, max(index.size for index in key.indices.values())
+    count = step = shift = 0
+    for axis, index in key.indices.items():
+        if index.size == longest and index.strides[0] and (known := known_range(index)):
+            count += 1
+            step += base.strides[axis] * index.strides[0]
+            shift += base.strides[axis] * (known[0] if index.strides[0] > 0 else known[1] - 1)
+    if count < len(key.indices):
+        return key._replace(may_repeat=False) if count else key
+    axes = [pair for k, pair in enumerate(zip(base.shape, base.strides)) if k not in key.indices]
+    axes.insert(key.position, (longest, step))
+    shape, strides = zip(*axes)
+    return Key(base.restride(shape, strides, shift), {}, 0, False)

@@ -51,17 +51,18 @@ def _is_reduction(rows: int, columns: int, inner: int) -> bool:
 def _stacked(x: View, stack: Shape) -> View:
     if x.shape[:-2] != stack:
         x = broadcast("matmul", x, stack + x.shape[-2:])
+    elif not stack:
+        return x.restride((1, *x.shape), (0, *x.strides))
     return reshape(x, (math.prod(stack), *x.shape[-2:]))
 
 
 def _product(a: View, b: View) -> View:
     device, product = a.device, gemm.plan(a, b)
     (count, rows, inner), columns, slices = a.shape, b.shape[2], product.slices
-    mirrored = transpose_matrices("matmul", a)
     symmetric = (
         a.storage is b.storage
-        and (mirrored.shape, mirrored.offset) == (b.shape, b.offset)
-        and _layout.same_steps(b.shape, mirrored.strides, b.strides)
+        and (rows, a.offset) == (columns, b.offset)
+        and _layout.same_steps(b.shape, transpose_matrices("matmul", a).strides, b.strides)
         and a.dtype.kind == "f"
         and rows * columns * inner >= _WORTH_MIRRORING
     )

@@ -108,6 +108,7 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
     return over_block(device, block, dtype, over.shape)
 
 
+@lru_cache(maxsize=4096)
 def _place_strides(shape: Shape, axes: tuple[int, ...]) -> Shape:
     """Strides that number the elements of each reduction in C order."""
     strides = dict(zip(axes, _layout.contiguous_strides(tuple(shape[k] for k in axes))))

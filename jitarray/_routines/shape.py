@@ -31,7 +31,8 @@ def flatten(view: View) -> View:
 
 def permute(view: View, axes: Sequence[int]) -> View:
     """The view whose axes are these axes of `view`. Any left out must have size 1."""
-    return view.restride(tuple(view.shape[k] for k in axes), tuple(view.strides[k] for k in axes))
+    shape, strides = view.shape, view.strides
+    return view.restride(tuple([shape[k] for k in axes]), tuple([strides[k] for k in axes]))
 
 
 def move_axes(view: View, sources: Sequence[int], destinations: Sequence[int]) -> View:
@@ -46,7 +47,8 @@ def transpose_matrices(name: str, view: View) -> View:
     """A view with the last two axes swapped."""
     if view.ndim < 2:
         raise ValueError(f"{name}: needs at least 2 dimensions, got shape {view.shape}")
-    return move_axes(view, [view.ndim - 1], [view.ndim - 2])
+    shape, strides = view.shape, view.strides
+    return view.restride(shape[:-2] + shape[:-3:-1], strides[:-2] + strides[:-3:-1])
 
 
 def expand(view: View, axes: Collection[int]) -> View:

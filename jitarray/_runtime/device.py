@@ -34,6 +34,7 @@ class Device:
         self.type = "cpu" if handle.type & cl.device_type.CPU else "gpu"
         self.has_float64 = "cl_khr_fp64" in handle.extensions
         self.compute_units: int = handle.max_compute_units
+        self.local_bytes: int = handle.local_mem_size
         self.vector_bytes: int = 4 * handle.native_vector_width_float
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
         # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.

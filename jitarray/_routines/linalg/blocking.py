@@ -49,7 +49,7 @@ def workspace(like: View, columns: int) -> View:
 def _capacity(x: View) -> int:
     """How many numbers a work-group may keep in local memory."""
     wanted = GPU_LOCAL_BYTES if x.device.gpu_kernels else CPU_LOCAL_BYTES
-    return (min(wanted, x.device.handle.local_mem_size) - _DRIVER_BYTES) // x.dtype.itemsize
+    return (min(wanted, x.device.local_bytes) - _DRIVER_BYTES) // x.dtype.itemsize
 
 
 def team_columns(x: View, rows: int) -> int:
