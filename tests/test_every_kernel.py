@@ -30,6 +30,7 @@ SHRUNK = [
     (qr, "_LEAF_STEP", 4),
     (blocking, "CPU_LOCAL_BYTES", 12288), (blocking, "GPU_LOCAL_BYTES", 12288),
     (passes, "_longest_pass", lambda lines: 20), (passes, "_plan", passes._plan.__wrapped__),
+    (passes, "_LEAST_FITTED", 1000), (passes, "_WORTH_FITTING", 0),
 ]  # fmt: skip
 
 # In these lines r, z and k make random reals, complex numbers and integers below 40.
@@ -49,6 +50,7 @@ TOUR = {
     "search": "m.searchsorted(m.sort(r(200)), r(70))",
     "matmul": "r(35, 41) @ r(41, 37), r(9, 3, 3) @ r(9, 3, 3), r(50, 70) @ r(70)",
     "fft": "m.fft.fft(z(3, 120)), m.fft.fft(z(37)), m.fft.ifft(z(12, 20), axis=0)",
+    "fitted fft": "m.fft.fft(z(5, 240))",
     "real fft": "m.fft.irfft(m.fft.rfft(r(128))), m.fft.irfft(m.fft.rfft(r(3, 75)), n=75)",
     "real columns": "m.fft.irfft(m.fft.rfft(r(12, 34), axis=0), axis=0)",
     "solve": "m.linalg.solve(p(5), r(5)), m.linalg.solve(p(60), r(60, 3)), m.linalg.det(p(5))",

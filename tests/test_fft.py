@@ -84,6 +84,30 @@ def test_many_passes(device, dtype, monkeypatch):
         check_both_ways(device, shape, dtype, axis=1)
 
 
+@pytest.mark.parametrize(
+    ("shape", "dtype"),
+    [((13, 1024, 1), "complex64"), ((3, 8400, 1), "complex128"), ((2, 630, 11), "complex64")],
+)
+def test_fitted_kernels_take_over_with_the_same_bits(shape, dtype, monkeypatch):
+    monkeypatch.setattr(passes, "_LEAST_FITTED", 0)
+    monkeypatch.setattr(passes, "_MOST_CALLS", 2)
+    host = sample((shape[0], shape[1] + 1, shape[2]), dtype)
+    x = xp.asarray(host, device=twin("gpu"))[:, 1:]
+
+    def both_ways():
+        with xp.profile() as p:
+            there = xp.fft.fft(x, axis=1)
+            assert_accurate(there, "fft", host[:, 1:], axis=1)
+            # A cast's result is spare, so its last pass runs in place.
+            back = xp.fft.ifft(xp.real(x) + 1, axis=1)
+        used = {event.label.split()[0] for event in p.events if event.label.startswith("fft")}
+        return used, np.asarray(there).tobytes() + np.asarray(back).tobytes()
+
+    used, bits = both_ways()
+    assert used == {"fft/pass"}
+    assert both_ways() == ({"fft/pass_fitted"}, bits)
+
+
 def test_pass_lengths_are_few_and_within_the_limit():
     for n, limit, count in [(2**22, 2048, 2), (2**24, 512, 3), (202500, 512, 2), (7**7, 512, 3)]:
         lengths = factors.pass_lengths(n, limit)

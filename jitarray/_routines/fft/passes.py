@@ -1,15 +1,17 @@
 """Transforms of smooth lengths: Stockham's method, with radices as large as a tile can hold."""
 
+import math
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..._dtypes import DType
-from ..._kernels.fft import pass_source
+from ..._kernels.fft import fitted_pass_source, pass_source
 from ..._lazy.tiling import divide_up
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
 from . import tables
-from .factors import pass_lengths
+from .factors import pass_lengths, radices
 from .lines import Lines, lanes
 
 # The longest line in a CPU's tile, and the vectors and the bytes that the tile holds at most.
@@ -25,6 +27,9 @@ _CPU_RUN_BYTES = 256
 _GPU_RUN_BYTES = 64
 # Work-groups for each compute unit, below which tiles shrink.
 _GROUPS_PER_UNIT = 4
+# A GPU builds kernels for a shape once it has transformed this many numbers in it, or met it this
+# often. Smaller transforms take no longer than their launches.
+_WORTH_FITTING, _MOST_CALLS, _LEAST_FITTED = 1 << 30, 256, 1 << 17
 
 
 class _Shape(NamedTuple):
@@ -51,30 +56,48 @@ class _Pass(NamedTuple):
     shift: int
 
 
+@dataclass
+class _Plan:
+    passes: list[_Pass]
+    # The numbers to transform before the passes get kernels of their own; infinite for never.
+    until_fitting: float
+
+
 def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
     """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
     device, dtype, outer, n, inner, block, offset, pitch, spare = x
-    nbytes = x.nbytes
-    for each in _plan(_Shape(device, dtype, outer, n, inner)):
-        last = each.rest == 1
-        result = block if last and spare else device.pool.allocate(nbytes)
-        stages = tables.stages(device, dtype, each.length, each.radix)
+    plan, size = _plan(device, dtype, outer, n, inner), outer * n * inner
+    if plan.until_fitting <= 0:
+        plan.passes = [_fitted(device, dtype, each) for each in plan.passes]
+        plan.until_fitting = math.inf
+    plan.until_fitting -= max(size, _WORTH_FITTING // _MOST_CALLS)
+    nbytes = size * dtype.itemsize
+    for kernel, groups, radix, lines, length, rest, across, shift in plan.passes:
+        result = block if rest == 1 and spare else device.pool.allocate(nbytes)
+        stages = tables.stages(device, dtype, length, radix)
         # The last pass reads no twiddles, so any block can stand in.
-        twiddles = (
-            (stages[1], 0) if last else tables.twiddles(device, dtype, each.length, each.rest)
-        )
-        arguments = (block, offset, pitch, result, *each[3:], *stages, *twiddles)
-        each.kernel.launch(
-            each.groups, device.group_size, (*arguments, sign, scale if last else 1.0), 2 * nbytes
-        )
+        ending: tables.Table = stages[1], 0, sign, scale
+        if rest > 1:
+            ending = *tables.twiddles(device, dtype, length, rest), sign, 1.0
+        arguments = block, offset, pitch, result, lines, length, rest, across, shift
+        kernel.launch(groups, device.group_size, arguments + stages + ending, 2 * nbytes)
         block, offset, pitch, spare = result, 0, n * inner, True
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
 
+def _fitted(device: Device, dtype: DType, each: _Pass) -> _Pass:
+    """A GPU's pass on a kernel for its own shape. No bit changes."""
+    stages = radices(each.length, each.radix)
+    if len(stages) < 2:
+        return each
+    sizes = {name: getattr(each, name) for name in ("length", "rest", "inner", "shift")}
+    source = fitted_pass_source(dtype, device.group_size, stages, **sizes)
+    return each._replace(kernel=device.kernel(source))
+
+
 @lru_cache(maxsize=1024)
-def _plan(x: _Shape) -> list[_Pass]:
-    device, dtype, passes = x.device, x.dtype, []
-    width = lanes(device, dtype)
+def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
+    x, passes, width = _Shape(device, dtype, *sizes), [], lanes(device, dtype)
     # Larger butterflies would spill from the registers.
     radix = 16 if width == 1 and dtype.itemsize == 8 else 8
     for length in pass_lengths(x.length, _longest_pass(x)):
@@ -88,7 +111,8 @@ def _plan(x: _Shape) -> list[_Pass]:
             _Pass(device.kernel(source), groups, radix, lines, length, rest, x.inner, shift)
         )
         x = x._replace(length=rest, inner=length * x.inner)
-    return passes
+    may_fit = device.gpu_kernels and math.prod(sizes) >= _LEAST_FITTED
+    return _Plan(passes, _WORTH_FITTING if may_fit else math.inf)
 
 
 def _longest_pass(x: _Shape) -> int:

@@ -1,5 +1,6 @@
 {# Transforms the 2^shift interleaved lines of a tile in place, by decimation in frequency, which
    leaves each in digit-reversed order. The includer defines Tile, fetch and put. #}
+{% from "fft/butterfly.cl" import transform %}
 #define GROUP {{ group }}
 
 // Division by multiplication, exact while dividend * divisor < 2^31.
@@ -22,18 +23,7 @@ INLINE void transform_tile(Tile tile, int length, int shift, ulong radices, glob
 {% for j in range(butterfly.radix) %}
                 const Complex x{{ j }} = fetch(tile, first + {{ j }} * step);
 {% endfor %}
-{% for statement in butterfly.statements %}
-                {{ statement }}
-{% endfor %}
-{% for re, im in butterfly.outputs %}
-                Complex y{{ loop.index0 }} = make({{ re }}, {{ im }});
-{% endfor %}
-                if (span > 1) {
-                    global const Number *root = roots + ((b >> shift) - block * span);
-{% for k in range(1, butterfly.radix) %}
-                    y{{ k }} = product(y{{ k }}, splat(root[{{ k - 1 }} * span]));
-{% endfor %}
-                }
+{{ transform(butterfly, "((b >> shift) - block * span)") }}
 {% for k in range(butterfly.radix) %}
                 put(tile, first + {{ k }} * step, y{{ k }});
 {% endfor %}
