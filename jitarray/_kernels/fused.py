@@ -143,9 +143,10 @@ class Body:
         yield f"const idxs wanted = i + {numbers} * {self.apart};"
         yield "const idxs at = wanted < end ? wanted : (idxs)i;"
 
-    def lanes(self) -> Iterator[str]:
-        """Statements that place the vector that starts at `i`."""
-        yield f"const bool full = i + {self.width - 1} * {self.apart} < end;"
+    def lanes(self, full: bool = False) -> Iterator[str]:
+        """Statements that place the vector that starts at `i`, which may be known to be `full`."""
+        test = "true" if full else f"i + {self.width - 1} * {self.apart} < end"
+        yield f"const bool full = {test};"
         yield from self._places()
         if STRIDED in self.loop.access:
             yield from self.coordinates("lane", "at")

@@ -11,7 +11,10 @@ from typing import NamedTuple
 from .. import _dtypes
 from .._dtypes import DType
 from . import ops, source, syntax
-from .fused import Body, Loop, Program
+from .fused import LOAD, Body, Loop, Program
+
+# The vectors that a GPU loads at once, in work up to this cost.
+_GPU_BATCH, _LIGHT_COST = 4, 24
 
 
 class Field(NamedTuple):
@@ -169,6 +172,14 @@ class Pass(NamedTuple):
     reads_states: bool
 
 
+def _batch(program: Program, loop: Loop, stage: Pass) -> int:
+    """The vectors that an item loads at once. Longer work hides the memory's latency by itself."""
+    cost = sum(ops.OPS[op].cost for op, _, *inputs in program if inputs)
+    loads = sum(op == LOAD for op, *_ in program)
+    light = loop.gpu and not stage.reads_states and loads and cost <= _LIGHT_COST
+    return _GPU_BATCH if light else 1
+
+
 @lru_cache(maxsize=1024)
 def reduction_source(
     program: Program, results: tuple[int, ...], loop: Loop, stage: Pass, vectors: int, final: bool
@@ -195,6 +206,7 @@ def reduction_source(
         element=f"make({inputs})" if stage.reads_states else f"lift({inputs})",
         outputs=outputs,
         vectors=vectors,
+        batch=_batch(program, loop, stage),
     )
 
 

@@ -20,9 +20,11 @@ from .trace import Layout
 _CPU_TILE = 32768
 _CPU_VECTORS = 32
 # Work-groups for each GPU compute unit, and the vectors that pay for an item's share of merging.
-_GPU_GROUPS = 32
+_GPU_GROUPS = 16
 _GPU_VECTORS = 8
 _WARP = 32
+# Up to these many elements, in all and for each result, a second launch costs more than it saves.
+_GPU_UNSPLIT, _GPU_UNSPLIT_STEPS = 1 << 18, 1 << 13
 # A tile takes at least this many steps, so that the parts stay small beside the input.
 _MIN_STEPS = 256
 # One work-group merges all the parts of a result.
@@ -142,10 +144,15 @@ def plan(
 
     width = tiling.vector_width(device, program, [stage.dtype])
     axes, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
-    spread = tiling.must_spread(device, program, axes, layouts, width)
+    # Strided lanes load one by one anyway, and neighbouring items then share cache lines.
+    strided = device.gpu_kernels and across and STRIDED in axes.access
+    spread = strided or tiling.must_spread(device, program, axes, layouts, width)
     if spread:
         width = min(width, tiling.SPREAD_WIDTH)
-    tile = (_tile_across if across else _tile_along)(device, axes, width, not stage.reads_states)
+    size = math.prod(shape)
+    short = device.gpu_kernels and size <= _GPU_UNSPLIT and size // count <= _GPU_UNSPLIT_STEPS
+    may_split = not (stage.reads_states or short)
+    tile = (_tile_across if across else _tile_along)(device, axes, width, may_split)
     _, deep, wide = tile.counts(axes)
     parts = deep if across else deep * wide
 

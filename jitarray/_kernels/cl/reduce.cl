@@ -1,5 +1,5 @@
 {# What the two reduction kernels share. #}
-{% from "tile.cl" import open_kernel %}
+{% from "tile.cl" import lines, open_kernel %}
 
 {% macro open_reduction(body, spec, stage, outputs, part) %}
 {% set real = syntax.scalar_type(stage.dtype) if stage.dtype.kind in "fc" else "float" %}
@@ -15,6 +15,22 @@
     local State scratch[{{ spec.group_size }}];
 {% endif %}
 {% endmacro %}
+
+{# Merges `batch` whole vectors into `total`. With no tail to test for, their loads can all be in
+   flight together. `advance` moves on to the next, and `placing` says where it lies. #}
+{% macro merge_batch(body, batch, element, advance, placing) %}
+                State next[{{ batch }}];
+#pragma unroll
+                for (int k = 0; k < {{ batch }}; k++, {{ advance }}) {
+{{ lines(placing, 20) -}}
+{{ lines(body.lanes(full=true), 20) -}}
+{{ lines(body.values(), 20) }}
+                    next[k] = {{ element }};
+                }
+#pragma unroll
+                for (int k = 0; k < {{ batch }}; k++)
+                    total = merge(total, next[k]);
+{%- endmacro %}
 
 {# Merges the `total` of `count` work-items, `apart` from each other, into the first one's. #}
 {% macro merge_items(position, count, apart) %}

@@ -1,13 +1,38 @@
-{# Lanes run along kept axes, so each lane gives one result. A work-item holds several vectors of
-   them, which lets a CPU read a whole stretch of each step in order. #}
+{# Lanes run along kept axes, so each lane gives one result. A CPU's work-item holds several
+   vectors of them, which lets it read a whole stretch of each step in order. #}
 {% from "tile.cl" import lines %}
-{% from "reduce.cl" import open_reduction, merge_items %}
+{% from "reduce.cl" import open_reduction, merge_batch, merge_items %}
 {% include "state.cl" %}
 
 
 {{ open_reduction(body, spec, stage, outputs, "deep") }}
+{% if spec.gpu %}
+#pragma unroll 1
+{% endif %}
     for (idx row = first_row; row < end_row; row++) {
 {{ lines(body.coordinates("row", "row"), 8) }}
+{% if spec.gpu %}
+        const idx i = first;
+        State total = identity();
+        if (i < end) {
+            idx step = first_step + y;
+{% if batch > 1 %}
+#pragma unroll 1
+            while (i + {{ width - 1 }} * {{ body.apart }} < end && step + {{ batch - 1 }} * threads_down < end_step) {
+{{ merge_batch(body, batch, element, "step += threads_down", body.coordinates("step", "step")) }}
+            }
+{% endif %}
+#pragma unroll 1
+            for (; step < end_step; step += threads_down) {
+{{ lines(body.coordinates("step", "step"), 16) }}
+{{ lines(body.lanes(), 16) }}
+{{ lines(body.values(), 16) }}
+                total = merge(total, {{ element }});
+            }
+        }
+{{ merge_items("y", "threads_down", "threads_across") }}
+        if (y == 0 && i < end) {
+{% else %}
         State totals[{{ vectors }}];
 {% set each_vector = "for (idx i = first, k = 0; k < %d && i < end; i += stride, k++)" % vectors %}
         totals[0] = identity();
@@ -21,12 +46,6 @@
                 totals[k] = merge(totals[k], {{ element }});
             }
         }
-{% if spec.gpu %}
-        State total = totals[0];
-{{ merge_items("y", "threads_down", "threads_across") }}
-        const idx i = first;
-        if (y == 0 && i < end) {
-{% else %}
         {{ each_vector }} {
             const State total = totals[k];
 {% endif %}

@@ -1,7 +1,8 @@
 {# Lanes run along the reduced axes, and each row gives one result. #}
 {% from "tile.cl" import lines %}
-{% from "reduce.cl" import open_reduction, merge_items %}
+{% from "reduce.cl" import open_reduction, merge_batch, merge_items %}
 {% include "state.cl" %}
+{% set rolled = "#pragma unroll 1" if spec.gpu else "" %}
 
 
 static State merge_lanes(State a)
@@ -20,12 +21,22 @@ static State merge_lanes(State a)
 
 {{ open_reduction(body, spec, stage, outputs, "deep * g.tiles_across + across") }}
     // Every work-item takes part in every round, for the sake of the barriers.
+{{ rolled }}
     for (idx top = first_row; top < end_row; top += threads_down) {
 {{ lines(body.coordinates("row", "min(top + y, end_row - 1)"), 8) }}
         State total = identity();
+{{ rolled }}
         for (idx step = first_step; step < end_step; step++) {
 {{ lines(body.coordinates("step", "step"), 12) }}
-            for (idx i = first; i < end; i += stride) {
+            idx i = first;
+{% if batch > 1 %}
+#pragma unroll 1
+            while (i + {{ batch - 1 }} * stride + {{ width - 1 }} * {{ body.apart }} < end) {
+{{ merge_batch(body, batch, element, "i += stride", []) }}
+            }
+{% endif %}
+{{ rolled }}
+            for (; i < end; i += stride) {
 {{ lines(body.lanes(), 16) }}
 {{ lines(body.values(), 16) }}
                 State next = {{ element }};
