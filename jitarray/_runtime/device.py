@@ -1,5 +1,6 @@
 """A device: its queue, memory pool, built kernels and the facts that shape them."""
 
+import ctypes
 import os
 import threading
 import weakref
@@ -71,6 +72,8 @@ class Device:
         self.has_shared_blocks = False
         self._kernels: dict[str, Kernel] = {}
         self.loaded_kernels: deque[Kernel] = deque()
+        # The buffers outside the pool that cached plans hold.
+        self.launch_tables: weakref.WeakSet[Any] = weakref.WeakSet()
         _opened.add(self)
 
     def __repr__(self) -> str:
@@ -129,6 +132,8 @@ def opened_devices() -> list[Device]:
 def _disable_devices() -> None:
     for device in _opened:
         device.lock = _ForkedLock()
+        # Never freed, not even at exit: on NVIDIA that would crash, and free the parent's memory.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object([device, *device.launch_tables]))
 
 
 if hasattr(os, "register_at_fork"):

@@ -34,6 +34,10 @@ class HostBuffer(cl.Buffer):
             self._queue.finish()
 
 
+class _Table(cl.Buffer):
+    """Unlike its base, it can be weakly referenced."""
+
+
 def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
     # A driver may put off finding a buffer's memory until this first use.
     copy = partial(cl.enqueue_copy, device.queue, block.buffer, host, dst_offset=first)
@@ -98,8 +102,10 @@ def move(source: Device, block: Block, first: int, nbytes: int, target: Device) 
 def table(device: Device, host: np.ndarray[Any, Any]) -> Any:
     """A small buffer that describes a launch. Unlike an upload, it waits for no queued work."""
     flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-    create = partial(cl.Buffer, device.context, flags, hostbuf=host)
-    return device.pool.attempt("describe a launch", create)
+    create = partial(_Table, device.context, flags, hostbuf=host)
+    buffer = device.pool.attempt("describe a launch", create)
+    device.launch_tables.add(buffer)
+    return buffer
 
 
 def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
