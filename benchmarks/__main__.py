@@ -36,17 +36,24 @@ _TOLERANCE = 2e-5
 
 
 def median_ms(run: Callable, seconds: float, warm_ups: int = 2) -> float:
-    """The median time of at least five calls, after `warm_ups` that aren't timed."""
-    # Idle BLAS threads of the library before spin for a while, and would take our cores.
-    time.sleep(seconds / 2)
-    for _ in range(warm_ups):
+    """The median time of at least five calls, after at least `warm_ups` that aren't timed."""
+    # Meanwhile recurring work gets its own kernels, and the last library's BLAS threads go idle.
+    deadline = time.perf_counter() + seconds / 2
+    while warm_ups > 0 or time.perf_counter() < deadline:
         run()
+        warm_ups -= 1
     times: list[float] = []
+    device = jitarray.__array_namespace_info__().default_device()
     deadline = time.perf_counter() + seconds
     while len(times) < 5 or time.perf_counter() < deadline:
-        start = time.perf_counter()
+        kernels, start = len(device._kernels), time.perf_counter()
         run()
-        times.append(time.perf_counter() - start)
+        elapsed = time.perf_counter() - start
+        # An expression may leave the general kernel as late as its 32nd use. That call isn't warm.
+        if len(device._kernels) == kernels:
+            times.append(elapsed)
+        else:
+            deadline += elapsed
     return statistics.median(times) * 1e3
 
 
