@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import _dtypes, _layout
-from .._dtypes import BOOL, FLOAT16, DType, Scalar
+from .._dtypes import BOOL, FLOAT16, INT64, DType, Scalar
 from .._kernels.ops import OPS
 from .._layout import Shape
 from .._lazy.graph import Number, View, scalar_node
@@ -107,12 +107,18 @@ def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DTy
 
 def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
+    if len(values) == 2:
+        return binary(op, *values)
     if len(values) == 1:
         # One array that needs no cast takes a short way.
         x = values[0]._view if isinstance(values[0], Handle) else values[0]
         if type(x) is View and (result := _result_without_casts(op, x.dtype, 1)) is not None:
             with x.device.lock:
                 return View(x.device, record(x.device, op, result, x.shape, (node_of(x),)))
+    return _promoted(op, *values)
+
+
+def _promoted(op: str, *values: Any) -> View:
     device, operands = operands_of(op, values)
     dtypes = signature(op, device, operands)
     if op in _COMPARISONS and dtypes[0].kind in "iu":
@@ -126,14 +132,16 @@ def binary(op: str, first: Any, second: Any) -> View:
     b = second._view if isinstance(second, Handle) else second
     view, other = (a, b) if type(a) is View else (b, a)
     if type(view) is not View:
-        return apply(op, a, b)
+        return _promoted(op, a, b)
     device, dtype, shape = view.device, view.dtype, view.shape
     if type(other) is View:
         usual = other.dtype is dtype and other.device is device
+    elif dtype.kind == "f":
+        usual = type(other) in (float, int)
     else:
-        usual = type(other) in (float, int) and dtype.kind == "f"
+        usual = type(other) is int and dtype is INT64 and -(2**63) <= other < 2**63
     if not usual or (result := _result_without_casts(op, dtype, 2)) is None:
-        return apply(op, a, b)
+        return _promoted(op, a, b)
     with device.lock:
         if type(other) is View:
             if other.shape != shape:
@@ -158,7 +166,7 @@ def _compare_integers(
     """Compares exactly, also where no dtype holds both operands."""
     holds = _COMPARISONS[op]
     if dtypes[0] is not dtypes[1]:
-        signed = dtypes.index(_dtypes.INT64)
+        signed = dtypes.index(INT64)
         unsigned = combine(op, op, device, operands, (_dtypes.UINT64, _dtypes.UINT64, BOOL))
         return where(apply("less", operands[signed], 0), holds(signed, 1 - signed), unsigned)
     low, high = _dtypes.integer_range(dtypes[0])

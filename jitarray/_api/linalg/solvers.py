@@ -31,7 +31,7 @@ class SlogdetResult(NamedTuple):
 def _check(name: str, failed: View, leading: Shape, problem: str) -> None:
     """Read one flag for each matrix, and name the first that failed."""
     flags = to_host(failed)
-    if flags.any():
+    if np.count_nonzero(flags):
         index = tuple(map(int, np.unravel_index(flags.argmax(), leading)))
         which = f" at index {index} of a stack of shape {leading}" if leading else ""
         raise LinAlgError(f"{name}: {problem}{which}")
