@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 
 # SciPy reads this on import.
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -6,8 +8,25 @@ os.environ["SCIPY_ARRAY_API"] = "1"
 import pytest
 
 import jitarray as xp
+from jitarray._routines import gemm
+from jitarray._runtime.device import opened_devices
 
 from .helpers import twin
+
+
+@pytest.fixture(autouse=True)
+def few_gpu_contexts():
+    """A test's own devices live on in cached plans, and each holds up to gigabytes of a GPU."""
+    before = len(opened_devices())
+    yield
+    if len(opened_devices()) > before and any(each.type == "gpu" for each in opened_devices()):
+        gemm._wasted.clear()
+        for name, module in list(sys.modules.items()):
+            if name.startswith(("jitarray._lazy.", "jitarray._routines.")):
+                for value in vars(module).values():
+                    if hasattr(value, "cache_clear"):
+                        value.cache_clear()
+        gc.collect()
 
 
 @pytest.fixture(scope="session")
