@@ -33,6 +33,8 @@ def test_a_move_is_a_copy_and_can_cast(families, shape):
 def test_a_device_works_while_another_is_held_up():
     held, free = twin(), twin()
     x, y = (xp.asarray([1, 2], device=device) for device in (held, free))
+    # Leaves a buffer in the pool. NVIDIA's driver crashes if one is made behind a user event.
+    int(xp.sum(x))
     gate = cl.UserEvent(held.context)
     cl.enqueue_barrier(held.queue, [gate])
     try:
