@@ -128,7 +128,11 @@ class Reference:
         info, terms = np.finfo(plain.dtype), _wide(x.astype(plain.dtype))
         sizes = np.nan_to_num(np.abs(terms), posinf=0)
         total = (np.sum if function is np.mean else function)(sizes, **options)
-        value = function(terms, **options).astype(plain.dtype)
+        # Even long doubles drift over many equal terms, but their leading 24 bits add up exactly.
+        grown = terms * (2**40 + 1)
+        leading = np.where(np.isfinite(terms), grown - (grown - terms), 0)
+        value = function(leading, **options) + function(terms - leading, **options)
+        value = value.astype(plain.dtype)
         bound = 2 * info.eps * function(sizes, **options) + info.smallest_subnormal
         free = (total > info.max / 2) | (~np.isfinite(value) & (plain.dtype.kind == "c"))
         return Approximate(value, bound, free, ordered=True)
