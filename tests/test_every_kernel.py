@@ -144,6 +144,8 @@ def print_unvisited():
 
 
 def test_the_tour_is_complete():
+    if xp.__array_namespace_info__().default_device().type != "cpu":
+        pytest.skip("a GPU has no room for the tile of a CPU's FFT")
     # In a new process, where no other test has loaded a template.
     code = f"from {__name__} import print_unvisited; print_unvisited()"
     result = run_python(code, PYTHONPATH=os.pathsep.join(sys.path))
