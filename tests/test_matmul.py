@@ -211,6 +211,7 @@ def with_instruction(monkeypatch, definition):
 def compare_on_tensor_kernel(monkeypatch, kind, device, function, x):
     """`compare`, with every product on the tensor cores' kernel in this kind of tile."""
     monkeypatch.setattr(gemm, "_gpu_kind", lambda *sizes: kind)
+    monkeypatch.setattr(gemm, "_plan", gemm._plan.__wrapped__)
     with xp.profile() as p:
         compare(device, function, x)
     used = {event.label.split()[0] for event in p.events if "matmul/" in event.label}

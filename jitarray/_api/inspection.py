@@ -1,5 +1,6 @@
 """The inspection API."""
 
+from functools import cache
 from typing import Any
 
 from .. import _dtypes, _layout
@@ -7,6 +8,12 @@ from .._dtypes import DType
 from .._runtime import discovery
 from .._runtime.device import Device
 from .data_types import isdtype
+
+
+@cache
+def _held(has_float64: bool) -> dict[str, DType]:
+    # NumPy takes microseconds to name a dtype, and scikit-learn asks for these in its loops.
+    return {d.name: d for d in _dtypes.ALL if _dtypes.is_available(d, has_float64)}
 
 
 class Info:
@@ -35,8 +42,8 @@ class Info:
     ) -> dict[str, DType]:
         """The dtypes that a device holds, by name; with `kind`, only those of that kind."""
         has_float64 = discovery.checked_device("dtypes", device).has_float64
-        held = (dtype for dtype in _dtypes.ALL if _dtypes.is_available(dtype, has_float64))
-        return {dtype.name: dtype for dtype in held if kind is None or isdtype(dtype, kind)}
+        held = _held(has_float64).items()
+        return {name: dtype for name, dtype in held if kind is None or isdtype(dtype, kind)}
 
     def devices(self) -> tuple[Device, ...]:
         """Every working device, best first."""

@@ -92,9 +92,9 @@ def _store(outputs: Sequence[Node], blocks: Sequence[Block], reason: str) -> Non
         node.read_from(block, strides, 0)
 
 
-def trace_for_kernel(device: Device, roots: Sequence[Node]) -> Trace:
+def trace_for_kernel(device: Device, roots: Sequence[Node], trace: Trace | None = None) -> Trace:
     """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
-    trace = Trace(device, roots)
+    trace = trace or Trace(device, roots)
     later = trace.needed_later()
     for node in later:
         if policy.worth_a_kernel(node.cost, node.runs + 1):

@@ -134,9 +134,19 @@ def iota_node(dtype: DType, shape: Shape, strides: Strides, offset: int = 0) -> 
     return node
 
 
-def load_node(block: Block, dtype: DType, shape: Shape) -> Node:
-    """The elements that fill `block`, in C order."""
-    return Node(LOAD, dtype, shape).read_from(block, _layout.contiguous_strides(shape), 0)
+def load_node(
+    block: Block, dtype: DType, shape: Shape, strides: Strides | None = None, offset: int = 0
+) -> Node:
+    """Elements of `block`; by default, those that fill it in C order."""
+    # What `__init__` and `read_from` would do, in half their time. Every launch makes a few.
+    node = Node.__new__(Node)
+    node.op, node.dtype, node.shape = LOAD, dtype, shape
+    node.block, node.offset, node.users = block, offset, block.readers
+    node.strides = _layout.contiguous_strides(shape) if strides is None else strides
+    node.owner, node.inputs, node.runs = no_owner, (), 0
+    node.weight, node.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
+    node.held = policy.SHARED_BYTES if block.shared else block.nbytes
+    return node
 
 
 def dependents(block: Block, stop_at: Collection[Node] = ()) -> list[Node]:
@@ -240,4 +250,4 @@ def allocate(device: Device, dtype: DType, shape: Shape) -> View:
     """A new array with undefined contents."""
     with device.lock:
         block = device.pool.allocate(math.prod(shape) * dtype.itemsize)
-    return over_block(device, block, dtype, shape)
+    return View(device, load_node(block, dtype, shape))

@@ -13,7 +13,7 @@ from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
 from . import policy
 from .evaluate import block_of, compute
-from .graph import Node, View, dependents, iota_node, scalar_node
+from .graph import Node, View, dependents, iota_node, load_node, scalar_node
 from .restride import restrided
 
 # Large blocks of which some pending node reads only a small part.
@@ -51,8 +51,7 @@ def node_of(view: View) -> Node:
         source = node.inputs[0]
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
-            load = Node(LOAD, view.dtype, view.shape).read_from(source.block, view.strides, offset)
-            return _claimed(load)
+            return _claimed(load_node(source.block, view.dtype, view.shape, view.strides, offset))
     if node.inputs and not node.held:
         own = view.load() if view.source() is node else None
         if own := own if own and own.inputs else restrided(view):
@@ -74,8 +73,9 @@ def _load(view: View) -> Node:
     block = block_of(view, "a view of it was used")
     load = view.load()
     if load is None or load.op is not LOAD or load.block is not block:
-        _watch_partial_read(view.device, block, view.nbytes)
-        load = Node(LOAD, view.dtype, view.shape).read_from(block, view.strides, view.offset)
+        if block.nbytes >= policy.LARGE_BLOCK_BYTES:
+            _watch_partial_read(view.device, block, view.nbytes)
+        load = load_node(block, view.dtype, view.shape, view.strides, view.offset)
         view.load, view.source = weakref.ref(load), no_owner
     return load
 
@@ -91,7 +91,7 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
     """A pending operation on nodes that broadcast to `shape`."""
     node = Node(op, dtype, shape, inputs, OPS[op].cost)
     for source in inputs:
-        costly = source.cost > policy.MAX_BROADCAST_COST and source.shape != shape
+        costly = source.shape is not shape and source.cost > policy.MAX_BROADCAST_COST
         if costly and math.prod(source.shape) < math.prod(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
             _measure(node)

@@ -82,9 +82,9 @@ class Trace:
                 self.dead_reads.append(node)
             self.arguments += (block, offset)
             if op is LOAD:
-                self.layouts.append(
-                    (node.shape, node.strides, misalignment(self.device, block, offset))
-                )
+                aligned = not offset and block.host is None
+                distance = 0 if aligned else misalignment(self.device, block, offset)
+                self.layouts.append((node.shape, node.strides, distance))
         position = positions[node] = len(self.instructions)
         self.instructions.append(instruction)
         return position

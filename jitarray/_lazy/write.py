@@ -5,7 +5,7 @@ from .._kernels.fused import LOAD
 from .._runtime.memory import Block
 from . import choice, policy
 from .evaluate import block_of, compute, trace_for_kernel
-from .graph import Node, View, dependents
+from .graph import Node, View, dependents, load_node
 from .interrupts import Uninterrupted
 from .record import copy, copy_node, node_of
 from .trace import Trace, misalignment
@@ -61,30 +61,34 @@ def write(target: View, value: View, temporary: bool = False) -> None:
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
     block = release_readers(target, value)
-    reads = Trace(device, (value,)).reads
-    if any(_conflicts(read, target, block) for read in reads):
+    trace = Trace(device, (value,))
+    # The trace serves the kernel too, unless the graph changes.
+    first: Trace | None = trace
+    near = [read for read in trace.reads if read.block is block or read.block.shared]
+    if near and any(_conflicts(read, target, block) for read in near):
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)
         compute(device, value, "it overlaps the array that it was assigned to")
-    elif not fits and value.inputs and any(read.block is block for read in reads):
+        first = None
+    elif not fits and value.inputs and any(read.block is block for read in near):
         compute(device, value, _OVERWRITTEN)
+        first = None
 
-    root = (
-        value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
-    )
-    trace = trace_for_kernel(device, (root,))
+    root = value
+    if value.dtype is not target.dtype:
+        root, first = Node("cast", target.dtype, value.shape, (value,)), None
+    trace = trace_for_kernel(device, (root,), first)
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
     plan = choice.for_map(device, program, results, target.shape, tuple(trace.layouts), layout)
-    if temporary or not (value.inputs and any(read.block is block for read in trace.reads)):
+    still_reads = near and value.inputs and any(read.block is block for read in trace.reads)
+    if temporary or not still_reads:
         plan.launch(trace, [block], target.offset)
         return
     with Uninterrupted():
         plan.launch(trace, [block], target.offset)
         # The write may have changed the value's inputs, but the target now holds the value.
-        load = Node(LOAD, target.dtype, target.shape).read_from(
-            block, target.strides, target.offset
-        )
+        load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
         value.op = "copy"
         value.connect((load,), 0)
 

@@ -10,6 +10,7 @@ import numpy as np
 from .._dtypes import FLOAT64, DType, real_part
 from .._kernels import products
 from .._kernels.products import Variant
+from .._layout import Shape
 from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
 from .._lazy.tiling import divide_up
@@ -88,7 +89,6 @@ def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int,
     return "medium" if idles else "large"
 
 
-@cache
 def _has_tensor_cores(device: Device, dtype: DType) -> bool:
     """Whether NVIDIA's float64 tensor cores are likely to be there, and to pay for this dtype."""
     if dtype.kind not in "fc" or "NVIDIA" not in device.platform:
@@ -115,42 +115,48 @@ def _works(device: Device, variant: Variant) -> bool:
         return np.array_equal(to_host(c), table[..., ::-1])
 
 
-def _gpu_variants(a: View, b: View, kind: str, tensor: bool) -> list[Variant]:
-    along = a.strides[2] == 1, b.strides[1] == 1
+def _gpu_variants(
+    device: Device, dtype: DType, along: tuple[bool, bool], kind: str, tensor: bool
+) -> list[Variant]:
     # A tuner never chooses between the two templates, since they may round differently.
     if tensor and kind in products.TENSOR_TILES:
-        variant = products.for_tensor_cores(a.dtype, kind, *along)
-        if _works(a.device, variant):
+        variant = products.for_tensor_cores(dtype, kind, *along)
+        if _works(device, variant):
             return [variant]
-    return products.for_gpu(a.dtype, kind, *along)
+    return products.for_gpu(dtype, kind, *along)
 
 
 def plan(a: View, b: View) -> Product:
     """The way to multiply two non-empty stacks of a floating dtype, uint32 or uint64."""
-    device, dtype, gpu = a.device, a.dtype, a.device.gpu_kernels
-    parts = 2 if dtype.kind == "c" else 1
-    count, rows, inner, columns = a.shape[0], a.shape[1], parts * a.shape[2], parts * b.shape[2]
+    return _plan(a.device, a.dtype, a.shape, b.shape[2], (a.strides[2] == 1, b.strides[1] == 1))
+
+
+@lru_cache(maxsize=4096)
+def _plan(
+    device: Device, dtype: DType, shape: Shape, columns: int, along: tuple[bool, bool]
+) -> Product:
+    """`shape` is the first stack's. `along` says of each whether its inner axis is contiguous."""
+    gpu, parts = device.gpu_kernels, 2 if dtype.kind == "c" else 1
+    count, rows, inner, columns = shape[0], shape[1], parts * shape[2], parts * columns
     if rows * columns * inner <= _TINY[gpu] * parts and inner <= _MIN_SLICE:
         return Product(device, count, rows, columns, inner, (), inner)
     wanted = _TILES_PER_UNIT[gpu] * device.compute_units
     if gpu:
         tensor = _has_tensor_cores(device, dtype)
         kind = _gpu_kind(device, tensor, count, rows, columns, inner)
-        variants = _gpu_variants(a, b, kind, tensor)
+        variants = _gpu_variants(device, dtype, along, kind, tensor)
         # A small tile has a quarter of a large one's items.
         wanted *= 4 if kind == "small" else 1
     else:
         variants = products.for_cpu(
-            dtype, device.vector_bytes, device.private_bytes, a.strides[2] == 1, device.can_prefetch
+            dtype, device.vector_bytes, device.private_bytes, along[0], device.can_prefetch
         )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
-    if inner < 2 * _MIN_SLICE:
-        return whole
     pieces = wanted // whole.groups(*whole.tile(variants[0]))
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
     # An even length keeps the parts of a complex number together.
     length = divide_up(inner, 2 * pieces) * 2
-    return Product(*whole[:-2], length, divide_up(inner, length))
+    return whole._replace(slice=length, slices=divide_up(inner, length))
 
 
 @lru_cache(maxsize=1024)

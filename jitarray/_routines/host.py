@@ -57,8 +57,13 @@ def view_of(name: str, value: Any, device: Device | None = None) -> View:
 
 def views_of(name: str, *values: Any) -> list[View]:
     """The views of arrays that are used together."""
-    device = device_of(name, values)
-    return [view_of(name, value, device) for value in values]
+    views = [value._view if isinstance(value, Handle) else value for value in values]
+    if len(views) == 2:
+        first, second = views
+        if type(first) is type(second) is View and first.device is second.device:
+            return views
+    device = device_of(name, views)
+    return [view_of(name, value, device) for value in views]
 
 
 def constant(name: str, device: Device, value: Any, dtype: DType, shape: Shape = ()) -> View:

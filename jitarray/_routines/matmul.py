@@ -24,7 +24,7 @@ def matmul(a: View, b: View) -> View:
     """The matrix product, with NumPy's rules for vectors and stacks."""
     if not a.ndim or not b.ndim or a.shape[-1] != b.shape[-min(2, b.ndim)]:
         raise ValueError(f"matmul: shapes {a.shape} and {b.shape} don't match")
-    dtype = common_dtype(a.device, (a, b))
+    dtype = a.dtype if a.dtype is b.dtype else common_dtype(a.device, (a, b))
     stack = _layout.broadcast_shapes("matmul", a.shape[:-2], b.shape[:-2])
     shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
     if not a.size or not b.size:

@@ -108,8 +108,11 @@ class Kernel:
         device = self.device
         values = [*arguments]
         for k in self._buffers:
-            if type(values[k]) is Block:
-                values[k] = values[k].buffer
+            if type(block := values[k]) is Block:
+                values[k] = block.buffer
+            elif block is None:
+                # Only the general kernel has unused buffers, and they come last.
+                break
         sizes = (groups * group_size,), (group_size,)
         # Setting a kernel's arguments is not thread-safe.
         with device.lock:
