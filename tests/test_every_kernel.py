@@ -40,6 +40,7 @@ TOUR = {
     "functions": "x = r(37); m.sin(x) + abs(x) ** x, m.exp(z(37)), m.astype(x, m.float16) * 3",
     "special": "x = r(37); special.erfc(x), special.gammaln(abs(x) + 3)",
     "reduce": "x = r(9, 601); m.sum(x), m.std(x, axis=0), m.argmax(x, axis=1)",
+    "long columns": "m.sum(k(8200, 2), axis=0)",
     "short rows": "m.max(r(90, 5), axis=1)",
     "gather": "x = r(40, 3); x[k(50)], m.concat([x, x[::-1]])",
     "scatter": "x = r(40); x[k(50)] = r(50); x",

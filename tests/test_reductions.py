@@ -93,6 +93,16 @@ def test_empty_and_single_axes(shape):
         )
 
 
+@pytest.mark.parametrize(("rows", "launches"), [(8192, 1), (8193, 2)])
+def test_a_gpu_splits_only_a_long_reduction(families, rows, launches):
+    host = sample((rows, 8), "int64")
+    x = xp.asarray(host, device=families["gpu"])
+    with xp.profile() as counts:
+        total = xp.sum(x, axis=0)
+    assert counts.launches == launches
+    assert_same(total, host.sum(axis=0))
+
+
 def test_sums_repeat_bit_for_bit(device):
     x = xp.asarray(sample(1_000_003, "float32"), device=device)
     assert len({float(xp.sum(x)) for _ in range(5)}) == 1
