@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._kernels.fused import LOAD
+from jitarray._kernels.reducers import Pass
+from jitarray._layout import contiguous_strides
+from jitarray._lazy import reduce_plan
 
-from .helpers import DTYPES, LAYOUTS, LENGTHS, REALS, WIDTHS, assert_same, compare, sample
+from .helpers import DTYPES, LAYOUTS, LENGTHS, REALS, WIDTHS, assert_same, compare, sample, twin
 
 AXES = [None, 0, 1, 2, (0, 1), (0, 2), (1, 2)]
 SHAPES = [(70_001, 3), (3, 70_001), (5000, 128), (300, 1100), (1500, 17), (2, 2)]
@@ -101,6 +105,15 @@ def test_a_gpu_splits_only_a_long_reduction(families, rows, launches):
         total = xp.sum(x, axis=0)
     assert counts.launches == launches
     assert_same(total, host.sum(axis=0))
+
+
+@pytest.mark.parametrize(("shape", "axes"), [((2**33,), (0,)), ((2**26, 128), (0,))])
+def test_no_item_gets_more_rounds_than_rusticl_runs(shape, axes):
+    device, dtype = twin("gpu"), np.dtype("float32")
+    device.compute_units, device.ends_long_loops = 1, True
+    layouts, stage = ((shape, contiguous_strides(shape), 0),), Pass("sum", dtype, dtype, False)
+    plan = reduce_plan.plan(device, ((LOAD, dtype),), (0,), shape, layouts, axes, stage).plan
+    assert 2**33 / (plan.groups * device.group_size * plan.loop.width) < 65535
 
 
 def test_sums_repeat_bit_for_bit(device):

@@ -1,6 +1,7 @@
 """Chooses the loop and the tiles of a reduction kernel."""
 
 import math
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -71,6 +72,11 @@ def _split(
     return tiling.group_axes(rows, steps, lanes, operands), across
 
 
+def _gpu_groups(device: Device) -> int:
+    """How many work-groups to aim for. Where long loops are cut short, as many as can be."""
+    return sys.maxsize if device.ends_long_loops else _GPU_GROUPS * device.compute_units
+
+
 def _tile_along(device: Device, axes: Axes, width: int, may_split: bool) -> Tile:
     rows, steps, length = map(size_of, axes[:3])
     if device.gpu_kernels:
@@ -78,7 +84,7 @@ def _tile_along(device: Device, axes: Axes, width: int, may_split: bool) -> Tile
         across = power_of_two(min(vectors, divide_up(vectors * steps, _GPU_VECTORS)))
         across = min(device.group_size, across) if axes.rows else device.group_size
         tile_rows = device.group_size // across
-        wanted = _GPU_GROUPS * device.compute_units // divide_up(rows, tile_rows)
+        wanted = _gpu_groups(device) // divide_up(rows, tile_rows)
         share = max(across * width * _GPU_VECTORS, steps * length // max(1, wanted))
     else:
         # Interleaved rows share cache lines, so one work-item takes the same stretch of each.
@@ -101,7 +107,7 @@ def _tile_across(device: Device, axes: Axes, width: int, may_split: bool) -> Til
         while not may_split and across > 1 and rows * vectors < across * device.compute_units:
             across //= 2
         tile_rows, tile_lanes = 1, across * width
-        wanted = _GPU_GROUPS * device.compute_units // (rows * divide_up(length, tile_lanes))
+        wanted = _gpu_groups(device) // (rows * divide_up(length, tile_lanes))
         tile_steps = max(group // across * _GPU_VECTORS, steps // max(1, wanted))
     else:
         across, tile_lanes = 1, _CPU_VECTORS * width

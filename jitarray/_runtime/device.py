@@ -37,9 +37,10 @@ class Device:
         self.compute_units: int = handle.max_compute_units
         self.local_bytes: int = handle.local_mem_size
         self.vector_bytes: int = 4 * handle.native_vector_width_float
-        # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
         # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.
-        natural = "gpu" if self.platform == "rusticl" else self.type
+        self.ends_long_loops = self.platform == "rusticl"
+        # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
+        natural = "gpu" if self.ends_long_loops else self.type
         family = family or _config.forced_family()
         self.gpu_kernels = (family or natural) == "gpu"
         # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
