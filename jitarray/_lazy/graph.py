@@ -250,4 +250,4 @@ def allocate(device: Device, dtype: DType, shape: Shape) -> View:
     """A new array with undefined contents."""
     with device.lock:
         block = device.pool.allocate(math.prod(shape) * dtype.itemsize)
-    return View(device, load_node(block, dtype, shape))
+    return over_block(device, block, dtype, shape)

@@ -61,23 +61,20 @@ def write(target: View, value: View, temporary: bool = False) -> None:
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
     block = release_readers(target, value)
-    trace = Trace(device, (value,))
-    # The trace serves the kernel too, unless the graph changes.
-    first: Trace | None = trace
+    trace, traced = Trace(device, (value,)), (value, value.op)
     near = [read for read in trace.reads if read.block is block or read.block.shared]
     if near and any(_conflicts(read, target, block) for read in near):
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)
         compute(device, value, "it overlaps the array that it was assigned to")
-        first = None
     elif not fits and value.inputs and any(read.block is block for read in near):
         compute(device, value, _OVERWRITTEN)
-        first = None
 
-    root = value
-    if value.dtype is not target.dtype:
-        root, first = Node("cast", target.dtype, value.shape, (value,)), None
-    trace = trace_for_kernel(device, (root,), first)
+    root = (
+        value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
+    )
+    # The first trace serves the kernel too, unless the value has been replaced or computed.
+    trace = trace_for_kernel(device, (root,), trace if traced == (root, root.op) else None)
     layout = (target.shape, target.strides, misalignment(device, block, target.offset))
     program, results = tuple(trace.instructions), (trace.positions[root],)
     plan = choice.for_map(device, program, results, target.shape, tuple(trace.layouts), layout)

@@ -168,9 +168,9 @@ def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
     """The blocks, offsets and strides that every product kernel's arguments begin with."""
     arguments: list[Any] = [block_of(a, _REASON), a.offset, *a.strides]
     arguments += [block_of(b, _REASON), b.offset, *b.strides, block, c.offset, *c.strides[:2]]
-    return (
-        arguments if a.dtype.kind != "c" else [n if type(n) is Block else 2 * n for n in arguments]
-    )
+    if a.dtype.kind == "c":
+        return [n if type(n) is Block else 2 * n for n in arguments]
+    return arguments
 
 
 def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, number: int) -> None:
