@@ -1,6 +1,10 @@
-"""The Array API standard on fused, vectorized OpenCL kernels."""
+"""NumPy's numeric API and the Array API standard, on fused, vectorized OpenCL kernels."""
 
+from . import _namespace
 from ._namespace import *  # noqa: F403
-from ._namespace import __all__ as __all__
+from ._namespace import __array_namespace_info__ as __array_namespace_info__
 
 __version__ = "0.1.0"
+__array_api_version__ = _namespace._methods.API_VERSIONS[-1]
+__all__ = [name for name in vars(_namespace) if not name.startswith("_")]
+__all__ += ["__array_api_version__", "__array_namespace_info__"]

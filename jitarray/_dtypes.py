@@ -4,6 +4,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ._errors import Unsupported
+
 DType: TypeAlias = np.dtype[Any]
 Scalar: TypeAlias = bool | int | float | complex
 
@@ -33,6 +35,10 @@ _SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 _INTEGER_RANGES = {d: (np.iinfo(d).min, np.iinfo(d).max) for d in ALL if d.kind in "iu"}
 _ACCUMULATORS = {"b": INT64, "i": INT64, "u": UINT64}
 _FLOAT32_MAX = float(np.finfo(FLOAT32).max)
+WAY_ROUND = (
+    "Keep strings, dates, records, objects and long doubles in NumPy: its own functions take "
+    "jitarray's arrays too."
+)
 
 
 def canonical(name: str, dtype: Any) -> DType:
@@ -40,7 +46,9 @@ def canonical(name: str, dtype: Any) -> DType:
     found = _CANONICAL.get(np.dtype(dtype))
     if found is None and (found := _CANONICAL.get(np.dtype(dtype).newbyteorder("="))) is None:
         names = ", ".join(d.name for d in _CANONICAL)
-        raise TypeError(f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}")
+        raise Unsupported(
+            f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}. {WAY_ROUND}"
+        )
     return found
 
 

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -89,6 +89,31 @@ def is_contiguous(shape: Shape, strides: Strides) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def memory_order(*layouts: tuple[Shape, Strides]) -> tuple[int, ...] | None:
+    """The axes of arrays that broadcast together, from slowest to fastest. None for C order.
+
+    As in NumPy's order "K", C order wins wherever the arrays disagree or don't say.
+    """
+    ndim = max(len(shape) for shape, _ in layouts)
+    steps = [tuple(map(abs, broadcast_strides(*layout, (1,) * ndim))) for layout in layouts]
+    order: list[int] = []
+    for axis in reversed(range(ndim)):
+        place = 0
+        for k, other in enumerate(order):
+            faster = [each[axis] < each[other] for each in steps if each[axis] and each[other]]
+            if not all(faster):
+                break
+            place = k + 1 if faster else place
+        order.insert(place, axis)
+    return None if order == sorted(order) else tuple(order)
+
+
+def inverse(order: Sequence[int]) -> list[int]:
+    """The permutation that undoes this one."""
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+@lru_cache(maxsize=4096)
 def broadcast_shapes(name: str, *shapes: Shape) -> Shape:
     """The shape that `shapes` broadcast to."""
     result = [1] * max(map(len, shapes), default=0)
@@ -121,6 +146,16 @@ def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
     """The first address that a non-empty array touches, and the one after its last."""
     reach = [(size - 1) * stride for size, stride in zip(shape, strides)]
     return offset + sum(r for r in reach if r < 0), offset + sum(r for r in reach if r > 0) + 1
+
+
+def may_overlap_itself(shape: Shape, strides: Strides) -> bool:
+    """False only if each element has an address of its own."""
+    reach = 0
+    for stride, size in sorted((abs(s), n) for s, n in zip(strides, shape) if n > 1):
+        if stride <= reach:
+            return True
+        reach += stride * (size - 1)
+    return False
 
 
 def address(position: int, shape: Shape, strides: Strides) -> int:

@@ -1,4 +1,6 @@
-"""Everything that the namespace exports."""
+"""Everything that the namespace exports: each chapter's `__all__`, and a few names more."""
+
+# ruff: noqa: F401, F403
 
 from math import e, inf, nan, pi
 
@@ -18,364 +20,45 @@ from numpy import (
     uint16,
     uint32,
     uint64,
-)
+)  # fmt: skip
 
 from . import fft, lib, linalg, random, special
-from ._api.creation import (
-    arange,
-    asarray,
-    empty,
-    empty_like,
-    eye,
-    full,
-    full_like,
-    linspace,
-    meshgrid,
-    ones,
-    ones_like,
-    tril,
-    triu,
-    zeros,
-    zeros_like,
-)
-from ._api.data_types import astype, can_cast, finfo, iinfo, isdtype, result_type
-from ._api.elementwise import (
-    abs,
-    acos,
-    acosh,
-    add,
-    asin,
-    asinh,
-    atan,
-    atan2,
-    atanh,
-    bitwise_and,
-    bitwise_invert,
-    bitwise_left_shift,
-    bitwise_or,
-    bitwise_right_shift,
-    bitwise_xor,
-    ceil,
-    clip,
-    conj,
-    copysign,
-    cos,
-    cosh,
-    divide,
-    equal,
-    exp,
-    expm1,
-    floor,
-    floor_divide,
-    greater,
-    greater_equal,
-    hypot,
-    imag,
-    isfinite,
-    isinf,
-    isnan,
-    less,
-    less_equal,
-    log,
-    log1p,
-    log2,
-    log10,
-    logaddexp,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    nextafter,
-    not_equal,
-    positive,
-    pow,
-    real,
-    reciprocal,
-    remainder,
-    round,
-    sign,
-    signbit,
-    sin,
-    sinh,
-    sqrt,
-    square,
-    subtract,
-    tan,
-    tanh,
-    trunc,
-)
-from ._api.execution import default_device, evaluate, explain
-from ._api.extras.axes import swapaxes, unravel_index
-from ._api.extras.closeness import allclose, isclose
-from ._api.extras.creation import diag, logspace
-from ._api.extras.custom import custom_op
-from ._api.extras.einsum import einsum
-from ._api.extras.nan_reductions import (
-    nanargmax,
-    nanargmin,
-    nancumprod,
-    nancumsum,
-    nanmax,
-    nanmean,
-    nanmin,
-    nanprod,
-    nanstd,
-    nansum,
-    nanvar,
-)
-from ._api.extras.opencl import from_pyopencl, to_pyopencl
-from ._api.extras.padding import pad
-from ._api.extras.quantiles import (
-    median,
-    nanmedian,
-    nanpercentile,
-    nanquantile,
-    percentile,
-    quantile,
-)
-from ._api.extras.reductions import cumprod, cumsum
-from ._api.extras.scatter import bincount, index_add, put_along_axis, scatter_add
-from ._api.indexing import take, take_along_axis
-from ._api.inspection import __array_namespace_info__
-from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
-from ._api.manipulation import (
-    broadcast_arrays,
-    broadcast_shapes,
-    broadcast_to,
-    concat,
-    expand_dims,
-    flip,
-    moveaxis,
-    permute_dims,
-    repeat,
-    reshape,
-    roll,
-    squeeze,
-    stack,
-    tile,
-    unstack,
-)
-from ._api.memory import memory_stats, release_memory, set_memory_limit
-from ._api.searching import argmax, argmin, count_nonzero, nonzero, searchsorted, where
-from ._api.sets import isin, unique_all, unique_counts, unique_inverse, unique_values
-from ._api.sorting import argsort, sort
-from ._api.statistical import cumulative_prod, cumulative_sum, max, mean, min, prod, std, sum, var
-from ._api.utility import all, any, diff
-from ._array import API_VERSIONS, Array
-from ._interop import pickling as _  # noqa: F401  (registers the pickle of a Device)
+
+# These give `Array` its methods.
+from ._api import attributes as _attributes
+from ._api import methods as _methods
+from ._api import operators as _operators
+from ._api.creation import *
+from ._api.custom import *
+from ._api.data_types import *
+from ._api.einsum import *
+from ._api.elementwise import *
+from ._api.execution import *
+from ._api.index_arrays import *
+from ._api.indexing import *
+from ._api.inspection import *
+from ._api.joining import *
+from ._api.linear_algebra import *
+from ._api.logic import *
+from ._api.manipulation import *
+from ._api.mathematical import *
+from ._api.matrices import *
+from ._api.memory import *
+from ._api.nan_functions import *
+from ._api.opencl import *
+from ._api.padding import *
+from ._api.properties import *
+from ._api.quantiles import *
+from ._api.ranges import *
+from ._api.scatter import *
+from ._api.searching import *
+from ._api.sets import *
+from ._api.sorting import *
+from ._api.statistical import *
+from ._api.ufunc import ufunc
+from ._array import Array
+from ._errors import HostFallbackWarning
+from ._interop import protocols as _protocols
 from ._interop.dlpack import from_dlpack
 from ._runtime.counters import profile
 from ._runtime.device import Device
-
-__array_api_version__ = API_VERSIONS[-1]
-
-__all__ = [
-    "Array",
-    "Device",
-    "__array_api_version__",
-    "__array_namespace_info__",
-    "abs",
-    "acos",
-    "acosh",
-    "add",
-    "all",
-    "allclose",
-    "any",
-    "arange",
-    "argmax",
-    "argmin",
-    "argsort",
-    "asarray",
-    "asin",
-    "asinh",
-    "astype",
-    "atan",
-    "atan2",
-    "atanh",
-    "bincount",
-    "bitwise_and",
-    "bitwise_invert",
-    "bitwise_left_shift",
-    "bitwise_or",
-    "bitwise_right_shift",
-    "bitwise_xor",
-    "bool",
-    "broadcast_arrays",
-    "broadcast_shapes",
-    "broadcast_to",
-    "can_cast",
-    "ceil",
-    "clip",
-    "complex64",
-    "complex128",
-    "concat",
-    "conj",
-    "copysign",
-    "cos",
-    "cosh",
-    "count_nonzero",
-    "cumprod",
-    "cumsum",
-    "cumulative_prod",
-    "cumulative_sum",
-    "custom_op",
-    "default_device",
-    "diag",
-    "diff",
-    "divide",
-    "e",
-    "einsum",
-    "empty",
-    "empty_like",
-    "equal",
-    "evaluate",
-    "exp",
-    "expand_dims",
-    "explain",
-    "expm1",
-    "eye",
-    "fft",
-    "finfo",
-    "flip",
-    "float16",
-    "float32",
-    "float64",
-    "floor",
-    "floor_divide",
-    "from_dlpack",
-    "from_pyopencl",
-    "full",
-    "full_like",
-    "greater",
-    "greater_equal",
-    "hypot",
-    "iinfo",
-    "imag",
-    "index_add",
-    "inf",
-    "int8",
-    "int16",
-    "int32",
-    "int64",
-    "isclose",
-    "isdtype",
-    "isfinite",
-    "isin",
-    "isinf",
-    "isnan",
-    "less",
-    "less_equal",
-    "lib",
-    "linalg",
-    "linspace",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "logaddexp",
-    "logical_and",
-    "logical_not",
-    "logical_or",
-    "logical_xor",
-    "logspace",
-    "matmul",
-    "matrix_transpose",
-    "max",
-    "maximum",
-    "mean",
-    "median",
-    "memory_stats",
-    "meshgrid",
-    "min",
-    "minimum",
-    "moveaxis",
-    "multiply",
-    "nan",
-    "nanargmax",
-    "nanargmin",
-    "nancumprod",
-    "nancumsum",
-    "nanmax",
-    "nanmean",
-    "nanmedian",
-    "nanmin",
-    "nanpercentile",
-    "nanprod",
-    "nanquantile",
-    "nanstd",
-    "nansum",
-    "nanvar",
-    "negative",
-    "newaxis",
-    "nextafter",
-    "nonzero",
-    "not_equal",
-    "ones",
-    "ones_like",
-    "pad",
-    "percentile",
-    "permute_dims",
-    "pi",
-    "positive",
-    "pow",
-    "prod",
-    "profile",
-    "put_along_axis",
-    "quantile",
-    "random",
-    "real",
-    "reciprocal",
-    "release_memory",
-    "remainder",
-    "repeat",
-    "reshape",
-    "result_type",
-    "roll",
-    "round",
-    "scatter_add",
-    "searchsorted",
-    "set_memory_limit",
-    "sign",
-    "signbit",
-    "sin",
-    "sinh",
-    "sort",
-    "special",
-    "sqrt",
-    "square",
-    "squeeze",
-    "stack",
-    "std",
-    "subtract",
-    "sum",
-    "swapaxes",
-    "take",
-    "take_along_axis",
-    "tan",
-    "tanh",
-    "tensordot",
-    "tile",
-    "to_pyopencl",
-    "tril",
-    "triu",
-    "trunc",
-    "uint8",
-    "uint16",
-    "uint32",
-    "uint64",
-    "unique_all",
-    "unique_counts",
-    "unique_inverse",
-    "unique_values",
-    "unravel_index",
-    "unstack",
-    "var",
-    "vecdot",
-    "where",
-    "zeros",
-    "zeros_like",
-]

@@ -2,12 +2,13 @@
 
 from numpy.linalg import LinAlgError
 
-from ._api.linalg.basic import cross, diagonal, outer, trace, vector_norm
+from ._api.linalg.basic import cross, diagonal, matmul, outer, trace, vecdot, vector_norm
 from ._api.linalg.eig import eig, eigvals
 from ._api.linalg.qr import qr
 from ._api.linalg.solvers import cholesky, det, inv, matrix_power, slogdet, solve
 from ._api.linalg.spectral import eigh, eigvalsh, matrix_norm, matrix_rank, pinv, svd, svdvals
-from ._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
+from ._api.linear_algebra import tensordot
+from ._api.manipulation import matrix_transpose
 
 __all__ = [
     "LinAlgError",

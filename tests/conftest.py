@@ -10,8 +10,7 @@ import pytest
 import jitarray as xp
 from jitarray._routines import gemm
 from jitarray._runtime.device import opened_devices
-
-from .helpers import twin
+from tests.helpers import twin
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,7 @@ import warnings
 import numpy as np
 
 import jitarray as xp
-
-from .helpers import assert_same, sample
+from tests.helpers import assert_same, sample
 
 
 def _with_gaps():

@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-
-from .helpers import assert_same, compare, sample
+from tests.helpers import assert_same, compare, sample
 
 OPERATORS = """
     add sub mul truediv floordiv mod pow and or xor lshift rshift
@@ -40,7 +39,6 @@ def test_python_protocols():
     assert (round(x[0, 0]), round(x[0, 0] / 7, 2)) == (2, 0.21)
     assert_same((*divmod(x[1], 2), *divmod(7, x[1])), ([1.0, 2], [1.0, 0], [2.0, 1], [1.0, 3]))
     assert [10, 20][xp.asarray(1)] == 20
-    assert (x == None) is False  # noqa: E711
 
 
 def test_text():

@@ -10,6 +10,8 @@ from .._lazy.graph import View
 from .._runtime import discovery
 from .._runtime.device import Device
 
+__all__ = ["default_device", "evaluate", "explain"]
+
 
 def _views(name: str, arrays: tuple[Array, ...]) -> list[View]:
     for array in arrays:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _dtypes, _layout
@@ -15,11 +16,11 @@ from .._lazy.graph import View
 from .._lazy.record import copy
 from .._routines.elementwise import apply, cast, where, widened
 from .._routines.fft.axis import complex_to_complex, complex_to_real, real_to_complex
-from .._routines.host import view_of
 from .._routines.join import roll
 from .._routines.ranges import iota
 from .._runtime.device import Device
-from .creation import number_of, placement
+from .arguments import number_of, placement, view_of
+from .registry import mirrors
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Sizes: TypeAlias = Sequence[int] | None
@@ -116,6 +117,7 @@ def _to_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) 
     return Array(complex_to_real(name, view, *last))
 
 
+@mirrors(np.fft.fft)
 def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The discrete Fourier transform along an axis, which is cut or zero-padded to `n` points.
 
@@ -124,46 +126,55 @@ def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "back
     return _complex("fft", x, *_one_axis("fft", n, axis), norm, _FORWARD)
 
 
+@mirrors(np.fft.ifft)
 def ifft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The inverse of `fft`."""
     return _complex("ifft", x, *_one_axis("ifft", n, axis), norm, _INVERSE)
 
 
+@mirrors(np.fft.fftn)
 def fftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
     """`fft` along several axes, with `s` points each. By default, all axes or the last len(s)."""
     return _complex("fftn", x, s, axes, norm, _FORWARD)
 
 
+@mirrors(np.fft.ifftn)
 def ifftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
     """The inverse of `fftn`."""
     return _complex("ifftn", x, s, axes, norm, _INVERSE)
 
 
+@mirrors(np.fft.rfft)
 def rfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The first n // 2 + 1 terms of a real array's `fft`. The others are their conjugates."""
     return _from_real("rfft", x, *_one_axis("rfft", n, axis), norm, _FORWARD)
 
 
+@mirrors(np.fft.irfft)
 def irfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The inverse of `rfft`, with `n` real points: by default, 2 * (m - 1) from m terms."""
     return _to_real("irfft", x, *_one_axis("irfft", n, axis), norm, _INVERSE)
 
 
+@mirrors(np.fft.rfftn)
 def rfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
     """`rfft` along the last of `axes`, and `fft` along the others."""
     return _from_real("rfftn", x, s, axes, norm, _FORWARD)
 
 
+@mirrors(np.fft.irfftn)
 def irfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
     """The inverse of `rfftn`. `s` gives the sizes of the result."""
     return _to_real("irfftn", x, s, axes, norm, _INVERSE)
 
 
+@mirrors(np.fft.hfft)
 def hfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The real spectrum, of `n` points, of a Hermitian signal that is given by its first half."""
     return _to_real("hfft", x, *_one_axis("hfft", n, axis), norm, _FORWARD)
 
 
+@mirrors(np.fft.ihfft)
 def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
     """The inverse of `hfft`."""
     return _from_real("ihfft", x, *_one_axis("ihfft", n, axis), norm, _INVERSE)
@@ -185,6 +196,7 @@ def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool)
     return Array(cast(apply("multiply", cast(cycles, widest), 1.0 / (n * d)), dtype))
 
 
+@mirrors(np.fft.fftfreq)
 def fftfreq(
     n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: Device | None = None
 ) -> Array:
@@ -192,6 +204,7 @@ def fftfreq(
     return _frequencies("fftfreq", n, d, dtype, device, half=False)
 
 
+@mirrors(np.fft.rfftfreq)
 def rfftfreq(
     n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: Device | None = None
 ) -> Array:
@@ -208,11 +221,13 @@ def _shifted(name: str, x: Array, axes: Any, sign: int) -> Array:
     return Array(roll(view, shifts))
 
 
+@mirrors(np.fft.fftshift)
 def fftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
     """A spectrum rolled so that frequency zero lies in the middle of `axes`; by default, of all."""
     return _shifted("fftshift", x, axes, _FORWARD)
 
 
+@mirrors(np.fft.ifftshift)
 def ifftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
     """The inverse of `fftshift`."""
     return _shifted("ifftshift", x, axes, _INVERSE)

@@ -9,6 +9,8 @@ from .._runtime import discovery
 from .._runtime.device import Device
 from .data_types import isdtype
 
+__all__ = ["__array_namespace_info__"]
+
 
 @cache
 def _held(has_float64: bool) -> dict[str, DType]:

@@ -1,32 +1,44 @@
-"""The linear algebra functions of the main namespace."""
+"""Products of vectors and matrices."""
 
 import math
+import operator
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from .. import _dtypes, _layout
 from .._array import Array
+from .._lazy.graph import View
+from .._routines import join, reduce, shape
 from .._routines import matmul as products
-from .._routines import reduce, shape
 from .._routines.elementwise import apply, cast, common_dtype
-from .._routines.host import view_of, views_of
+from .._scalar import wrap
+from .arguments import ArrayLike, Out, stored, views_of
+from .elementwise import multiply
+from .generalized import gufunc
+from .registry import mirrors
+
+__all__ = ["cross", "dot", "inner", "matmul", "outer", "tensordot", "vdot", "vecdot"]
 
 
-def matmul(x1: Array, x2: Array, /) -> Array:
-    """The matrix product. Leading axes broadcast."""
-    return Array(products.matmul(*views_of("matmul", x1, x2)))
+def _vecdot(a: View, b: View) -> View:
+    if not a.ndim or not b.ndim or a.shape[-1] != b.shape[-1]:
+        raise ValueError(f"vecdot: shapes {a.shape} and {b.shape} differ along the axis to sum")
+    _layout.broadcast_shapes("vecdot", a.shape, b.shape)
+    dtype = common_dtype(a.device, (a, b))
+    working = _dtypes.working(dtype)
+    terms = apply("multiply", apply("conj", a) if a.dtype.kind == "c" else a, cast(b, working))
+    return cast(reduce.fold("sum", terms, working, -1), dtype)
 
 
-def matrix_transpose(x: Array, /) -> Array:
-    """A view with the last two axes swapped."""
-    return Array(shape.transpose_matrices("matrix_transpose", view_of("matrix_transpose", x)))
+matmul = gufunc(np.matmul, products.matmul, "The matrix product. Leading axes broadcast.")
+vecdot = gufunc(np.vecdot, _vecdot, "The dot product along an axis, with `x1` conjugated.")
 
 
-def tensordot(x1: Array, x2: Array, /, *, axes: int | Sequence[Sequence[int]] = 2) -> Array:
-    """The sum of products over pairs of axes: the last `axes` of `x1` and the first of `x2`."""
-    name = "tensordot"
-    a, b = views_of(name, x1, x2)
-    if not isinstance(axes, Sequence):
-        if axes < 0:
+def _contracted(name: str, a: View, b: View, axes: Any) -> View:
+    if not np.iterable(axes):
+        if operator.index(axes) < 0:
             raise ValueError(f"{name}: axes must not be negative, got {axes}")
         axes = range(-axes, 0), range(axes)
     of_a, of_b = (_layout.checked_axes(name, given, x.ndim) for given, x in zip(axes, (a, b)))
@@ -37,22 +49,77 @@ def tensordot(x1: Array, x2: Array, /, *, axes: int | Sequence[Sequence[int]] = 
     b = shape.move_axes(b, of_b, range(len(summed)))
     left, inner, right = a.shape[: a.ndim - len(summed)], math.prod(summed), b.shape[len(summed) :]
     a, b = shape.reshape(a, (math.prod(left), inner)), shape.reshape(b, (inner, math.prod(right)))
-    return Array(shape.reshape(products.matmul(a, b), left + right))
+    return shape.reshape(products.matmul(a, b), left + right)
 
 
-def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
-    """The dot product along an axis, with `x1` conjugated."""
-    views = views_of("vecdot", x1, x2)
-    a, b = (
-        shape.move_axes(x, [_layout.checked_axis("vecdot", axis, x.ndim)], [x.ndim - 1])
-        for x in views
-    )
-    if a.shape[-1] != b.shape[-1]:
-        raise ValueError(
-            f"vecdot: shapes {views[0].shape} and {views[1].shape} differ along {axis=}"
-        )
-    _layout.broadcast_shapes("vecdot", a.shape, b.shape)
-    dtype = common_dtype(a.device, views)
-    working = _dtypes.working(dtype)
-    terms = apply("multiply", apply("conj", a) if a.dtype.kind == "c" else a, cast(b, working))
-    return Array(cast(reduce.fold("sum", terms, working, -1), dtype))
+@mirrors(np.tensordot, np.linalg.tensordot)
+def tensordot(a: ArrayLike, b: ArrayLike, axes: int | Sequence[Any] = 2) -> Array:
+    """The sum of products over pairs of axes: the last `axes` of `a` and the first of `b`."""
+    first, second = views_of("tensordot", a, b)
+    return Array(_contracted("tensordot", first, second, axes))
+
+
+def _over_one_axis(name: str, axis: int, first: Any, second: Any) -> View:
+    """Sums over the last axis of one and over `axis` of the other, or the only one that it has."""
+    a, b = views_of(name, first, second)
+    if not a.ndim or not b.ndim:
+        return multiply.apply(a, b)
+    axis = max(axis, -b.ndim)
+    if a.shape[-1] != b.shape[axis]:
+        raise ValueError(f"{name}: shapes {a.shape} and {b.shape} don't match")
+    if b.ndim == 1 or (b.ndim == 2 and axis == -2):
+        return products.matmul(a, b)
+    return _contracted(name, a, b, ([-1], [axis]))
+
+
+@mirrors(np.dot)
+def dot(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
+    """The sums of products over the last axis of `a` and the second to last of `b`."""
+    return stored("dot", _over_one_axis("dot", -2, a, b), out, "no")
+
+
+@mirrors(np.inner)
+def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
+    """The sums of products over the last axes."""
+    return wrap(_over_one_axis("inner", -1, a, b))
+
+
+@mirrors(np.vdot)
+def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:
+    """The dot product of the flattened arrays, with `a` conjugated."""
+    return wrap(_vecdot(*map(shape.flatten, views_of("vdot", a, b))))
+
+
+@mirrors(np.outer)
+def outer(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
+    """The matrix of products of each element of `a` with each of `b`."""
+    first, second = map(shape.flatten, views_of("outer", a, b))
+    return multiply(shape.expand(first, [1]), second, out)
+
+
+@mirrors(np.cross)
+def cross(
+    a: ArrayLike, b: ArrayLike, axisa: int = -1, axisb: int = -1, axisc: int = -1,
+    axis: int | None = None,
+) -> Array:  # fmt: skip
+    """The cross product of the vectors along an axis of size 3. The other axes broadcast."""
+    views = views_of("cross", a, b)
+    *given, axisc = (axisa, axisb, axisc) if axis is None else (axis,) * 3
+    axes = [_layout.checked_axis("cross", k, x.ndim) for k, x in zip(given, views)]
+    shapes = f"shapes {views[0].shape} and {views[1].shape}"
+    if any(x.shape[k] != 3 for x, k in zip(views, axes)):
+        raise ValueError(f"cross: {shapes} must both have size 3 along axes {axes}")
+    if common_dtype(views[0].device, views).kind == "b":
+        raise TypeError("cross: not defined for bool and bool")
+    u, v = ([shape.pick(x, k, index) for index in range(3)] for x, k in zip(views, axes))
+    try:
+        others = _layout.broadcast_shapes("cross", u[0].shape, v[0].shape)
+    except ValueError:
+        raise ValueError(f"cross: {shapes} could not be broadcast together") from None
+    components = [
+        apply("subtract", apply("multiply", u[i], v[j]), apply("multiply", u[j], v[i]))
+        for i, j in ((1, 2), (2, 0), (0, 1))
+    ]
+    result = join.stack("cross", components, len(others))
+    place = _layout.checked_axis("cross", axisc, result.ndim)
+    return Array(shape.move_axes(result, [len(others)], [place]))

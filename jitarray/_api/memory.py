@@ -7,6 +7,8 @@ from .._runtime.device import Device
 from .._runtime.discovery import checked_device
 from .._runtime.memory import MemoryStats
 
+__all__ = ["memory_stats", "release_memory", "set_memory_limit"]
+
 
 def set_memory_limit(nbytes: float | None, /, device: Device | str | None = None) -> None:
     """Raise MemoryError instead of using more than `nbytes` on a device. None lifts the limit."""

@@ -27,6 +27,7 @@ from .._routines.elementwise import Operand, apply
 from .._routines.shape import reshape
 from .._runtime.device import Device
 from .._runtime.discovery import checked_device
+from .._scalar import wrap
 
 FORMAT = 1
 
@@ -77,7 +78,7 @@ class Generator:
             raise TypeError(f"{name}: dtype must be float32 or float64, not {dtype}")
         shape = parameters.shape_for(name, size)
         if out is None:
-            return Array(self._draw(draws.standard, law, shape, dtype))
+            return wrap(self._draw(draws.standard, law, shape, dtype))
         target = self._target(name, out)
         if target.dtype is not dtype:
             raise TypeError(f"{name}: out has dtype {target.dtype}, but the draw has {dtype}")
@@ -99,7 +100,7 @@ class Generator:
     def _scaled(self, name: str, law: str, size: Size, scale: Operand, *shift: Operand) -> Array:
         shape = parameters.shape_for(name, size, scale, *shift)
         result = apply("multiply", self._draw(draws.standard, law, shape, self._real), scale)
-        return Array(apply("add", result, *shift) if shift else result)
+        return wrap(apply("add", result, *shift) if shift else result)
 
     def random(
         self, size: Size = None, dtype: DTypeLike | None = None, out: Array | None = None
@@ -149,7 +150,7 @@ class Generator:
         shape = parameters.shape_for(name, size, chance)
         parameters.require(name, "less_equal", 0.0, chance, "p must lie in [0, 1], got {1}")
         parameters.require(name, "less_equal", chance, 1.0, "p must lie in [0, 1], got {0}")
-        return Array(self._draw(draws.bernoulli, shape, chance))
+        return wrap(self._draw(draws.bernoulli, shape, chance))
 
     def integers(
         self,
@@ -169,7 +170,7 @@ class Generator:
         shape = parameters.shape_for(name, size, start, stop)
         if 0 not in shape:
             parameters.check_integer_range(name, start, stop, wanted, endpoint)
-        return Array(self._draw(draws.integers, shape, start, stop, wanted, endpoint))
+        return wrap(self._draw(draws.integers, shape, start, stop, wanted, endpoint))
 
     def _population(self, name: str, x: Any, axis: int) -> tuple[View | None, int, int]:
         """An array, its length along an axis, and that axis. An integer is a length alone."""
@@ -231,7 +232,7 @@ class Generator:
                 raise ValueError(f"{name}: can't take {count} when p has {possible} entries over 0")
             places = self._draw(draws.weighted_distinct, chances, count)
         places = reshape(places, shape)
-        return Array(places if view is None else indexing.take(view, places, axis))
+        return wrap(places if view is None else indexing.take(view, places, axis))
 
     def spawn(self, n_children: int) -> list[Generator]:
         """New generators, independent of this one, of each other and of earlier children."""

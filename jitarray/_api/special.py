@@ -1,36 +1,30 @@
 """Special functions, with SciPy's names. Each records its work, which fuses like any other."""
 
-from typing import Any, TypeAlias
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
 from .._array import Array
-from .._dtypes import Scalar
-from .._layout import broadcast_shapes
-from .._routines.host import device_of, from_host
+from .._layout import can_broadcast
+from .._lazy.graph import View
+from .._routines.shape import in_order, order_of, stretched
 from .._routines.special import special
+from .arguments import ArrayLike, Out, operands_of, stored, view_of
 
-Values: TypeAlias = Array | Scalar
-Out: TypeAlias = Array | np.ndarray[Any, Any] | None
+Values: TypeAlias = ArrayLike
 
 
 def _call(name: str, out: Out, *values: Values) -> Array:
     """SciPy hands its callers' arguments on as they are, so `out` may be an ndarray too."""
-    result = special(name, *values)
-    if out is None:
-        return Array(result)
-    if not isinstance(out, Array | np.ndarray):
-        raise TypeError(f"{name}: out must be an array, not {type(out).__name__}")
-    if not np.can_cast(result.dtype, out.dtype, "same_kind"):
-        raise TypeError(f"{name}: can't store {result.dtype} in an out of dtype {out.dtype}")
-    if broadcast_shapes(name, result.shape, out.shape) != out.shape:
-        raise ValueError(f"{name}: can't store shape {result.shape} in an out of shape {out.shape}")
-    if isinstance(out, Array):
-        device_of(name, (result, out))
-        out[...] = Array(result)
-        return out
-    out[...] = np.asarray(Array(result))
-    return Array(from_host(name, out, None, result.device))
+    operands = operands_of(name, *values)
+    views = [x for x in operands if isinstance(x, View) and not x.whole]
+    order = order_of(*(x for x in operands if isinstance(x, View))) if views else None
+    result = in_order(order, partial(special, name), *operands)
+    if isinstance(out, Array | np.ndarray) and can_broadcast(result.shape, out.shape):
+        result = stretched(result, out.shape)
+    found = stored(name, result, out, "same_kind")
+    return found if isinstance(found, Array) else Array(view_of(name, found, result.device))
 
 
 def erf(x: Values, /, out: Out = None) -> Array:

@@ -1,126 +1,181 @@
-"""Statistical functions."""
+"""Sums, products, extremes, averages and variances."""
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
-from .. import _dtypes, _layout
+from .. import _layout
 from .._array import Array
-from .._dtypes import DType
-from .._lazy.graph import View
-from .._routines import join, reduce
-from .._routines.host import constant, view_of
-from .._routines.scan import scan
-from .._routines.shape import flatten
+from .._dtypes import default_for
+from .._routines import join
+from .._routines.elementwise import common_dtype
+from .._routines.host import constant
+from .._routines.shape import expand
+from . import reductions
+from .arguments import ArrayLike, Axes, Out, array_of, arrays_of, stored, view_of
+from .elementwise import subtract
+from .manipulation import broadcast_to
+from .registry import mirrors
 
-Axes: TypeAlias = int | Sequence[int] | None
+__all__ = [
+    "amax", "amin", "average", "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "max",
+    "mean", "min", "prod", "ptp", "std", "sum", "var",
+]  # fmt: skip
 
 
-def _accumulating(name: str, x: Array, dtype: Any) -> tuple[View, DType]:
+@mirrors(np.sum)
+def sum(
+    a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
+    keepdims: bool = False, initial: Any = None, where: ArrayLike = True,
+) -> Array:  # fmt: skip
+    """The sum of the elements. Its accuracy doesn't fall with their number."""
+    return reductions.fold("sum", a, axis, dtype, out, keepdims, initial, where)
+
+
+@mirrors(np.prod)
+def prod(
+    a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
+    keepdims: bool = False, initial: Any = None, where: ArrayLike = True,
+) -> Array:  # fmt: skip
+    """The product of the elements."""
+    return reductions.fold("prod", a, axis, dtype, out, keepdims, initial, where)
+
+
+@mirrors(np.max, np.amax)
+def max(
+    a: ArrayLike, axis: Axes = None, out: Out = None, keepdims: bool = False, initial: Any = None,
+    where: ArrayLike = True,
+) -> Array:  # fmt: skip
+    """The greatest element, or NaN if there is one."""
+    return reductions.extreme("max", a, axis, out, keepdims, initial, where)
+
+
+@mirrors(np.min, np.amin)
+def min(
+    a: ArrayLike, axis: Axes = None, out: Out = None, keepdims: bool = False, initial: Any = None,
+    where: ArrayLike = True,
+) -> Array:  # fmt: skip
+    """The least element, or NaN if there is one."""
+    return reductions.extreme("min", a, axis, out, keepdims, initial, where)
+
+
+amax, amin = max, min
+
+
+@mirrors(np.ptp)
+def ptp(a: ArrayLike, axis: Axes = None, out: Out = None, keepdims: bool = False) -> Array:
+    """The greatest element minus the least."""
+    x = array_of("ptp", a)
+    return subtract(max(x, axis, None, keepdims), min(x, axis, None, keepdims), out)
+
+
+@mirrors(np.mean)
+def mean(
+    a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
+    keepdims: bool = False, *, where: ArrayLike = True,
+) -> Array:  # fmt: skip
+    """The arithmetic mean."""
+    return reductions.mean("mean", a, axis, dtype, out, keepdims, where)
+
+
+@mirrors(np.var)
+def var(
+    a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
+    ddof: float = 0, keepdims: bool = False, *, where: ArrayLike = True, mean: ArrayLike = None,
+    correction: float = 0,
+) -> Array:  # fmt: skip
+    """The variance, with N - `ddof` as the divisor. The standard calls that `correction`."""
+    return reductions.spread("var", a, axis, dtype, out, ddof, keepdims, where, mean, correction)
+
+
+@mirrors(np.std)
+def std(
+    a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
+    ddof: float = 0, keepdims: bool = False, *, where: ArrayLike = True, mean: ArrayLike = None,
+    correction: float = 0,
+) -> Array:  # fmt: skip
+    """The square root of `var`."""
+    return reductions.spread("std", a, axis, dtype, out, ddof, keepdims, where, mean, correction)
+
+
+def weights_along(name: str, x: Array, weights: Array, axis: Axes) -> Array:
+    """Weights for all of `x`, or for its axes `axis` alone, lined up with `x`."""
+    if weights.shape == x.shape:
+        return weights
+    if axis is None:
+        raise TypeError(f"{name}: weights of shape {weights.shape} for {x.shape} need an axis")
+    axes = _layout.checked_axes(name, axis, x.ndim)
+    if weights.shape != tuple(x.shape[k] for k in axes):
+        raise ValueError(f"{name}: weights of shape {weights.shape} don't fit {x.shape} on {axes=}")
+    in_order = weights._view.permute(_layout.inverse(axes))
+    return Array(expand(in_order, [k for k in range(x.ndim) if k not in axes]))
+
+
+@mirrors(np.average)
+def average(
+    a: ArrayLike, axis: Axes = None, weights: ArrayLike = None, returned: bool = False, *,
+    keepdims: bool = False,
+) -> Any:  # fmt: skip
+    """The weighted mean; with `returned`, also the sum of the weights."""
+    if weights is None:
+        x = array_of("average", a)
+        result = mean(x, axis, keepdims=keepdims)
+        total = Array(constant("average", x.device, x.size / (result.size or 1), result.dtype))
+    else:
+        x, w = arrays_of("average", a, weights)
+        widest = [constant("average", x.device, 0, default_for(0.0, x.device.has_float64))]
+        dtype = common_dtype(x.device, [x._view, w._view, *widest * (x.dtype.kind in "biu")])
+        w = weights_along("average", x, w, axis).astype(dtype, copy=False)
+        total = sum(w, axis, keepdims=keepdims)
+        if (total == 0).any():
+            raise ZeroDivisionError("average: the weights sum to zero")
+        result = sum(x * w, axis, keepdims=keepdims) / total
+    return (result, broadcast_to(total, result.shape).copy()[()]) if returned else result
+
+
+@mirrors(np.cumsum)
+def cumsum(
+    a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+) -> Array:
+    """The running sum along an axis; without an axis, of the flattened array."""
+    return reductions.running("cumsum", a, axis, dtype, out)
+
+
+@mirrors(np.cumprod)
+def cumprod(
+    a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+) -> Array:
+    """The running product along an axis; without an axis, of the flattened array."""
+    return reductions.running("cumprod", a, axis, dtype, out)
+
+
+def _cumulative(name: str, x: Any, axis: int | None, dtype: Any, out: Out, initial: bool) -> Array:
     view = view_of(name, x)
-    if dtype is None:
-        return view, _dtypes.accumulator(view.dtype)
-    return view, view.device.checked_dtype(name, dtype)
-
-
-def _cumulative(kind: str, x: Array, axis: int | None, dtype: Any, include_initial: bool) -> Array:
-    name = f"cumulative_{kind}"
-    view, dtype = _accumulating(name, x, dtype)
     if axis is None and view.ndim > 1:
         raise ValueError(f"{name}: an array of shape {view.shape} needs an axis")
-    view = view if view.ndim else flatten(view)
-    axis = _layout.checked_axis(name, 0 if axis is None else axis, view.ndim)
-    result = scan(kind, view, dtype, axis)
-    if include_initial:
-        shape = _layout.with_item(view.shape, axis, 1)
-        initial = constant(name, view.device, kind == "prod", dtype, shape)
-        result = join.concat(name, [initial, result], axis)
-    return Array(result)
+    if not initial:
+        return reductions.running(name, view, axis, dtype, out)
+    result = reductions.running(name, view, axis, dtype)._view
+    axis = _layout.checked_axis(name, axis or 0, result.ndim)
+    shape = _layout.with_item(result.shape, axis, 1)
+    first = constant(name, view.device, name.endswith("prod"), result.dtype, shape)
+    return stored(name, join.concat(name, [first, result], axis), out)
 
 
-def cumulative_prod(
-    x: Array,
-    /,
-    *,
-    axis: int | None = None,
-    dtype: DTypeLike | None = None,
-    include_initial: bool = False,
-) -> Array:
-    """The running product along an axis; with `include_initial`, after a leading 1."""
-    return _cumulative("prod", x, axis, dtype, include_initial)
-
-
+@mirrors(np.cumulative_sum)
 def cumulative_sum(
-    x: Array,
-    /,
-    *,
-    axis: int | None = None,
-    dtype: DTypeLike | None = None,
+    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None,
     include_initial: bool = False,
-) -> Array:
+) -> Array:  # fmt: skip
     """The running sum along an axis; with `include_initial`, after a leading 0."""
-    return _cumulative("sum", x, axis, dtype, include_initial)
+    return _cumulative("cumulative_sum", x, axis, dtype, out, include_initial)
 
 
-def max(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    """The greatest element, or NaN if there is one."""
-    return Array(reduce.extreme("max", view_of("max", x), axis, keepdims))
-
-
-def mean(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    """The arithmetic mean."""
-    return Array(reduce.mean(view_of("mean", x), axis, keepdims))
-
-
-def min(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    """The least element, or NaN if there is one."""
-    return Array(reduce.extreme("min", view_of("min", x), axis, keepdims))
-
-
-def prod(
-    x: Array, /, *, axis: Axes = None, dtype: DTypeLike | None = None, keepdims: bool = False
-) -> Array:
-    """The product of the elements."""
-    return Array(reduce.fold("prod", *_accumulating("prod", x, dtype), axis, keepdims))
-
-
-def _spread(
-    name: str, x: Array, axis: Axes, correction: float, ddof: float, keepdims: bool
-) -> Array:
-    if correction and ddof:
-        raise ValueError(f"{name}: give correction={correction} or ddof={ddof}, not both")
-    return Array(reduce.spread(name, view_of(name, x), axis, float(correction or ddof), keepdims))
-
-
-def std(
-    x: Array,
-    /,
-    *,
-    axis: Axes = None,
-    correction: float = 0.0,
-    keepdims: bool = False,
-    ddof: float = 0,
-) -> Array:
-    """The standard deviation, with N - `correction` as the divisor. NumPy calls that `ddof`."""
-    return _spread("std", x, axis, correction, ddof, keepdims)
-
-
-def sum(
-    x: Array, /, *, axis: Axes = None, dtype: DTypeLike | None = None, keepdims: bool = False
-) -> Array:
-    """The sum of the elements. Its accuracy doesn't fall with their number."""
-    return Array(reduce.fold("sum", *_accumulating("sum", x, dtype), axis, keepdims))
-
-
-def var(
-    x: Array,
-    /,
-    *,
-    axis: Axes = None,
-    correction: float = 0.0,
-    keepdims: bool = False,
-    ddof: float = 0,
-) -> Array:
-    """The variance, with N - `correction` as the divisor. NumPy calls that `ddof`."""
-    return _spread("var", x, axis, correction, ddof, keepdims)
+@mirrors(np.cumulative_prod)
+def cumulative_prod(
+    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None,
+    include_initial: bool = False,
+) -> Array:  # fmt: skip
+    """The running product along an axis; with `include_initial`, after a leading 1."""
+    return _cumulative("cumulative_prod", x, axis, dtype, out, include_initial)

@@ -1,147 +1,145 @@
 """What NumPy does when it is given one of our arrays.
 
-A call runs on the device if we have its function, its options and its dtypes. An implementation
-that lacks one returns NotImplemented, or raises TypeError or OverflowError. Then NumPy itself gets
-the call, on host copies: it gives either the right answer or its own error.
+A call goes to our function of the same name. If we have none, or it raises `Unsupported`, NumPy
+itself gets the call, on host copies.
 """
 
 import inspect
+import sys
 from collections.abc import Callable, Collection
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
-from .._api.creation import asarray
+from .._api import special
+from .._api.fallback import on_host
+from .._api.registry import FUNCTIONS, has_its_own, name_of, needs_host_copies
+from .._api.ufunc import ufunc as Ufunc
 from .._array import Array
+from .._errors import Unsupported
 from .._lazy.graph import View
 from .._routines import host, sharing
-from .numpy_calls import algebra, creation, shapes, ufuncs, values, writes
-from .numpy_calls.fallback import on_host
+from .._routines.host import Handle
+from .._routines.special import special as compute_special
+from .._runtime.discovery import chosen_device
 
-FUNCTIONS: dict[Any, Callable[..., Any]] = {
-    **algebra.TABLE, **creation.TABLE, **shapes.TABLE, **values.TABLE, **writes.TABLE
-}  # fmt: skip
-# Options that permit a shortcut or choose an algorithm, and never change a value.
-_HINTS = frozenset(("subok", "overwrite_input", "assume_unique", "sorted"))
+_NO_VALUE = np._NoValue
+_NO_FUNCTION = "jitarray has no such function"
 
 
 def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
     """A host copy; with `copy` False, the same memory."""
-    if copy is not False:
-        return np.asarray(host.to_host(view), dtype)
     converts = dtype is not None and np.dtype(dtype) != view.dtype
-    reason = f"{view.dtype} must be converted" if converts else sharing.obstacle(view.device)
-    if reason:
-        raise ValueError(f"__array__: copy=False is impossible, since {reason}")
-    return sharing.to_shared_host(view)
-
-
-def _has_its_own(protocol: str, kind: type) -> bool:
-    """Whether a type from another library answers to a protocol."""
-    method = getattr(kind, protocol, None)
-    return method not in (None, getattr(np.ndarray, protocol)) and not issubclass(kind, Array)
-
-
-def _attempt(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
-    try:
-        return function(*args, **options)
-    except (TypeError, OverflowError):
-        return NotImplemented
-
-
-def run_ufunc(
-    array: Array, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]
-) -> Any:
-    """The answer of `array.__array_ufunc__`."""
-    kinds = map(type, (*inputs, *options.get("out", ()), options.get("where")))
-    foreign = [kind for kind in kinds if _has_its_own("__array_ufunc__", kind)]
-    # pandas refuses every array type that it doesn't know, so it gets host copies.
-    if not all(hasattr(kind, "__pandas_priority__") for kind in foreign):
-        return NotImplemented
-    result = NotImplemented
-    if not foreign:
-        result = _attempt(ufuncs.run, array, ufunc, method, inputs, dict(options))
-    return on_host(getattr(ufunc, method), inputs, options) if result is NotImplemented else result
-
-
-class _Signature(NamedTuple):
-    # The parameters that may be given by position, of which the first few are the operands.
-    names: tuple[str, ...]
-    operands: int
-    defaults: dict[str, Any]
+    if copy is False:
+        reason = f"{view.dtype} must be converted" if converts else sharing.obstacle(view.device)
+        if reason:
+            raise ValueError(f"__array__: copy=False is impossible, since {reason}")
+        return sharing.to_shared_host(view)
+    data = host.to_host_in_order(view)
+    if copy or converts or view.storage.is_scalar:
+        return np.asarray(data, dtype)
+    # NumPy would give the same memory, so a write to this copy would be lost. A view of a
+    # read-only array can't be made writable again.
+    for each in (data, data.base):
+        if each is not None:
+            each.flags.writeable = False
+    return data.view()
 
 
 @cache
-def _signature(function: Callable[..., Any]) -> _Signature:
-    try:
-        found = list(inspect.signature(function).parameters.values())
-    except ValueError:
-        # Before NumPy 2.4 a function in C has none, so ours for those take NumPy's positions.
-        found = []
-    positional = [p for p in found if p.kind <= p.POSITIONAL_OR_KEYWORD]
-    operands = sum(p.default is p.empty or p.kind is p.POSITIONAL_ONLY for p in positional)
-    return _Signature(
-        tuple(p.name for p in positional), operands, {p.name: p.default for p in found}
-    )
+def _special(ufunc: np.ufunc) -> Ufunc | None:
+    """Our form of one of SciPy's ufuncs. Anyone can make another with the same name."""
+    name = ufunc.__name__
+    if getattr(sys.modules.get("scipy.special._ufuncs"), name, None) is not ufunc:
+        return None
+    ours = getattr(special, name, None)
+    return ours and Ufunc(ufunc, partial(compute_special, name), ours.__doc__)
 
 
-def _is_default(value: Any, default: Any) -> bool:
-    return value is default or (type(value) in (str, int, float) and value == default)
+def _refuse_unfinished_mean(method: str, out: tuple[Any, ...]) -> None:
+    """An ndarray's `mean`, `var` and `std` divide their sums in `out` only if it is an ndarray."""
+    if method == "reduce" and out and isinstance(out[0], Array):
+        frame = sys._getframe(3)
+        in_numpy = frame.f_globals.get("__name__", "").startswith("numpy.")
+        if in_numpy and frame.f_code.co_name in ("_mean", "_var"):
+            raise TypeError(
+                "out: an ndarray's mean, var and std can't write to a jitarray array; "
+                "call the function instead, as in numpy.mean(a, out=x)"
+            )
 
 
-def _arguments(
-    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """The operands by position, and by name the options that differ from NumPy's defaults."""
-    names, count, defaults = _signature(function)
-    named = dict(zip(names[count:], args[count:]), **kwargs)
-    if names:
-        args = (*args[:count], *(named.pop(k) for k in names[len(args) : count] if k in named))
-    return args, {
-        name: value
-        for name, value in named.items()
-        if name not in _HINTS and not (name in defaults and _is_default(value, defaults[name]))
-    }
-
-
-def _on_device(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    operands, options = _arguments(function, args, kwargs)
-    out = options.pop("out", None)
-    result = _attempt(FUNCTIONS[function], *operands, **options)
-    if out is None or result is NotImplemented:
-        return result
-    # Each of NumPy's functions has its own rules for an `out` of another dtype or shape.
-    if not isinstance(out, Array | np.ndarray) or out.dtype != result.dtype:
+def run_ufunc(
+    array: Handle, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]
+) -> Any:
+    """The answer of `array.__array_ufunc__`."""
+    out = options.get("out", ())
+    kinds = map(type, (*inputs, *out, options.get("where")))
+    foreign = [kind for kind in kinds if has_its_own("__array_ufunc__", kind)]
+    # pandas refuses every array type that it doesn't know, so it gets host copies.
+    if not all(map(needs_host_copies, foreign)):
         return NotImplemented
-    if out.shape != result.shape or (isinstance(out, Array) and out.device is not result.device):
-        return NotImplemented
-    out[...] = result
-    return out
+    _refuse_unfinished_mean(method, out)
+    reason: object = _NO_FUNCTION
+    if ours := FUNCTIONS.get(ufunc) or _special(ufunc):
+        given = {name: value for name, value in options.items() if value is not _NO_VALUE}
+        try:
+            with _On(array):
+                return ours.call(method, inputs, given)
+        except Unsupported as error:
+            reason = error
+    original = getattr(ufunc, method)
+    return on_host(name_of(original), reason, original, *inputs, **options)
+
+
+class _On:
+    """Makes new arrays on the device of the one that NumPy asked, as `like=` wants."""
+
+    def __init__(self, array: Handle) -> None:
+        self._device = array._view.device
+
+    def __enter__(self) -> None:
+        self._token = chosen_device.set(self._device)
+
+    def __exit__(self, *details: object) -> None:
+        chosen_device.reset(self._token)
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> tuple[list[Any], Collection[str] | None]:
+    """The defaults by position, and the names that it takes; None if it takes any."""
+    found = inspect.signature(function).parameters
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in found.values())
+    return [p.default for p in found.values()], None if takes_any else found.keys()
+
+
+def _call(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Call ours as NumPy's was called. NumPy marks what was left out with a value of its own."""
+    defaults, names = _parameters(function)
+    given = {name: value for name, value in kwargs.items() if value is not _NO_VALUE}
+    if names is not None and (unknown := [name for name in given if name not in names]):
+        raise Unsupported(f"jitarray's has no option {unknown[0]}")
+    return function(*[defaults[k] if x is _NO_VALUE else x for k, x in enumerate(args)], **given)
 
 
 def run_function(
-    array: Array,
+    array: Handle,
     function: Callable[..., Any],
     kinds: Collection[type],
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
 ) -> Any:
     """The answer of `array.__array_function__`."""
-    if any(_has_its_own("__array_function__", kind) for kind in kinds):
+    foreign = [kind for kind in kinds if has_its_own("__array_function__", kind)]
+    if not all(map(needs_host_copies, foreign)):
         return NotImplemented
-    if function is np.empty_like:
-        creation.refuse_fields(kwargs.get("dtype"))
-    result: Any = NotImplemented
-    if function in creation.WITH_LIKE:
-        if maker := creation.WITH_LIKE[function]:
-            options = {name: value for name, value in kwargs.items() if name != "device"}
-            result = _attempt(maker, array.device, *args, **options)
-        if result is NotImplemented:
-            result = asarray(on_host(function, args, kwargs), device=array.device)
-    elif function in FUNCTIONS:
-        result = _on_device(function, args, kwargs)
-    if result is not NotImplemented:
-        return result
+    reason: object = _NO_FUNCTION
+    if ours := FUNCTIONS.get(function):
+        try:
+            with _On(array):
+                return _call(ours, args, kwargs)
+        except Unsupported as error:
+            reason = error
     # Without its dispatcher, since that might find our arrays in a container that we don't open.
-    return on_host(getattr(function, "__wrapped__", function), args, kwargs)
+    plain = function if foreign else getattr(function, "__wrapped__", function)
+    return on_host(name_of(function), reason, plain, *args, **kwargs)

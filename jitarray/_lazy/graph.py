@@ -9,7 +9,7 @@ Its dtype is the node's, unless it reinterprets the bytes.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 from weakref import ref
@@ -170,9 +170,17 @@ def dependents(block: Block, stop_at: Collection[Node] = ()) -> list[Node]:
 class Storage:
     """The contents that an array and its views share: `node`'s elements in C order."""
 
-    __slots__ = ("__weakref__", "node")
+    __slots__ = ("__weakref__", "array", "axes", "is_scalar", "node")
 
     def __init__(self, node: Node) -> None:
+        # The array that was made with it, and whether that is a scalar, which no view may change.
+        self.array: Callable[[], Any] | None = None
+        self.is_scalar = False
+        # If that array shows the node's axes in another order: for each of its own, the node's.
+        self.axes: Sequence[int] | None = None
+        self._take(node)
+
+    def _take(self, node: Node) -> None:
         node.owner = ref(self)
         if node.op is LOAD:
             node.block.owner = node.owner
@@ -182,7 +190,7 @@ class Storage:
         """Take new contents. Readers of the old ones keep them."""
         old = self.node
         # In this order, Ctrl-C can't leave the contents without an owner.
-        Storage.__init__(self, node)
+        self._take(node)
         old.owner = no_owner
         if old.op is LOAD:
             old.block.owner = no_owner
@@ -239,6 +247,19 @@ class View:
         view.writable = self.writable and writable
         view.load = view.source = no_owner
         return view
+
+    def of_storage(self) -> View:
+        """A view of the whole storage."""
+        view, node = self.restride((), (), -self.offset), self.storage.node
+        view.dtype = node.dtype
+        # Memory from outside may have been shared for reading only.
+        view.writable = self.writable or not (node.op is LOAD and node.block.shared)
+        return view.restride(node.shape, _layout.contiguous_strides(node.shape))
+
+    def permute(self, axes: Sequence[int]) -> View:
+        """The view whose axes are these axes of this one. Any left out must have size 1."""
+        shape, strides = self.shape, self.strides
+        return self.restride(tuple([shape[k] for k in axes]), tuple([strides[k] for k in axes]))
 
 
 def over_block(device: Device, block: Block, dtype: DType, shape: Shape) -> View:

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Collection
 
 from .. import _layout
-from .._dtypes import BOOL, DType
+from .._dtypes import BOOL, DType, real_part
 from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
 from .._kernels.ops import OPS
 from .._layout import Shape
@@ -14,7 +14,7 @@ from .._runtime.memory import Block, no_owner
 from . import policy
 from .evaluate import block_of, compute
 from .graph import Node, View, dependents, iota_node, load_node, scalar_node
-from .restride import restrided
+from .restride import permuted, restrided
 
 # Large blocks of which some pending node reads only a small part.
 _partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = (
@@ -41,7 +41,7 @@ def node_of(view: View) -> Node:
     if view.whole and node.shape == view.shape:
         return node
     if node.dtype is not view.dtype:
-        return _load(view)
+        return _pending_part(view) or _load(view)
     if node.op is SCALAR:
         return scalar_node(node.value, node.dtype, view.shape)
     if node.op is IOTA:
@@ -52,12 +52,23 @@ def node_of(view: View) -> Node:
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
             return _claimed(load_node(source.block, view.dtype, view.shape, view.strides, offset))
-    if node.inputs and not node.held:
+    if node.inputs and (view.storage.axes or not node.held):
         own = view.load() if view.source() is node else None
-        if own := own if own and own.inputs else restrided(view):
+        if own := own if own and own.inputs else permuted(view) or restrided(view):
             view.load, view.source = weakref.ref(own), weakref.ref(node)
             return _claimed(own)
     return _load(view)
+
+
+def _pending_part(view: View) -> Node | None:
+    """The node for a view that is the whole real or imaginary part of a pending array."""
+    node = view.storage.node
+    if node.op is LOAD or view.dtype is not real_part(node.dtype) or view.shape != node.shape:
+        return None
+    doubled = tuple(2 * stride for stride in _layout.contiguous_strides(node.shape))
+    if view.offset > 1 or view.strides != doubled:
+        return None
+    return record(view.device, ("real", "imag")[view.offset], view.dtype, view.shape, (node,))
 
 
 def _claimed(node: Node) -> Node:

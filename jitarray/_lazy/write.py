@@ -23,6 +23,12 @@ def release_readers(view: View, spare: Node | None = None) -> Block:
     return block
 
 
+def is_shared(view: View) -> bool:
+    """Whether code outside jitarray can see a view's memory."""
+    node = view.storage.node
+    return node.op is LOAD and node.block.shared
+
+
 def _conflicts(read: Node, target: View, block: Block) -> bool:
     """Whether a kernel that writes `target` could change an element before `read` gets it."""
     if read.block is not block:
@@ -48,9 +54,14 @@ def write(target: View, value: View, temporary: bool = False) -> None:
     if not target.size:
         return
     with device.lock:
+        if storage.axes and value.storage.axes == storage.axes and value.shape == target.shape:
+            # In the order of their memory, both may be whole.
+            order = _layout.inverse(storage.axes)
+            if len(order) == target.ndim:
+                target, value = target.permute(order), value.permute(order)
         node = node_of(value)
         fits = node.dtype is target.dtype and node.shape == target.shape
-        if target.whole and not (storage.node.op is LOAD and storage.node.block.shared):
+        if target.whole and not is_shared(target):
             # New contents for the whole storage disturb no reader, and can stay pending.
             taken = temporary and fits and node is value.storage.node
             storage.replace(node if taken else copy_node(device, node, target.dtype, target.shape))

@@ -1,7 +1,6 @@
 """Records elementwise operations, with NumPy's promotion."""
 
 import operator
-import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
@@ -10,13 +9,14 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import BOOL, FLOAT16, INT64, DType, Scalar
+from .._errors import warn
 from .._kernels.ops import OPS
 from .._layout import Shape
 from .._lazy.graph import Number, View, scalar_node
 from .._lazy.record import cast_node, copy, node_of, record
 from .._runtime.device import Device
 from .host import PYTHON_SCALARS, Handle, constant, device_of, view_of
-from .shape import narrow
+from .shape import in_order, narrow, order_of
 
 Operand: TypeAlias = View | Scalar
 
@@ -205,31 +205,14 @@ def where(condition: Any, chosen: Any, other: Any) -> View:
     return combine("where", "where", device, operands, (BOOL, dtype, dtype, dtype))
 
 
-def clip(x: View, low: Any, high: Any) -> View:
-    """`x` kept within bounds, either of which may be None."""
-    result = x
-    if x.dtype.kind in "iu":
-        # An integer past the dtype's range holds no element back, and may not fit it.
-        least, most = _dtypes.integer_range(x.dtype)
-        low = None if type(low) is int and low <= least else low
-        high = None if type(high) is int and high >= most else high
-    if x.dtype.kind in "biu" and type(low) in PYTHON_SCALARS and high is not None:
-        # The scalar takes the dtype of all three, which may be wider than that of `x`.
-        device, (_, low, high) = operands_of("clip", (x, low, high))
-        result = cast(x, common_dtype(device, (x, low, high)))
-    for op, bound in (("maximum", low), ("minimum", high)):
-        if bound is not None:
-            result = binary(op, result, bound)
-    if result.dtype is x.dtype:
-        return copy(x) if result is x else result
-    # The standard keeps x's dtype. Bounds of another kind, which it leaves open, promote.
-    same_kind = result.dtype.kind.replace("u", "i") == x.dtype.kind.replace("u", "i")
-    return copy(result, x.dtype) if same_kind else result
-
-
 def cast(view: View, dtype: DType) -> View:
     """`view` itself if it has `dtype`, else a copy in that dtype."""
     return view if view.dtype is dtype else copy(view, dtype)
+
+
+def cast_in_order(view: View, dtype: DType) -> View:
+    """`cast`, with a copy that lies in memory as `view` does."""
+    return view if view.dtype is dtype else in_order(order_of(view), copy, view, dtype)
 
 
 def floating(x: View) -> View:
@@ -247,7 +230,7 @@ def warn_if_imaginary_lost(name: str, source: DType, target: DType) -> None:
     """Warn as NumPy does when a cast drops imaginary parts."""
     if source.kind == "c" and target.kind not in "bc":
         message = f"{name}: casting {source} to {target} discards the imaginary part"
-        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=4)
+        warn(message, np.exceptions.ComplexWarning)
 
 
 def part(which: str, x: View) -> View:

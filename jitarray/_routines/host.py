@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import DType
+from .._errors import Unsupported
 from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape
 from .._lazy import record
@@ -16,6 +17,7 @@ from .._runtime import transfer
 from .._runtime.device import Device
 from .._runtime.discovery import default_device
 from .._runtime.foreign import is_pyopencl_array
+from .shape import order_of, unpermute
 
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
@@ -52,7 +54,7 @@ def view_of(name: str, value: Any, device: Device | None = None) -> View:
         return value._view
     if type(value) is View:
         return value
-    return from_host(name, value, None, device or default_device())
+    return from_host_in_order(name, value, None, device or default_device())
 
 
 def views_of(name: str, *values: Any) -> list[View]:
@@ -71,12 +73,22 @@ def constant(name: str, device: Device, value: Any, dtype: DType, shape: Shape =
     return View(device, scalar_node(_dtypes.convert_scalar(name, value, dtype), dtype, shape))
 
 
+def first_element(name: str, value: Any) -> Any:
+    """The first element of nested lists. It refuses a list that begins with itself."""
+    for _ in range(_layout.MAX_DIMENSIONS + 1):
+        if not (isinstance(value, list | tuple) and value):
+            return value
+        value = value[0]
+    raise ValueError(f"{name}: the lists nest deeper than the limit of {_layout.MAX_DIMENSIONS}")
+
+
 def host_array(name: str, value: Any, dtype: DType | None = None) -> HostArray:
     """`value` as an ndarray of numbers."""
     if isinstance(value, np.ma.MaskedArray):
         raise TypeError(f"{name}: masked arrays are not supported; pass array.filled(value)")
     if is_pyopencl_array(value):
         raise TypeError(f"{name}: convert a pyopencl array with from_pyopencl first")
+    first_element(name, value)
     try:
         # Only lists take the dtype here, so that their integers are checked and keep every bit.
         host = np.asarray(value, dtype if isinstance(value, list | tuple | range) else None)
@@ -84,7 +96,8 @@ def host_array(name: str, value: Any, dtype: DType | None = None) -> HostArray:
         raise type(error)(f"{name}: {error}") from None
     if host.dtype.kind not in "biufc":
         held = "strings" if host.dtype.kind in "SUT" else f"elements of dtype {host.dtype}"
-        raise TypeError(f"{name}: expected numbers, got a {type(value).__name__} with {held}")
+        given = f"a {type(value).__name__} with {held}"
+        raise Unsupported(f"{name}: expected numbers, got {given}. {_dtypes.WAY_ROUND}")
     return host
 
 
@@ -114,6 +127,22 @@ def from_host(name: str, value: Any, dtype: DType | None, device: Device) -> Vie
             return record.copy(from_host(name, host.view(np.uint8), sent, device), dtype)
         view = over_block(device, transfer.upload(device, host), sent, host.shape)
     return view if dtype is None or dtype is sent else record.copy(view, dtype)
+
+
+def from_host_in_order(name: str, value: Any, dtype: DType | None, device: Device) -> View:
+    """`from_host`, with the axes in the order that they have in the host's memory."""
+    if getattr(value, "ndim", 0) > 1:
+        value = host_array(name, value)
+        if order := _layout.memory_order((value.shape, value.strides)):
+            return unpermute(from_host(name, value.transpose(order), dtype, device), order)
+    return from_host(name, value, dtype, device)
+
+
+def to_host_in_order(view: View) -> HostArray:
+    """`to_host`, with the axes in the order that they have in the device's memory."""
+    if view.ndim > 1 and (order := order_of(view)):
+        return to_host(view.permute(order)).transpose(_layout.inverse(order))
+    return to_host(view)
 
 
 def to_host(view: View) -> HostArray:

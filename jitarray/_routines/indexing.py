@@ -11,12 +11,12 @@ from .. import _layout
 from .._layout import Shape
 from .._lazy.graph import View
 from .._lazy.record import copy
-from .._lazy.write import scatter, write
+from .._lazy.write import is_shared, scatter, write
 from . import gather, host, keys
 from .elementwise import apply, cast, warn_if_imaginary_lost, where
 from .keys import Key
 from .ranges import iota
-from .shape import reshape
+from .shape import in_order, order_of, reshape
 
 
 def _weighted_sum(key: Key, weights: Sequence[int]) -> View:
@@ -66,9 +66,19 @@ def get(x: View, key: Any) -> View:
     resolved = keys.resolve(x, entries)
     if resolved.indices:
         return gather.gather(resolved.base, _addresses(resolved, 0))
-    is_element = not resolved.base.ndim and Ellipsis not in entries
-    has_array = any(isinstance(part, host.Handle | View | np.ndarray) for part in parts)
-    return copy(resolved.base) if is_element or has_array else resolved.base
+    is_element = not resolved.base.ndim and not has_ellipsis(key)
+    return copy(resolved.base) if is_element or any(map(_is_array, parts)) else resolved.base
+
+
+def has_ellipsis(key: Any) -> bool:
+    """Whether a key that names one element gives a 0-d view of it, and not a scalar."""
+    return key is Ellipsis or (isinstance(key, tuple) and any(part is Ellipsis for part in key))
+
+
+def _is_array(part: Any) -> bool:
+    if isinstance(part, host.Handle):
+        return not part._view.storage.is_scalar
+    return isinstance(part, View | np.ndarray)
 
 
 def take(x: View, indices: View, axis: int) -> View:
@@ -83,7 +93,7 @@ def check_writable(name: str, x: View) -> None:
         raise ValueError(f"{name}: the array of shape {x.shape} is read-only")
 
 
-def _fitted(value: View, shape: Shape) -> View:
+def fitted(value: View, shape: Shape) -> View:
     """`value`, checked to broadcast to `shape`. NumPy lets it have extra leading axes of size 1."""
     if value.shape == shape:
         return value
@@ -93,30 +103,83 @@ def _fitted(value: View, shape: Shape) -> View:
     return reshape(value, value.shape[extra:])
 
 
+def write_where(x: View, mask: View, value: View) -> None:
+    """Write `value` where a mask holds; both broadcast. No other thread's write is undone."""
+    with x.device.lock:
+        value = cast(value, x.dtype)
+        if is_shared(x):
+            # The lock doesn't stop the host, so the other elements must not be written at all.
+            scatter(x, where(mask, iota(x.device, x.shape, x.strides, x.offset), -1), value)
+        else:
+            write(x, in_order(order_of(x), where, mask, value, x), temporary=True)
+
+
+def flat_addresses(x: View, places: View) -> View:
+    """The addresses for places in the C order of `x`. They count from its first element."""
+    (_, (first,)), *later = _layout.collapse(zip(x.shape, zip(x.strides))) or [(1, (0,))]
+    addresses: Any = 0
+    for size, (stride,) in reversed(later):
+        along = apply("multiply", apply("remainder", places, size), stride)
+        addresses, places = apply("add", along, addresses), apply("floor_divide", places, size)
+    return apply("add", apply("multiply", places, first), addresses)
+
+
+def take_flat(x: View, places: View) -> View:
+    """The elements at valid, non-negative places in the C order of `x`."""
+    return gather.gather(x, flat_addresses(x, places))
+
+
+def put_flat(x: View, places: View, values: View, may_repeat: bool = True) -> None:
+    """Write at valid, non-negative places in the C order of `x`. Of repeats, the last stays."""
+    if places.size:
+        addresses = apply("add", flat_addresses(x, places), x.offset)
+        if may_repeat and any(values.strides) and places.size > 1:
+            addresses = where(gather.is_last_use(places, x.size), addresses, -1)
+        scatter(x, addresses, values)
+
+
+def put_cyclically(x: View, places: View, values: View, may_repeat: bool = True) -> None:
+    """`put_flat` at a vector of places. The values begin again as often as is needed."""
+    if values.size == 1:
+        put_flat(x, places, reshape(values, ()))
+    elif values.size:
+        turns = apply("remainder", iota(x.device, places.shape), values.size)
+        put_flat(x, places, take_flat(values, turns), may_repeat)
+
+
+def addresses_of(x: View, key: Any) -> View:
+    """For each element of `x[key]`, its address. They count from the first element of `x`."""
+    resolved = keys.resolve(x, keys.entries_of(x, key if isinstance(key, tuple) else (key,)))
+    base, start = resolved.base, resolved.base.offset - x.offset
+    if resolved.indices:
+        return _addresses(resolved, start)
+    return iota(x.device, base.shape, base.strides, start)
+
+
 def assign(x: View, key: Any, value: Any) -> None:
     """x[key] = value"""
     name = "assignment"
     check_writable(name, x)
-    if isinstance(value, host.Handle):
+    if isinstance(value, host.Handle | View):
         value = host.views_of(name, x, value)[1]
         warn_if_imaginary_lost(name, value.dtype, x.dtype)
     else:
         value = host.from_host(name, value, x.dtype, x.device)
     parts = key if isinstance(key, tuple) else (key,)
     if target := keys.plain_view(x, parts):
-        write(target, _fitted(value, target.shape))
+        write(target, fitted(value, target.shape))
         return
     entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape) and not value.shape:
-        write(x, where(entries[0], cast(value, x.dtype), x), temporary=True)
+        write_where(x, entries[0], value)
         return
     resolved = keys.resolve(x, entries)
     base = resolved.base
     if not resolved.indices:
-        write(base, _fitted(value, base.shape))
+        write(base, fitted(value, base.shape))
         return
     addresses = _addresses(resolved, base.offset)
-    value = _fitted(value, addresses.shape)
+    value = fitted(value, addresses.shape)
     if resolved.may_repeat and value.size > 1 and addresses.size:
         sizes = tuple(base.shape[axis] for axis in resolved.indices)
         slots = _weighted_sum(resolved, _layout.contiguous_strides(sizes))

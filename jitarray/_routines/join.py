@@ -1,7 +1,6 @@
 """Builds arrays out of copies of others. Each piece's pending operations fuse into its copy."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from .. import _layout
 from .._dtypes import INT64
@@ -9,13 +8,14 @@ from .._lazy.graph import View, allocate
 from .._lazy.record import copy
 from .._lazy.write import write
 from . import gather, host, reduce, sort
-from .elementwise import common_dtype
+from .elementwise import apply, cast, common_dtype
 from .ranges import iota
 from .scan import scan
-from .shape import broadcast, expand, narrow, pick, reshape
+from .shape import broadcast, expand, narrow, order_of, pick, reshape, unpermute
 
 
-def _check_same(name: str, pieces: Sequence[View], but_axis: int | None = None) -> None:
+def check_same(name: str, pieces: Sequence[View], but_axis: int | None = None) -> None:
+    """Refuse pieces whose shapes differ, but along one axis."""
     first = pieces[0].shape
     for piece in pieces:
         sizes = enumerate(zip(first, piece.shape))
@@ -25,7 +25,7 @@ def _check_same(name: str, pieces: Sequence[View], but_axis: int | None = None) 
 
 def concat(name: str, pieces: Sequence[View], axis: int) -> View:
     """The pieces end to end along an axis."""
-    _check_same(name, pieces, axis)
+    check_same(name, pieces, axis)
     device, length = pieces[0].device, sum(piece.shape[axis] for piece in pieces)
     shape = _layout.checked_shape(name, _layout.with_item(pieces[0].shape, axis, length))
     result, start = allocate(device, common_dtype(device, pieces), shape), 0
@@ -35,9 +35,17 @@ def concat(name: str, pieces: Sequence[View], axis: int) -> View:
     return result
 
 
+def concat_in_order(name: str, pieces: Sequence[View], axis: int) -> View:
+    """`concat`, with a result that lies in memory as the pieces do."""
+    check_same(name, pieces, axis)
+    if pieces[0].ndim < 2 or (order := order_of(*pieces)) is None:
+        return concat(name, pieces, axis)
+    return unpermute(concat(name, [x.permute(order) for x in pieces], order.index(axis)), order)
+
+
 def stack(name: str, pieces: Sequence[View], axis: int) -> View:
     """The pieces side by side along a new axis."""
-    _check_same(name, pieces)
+    check_same(name, pieces)
     device, each = pieces[0].device, pieces[0].shape
     shape = _layout.checked_shape(name, (*each[:axis], len(pieces), *each[axis:]))
     result = allocate(device, common_dtype(device, pieces), shape)
@@ -66,9 +74,9 @@ def repeat_evenly(name: str, x: View, counts: Sequence[int], whole: bool) -> Vie
     return reshape(copy(broadcast(name, spaced, sum(pairs, ()))), shape)
 
 
-def repeat(x: View, counts: Any, axis: int) -> View:
+def repeat(x: View, counts: View, axis: int) -> View:
     """Each element along an axis, repeated as often as an integer or a vector of them says."""
-    counts, size = host.views_of("repeat", x, counts)[1], x.shape[axis]
+    size = x.shape[axis]
     if counts.dtype.kind not in "biu" and counts.size:
         raise TypeError(f"repeat: repeats must be integers, not {counts.dtype}")
     if not _layout.can_broadcast(counts.shape, (size,)):
@@ -79,7 +87,11 @@ def repeat(x: View, counts: Any, axis: int) -> View:
     ones = (1,) * x.ndim
     if counts.size <= 1:
         return repeat_evenly("repeat", x, _layout.with_item(ones, axis, least), whole=False)
+    counts = cast(counts, INT64)
     ends = scan("sum", counts, INT64)
+    # A count or a running sum that overflows comes out negative.
+    if host.item(reduce.extreme("min", apply("minimum", counts, ends))) < 0:
+        raise ValueError(f"repeat: the repeats add up to more than {_layout.MAX_SIZE} elements")
     (total,) = _layout.checked_shape("repeat", host.item(pick(ends, 0, size - 1)))
     sources = sort.search(ends, iota(x.device, (total,)), right=True)
     return gather.take_along(x, reshape(sources, _layout.with_item(ones, axis, total)), axis)

@@ -64,6 +64,7 @@ def _entry(x: View, part: Any) -> Any:
         host.device_of(_NAME, (x, part))
         array: Any = host.view_of(_NAME, part)
     else:
+        host.first_element(_NAME, part)
         array = np.asarray(part)
         if array.dtype.kind not in "biu" and hasattr(part, "__index__") and not array.ndim:
             return operator.index(part)

@@ -5,6 +5,7 @@ from .._dtypes import DType
 from .._layout import Shape, Strides
 from .._lazy.graph import View
 from .host import constant
+from .shape import laid_out, order_of
 
 
 def _retyped(x: View, dtype: DType, shape: Shape, strides: Strides, offset: int) -> View:
@@ -40,5 +41,5 @@ def part_view(which: str, x: View) -> View:
         return _retyped(x, _dtypes.real_part(x.dtype), x.shape, strides, offset)
     if which == "real":
         return x
-    zeros = constant(which, x.device, 0, x.dtype, x.shape)
+    zeros = laid_out(constant(which, x.device, 0, x.dtype, x.shape), order_of(x))
     return zeros.restride(zeros.shape, zeros.strides, writable=False)

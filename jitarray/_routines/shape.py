@@ -1,12 +1,14 @@
 """Views that rearrange axes."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from .. import _layout
+from .._dtypes import DType
 from .._layout import Shape
 from .._lazy.graph import View
-from .._lazy.record import copy
+from .._lazy.record import copy, copy_node, node_of
 
 
 def try_reshape(view: View, shape: Shape) -> View | None:
@@ -29,10 +31,42 @@ def flatten(view: View) -> View:
     return reshape(view, (view.size,))
 
 
-def permute(view: View, axes: Sequence[int]) -> View:
-    """The view whose axes are these axes of `view`. Any left out must have size 1."""
-    shape, strides = view.shape, view.strides
-    return view.restride(tuple([shape[k] for k in axes]), tuple([strides[k] for k in axes]))
+permute = View.permute
+
+
+def unpermute(result: View, order: Sequence[int]) -> View:
+    """A new array that was computed with its axes in `order`, with each back in its place."""
+    axes = _layout.inverse(order)
+    if result.whole and result.shape == result.storage.node.shape:
+        result.storage.axes = axes
+    return permute(result, axes)
+
+
+def order_of(*views: View) -> tuple[int, ...] | None:
+    """The order of axes, slowest first, of a result that lies in memory like these. None is C."""
+    layouts = {(view.shape, view.strides): None for view in views}
+    return _layout.memory_order(*layouts) if layouts else None
+
+
+def laid_out(view: View, order: Sequence[int] | None) -> View:
+    """`view` if its elements lie with no gaps and its axes in this order; else such a copy."""
+    moved = view if order is None else permute(view, order)
+    if _layout.is_contiguous(moved.shape, moved.strides):
+        return view
+    return copy(view) if order is None else unpermute(copy(moved), order)
+
+
+def in_order(order: Sequence[int] | None, compute: Callable[..., View], *operands: Any) -> View:
+    """An elementwise `compute` of views and scalars, whose result has its axes in this order."""
+    if order is None:
+        return compute(*operands)
+    # Or the error would show the shapes permuted.
+    _layout.broadcast_shapes("operands", *[x.shape for x in operands if type(x) is View])
+    moved = (
+        permute(expand(x, range(len(order) - x.ndim)), order) if type(x) is View and x.ndim else x
+        for x in operands
+    )
+    return unpermute(compute(*moved), order)
 
 
 def move_axes(view: View, sources: Sequence[int], destinations: Sequence[int]) -> View:
@@ -78,6 +112,14 @@ def broadcast(name: str, view: View, shape: Shape) -> View:
         raise ValueError(f"{name}: shape {view.shape} could not be broadcast to {shape}")
     strides = _layout.broadcast_strides(view.shape, view.strides, shape)
     return view.restride(shape, strides, writable=False)
+
+
+def stretched(view: View, shape: Shape, dtype: DType | None = None) -> View:
+    """A new array with a view's elements, which must broadcast to `shape`. It fuses."""
+    device = view.device
+    with device.lock:
+        dtype = view.dtype if dtype is None else dtype
+        return View(device, copy_node(device, node_of(view), dtype, shape))
 
 
 def around(shape: Shape, axis: int) -> tuple[int, int, int]:

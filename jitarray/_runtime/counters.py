@@ -13,14 +13,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .callers import calling_line
 
-Kind: TypeAlias = Literal["launch", "compile", "upload", "download", "move"]
+Kind: TypeAlias = Literal["launch", "compile", "upload", "download", "move", "fallback"]
 
 
 class Event(NamedTuple):
     """One thing that a device did."""
 
     kind: Kind
-    # What a kernel computes; empty for a transfer.
+    # What a kernel computes, or the function that fell back; empty for a transfer.
     label: str
     # The line of user or library code behind it.
     caller: str
@@ -45,6 +45,7 @@ class Profile:
     peak_bytes: int = 0
     events: list[Event] = field(default_factory=list, repr=False)
     moves: int = 0
+    fallbacks: int = 0
     _live_bytes: int = field(default=0, repr=False)
 
     def _add(self, event: Event) -> None:
@@ -58,6 +59,8 @@ class Profile:
             self.uploaded_bytes += event.nbytes
         elif event.kind == "move":
             self.moves += 1
+        elif event.kind == "fallback":
+            self.fallbacks += 1
         else:
             self.downloads += 1
             self.downloaded_bytes += event.nbytes
@@ -87,7 +90,7 @@ class Profile:
         for seconds, nbytes, count, label in self._totals("launch", "label"):
             rate = nbytes / seconds / 1e9 if seconds else 0.0
             lines.append(f"{count:9} {seconds * 1e3:10.3f} {rate:12.1f}  {label}")
-        for kind in ("download", "upload", "move", "compile"):
+        for kind in ("fallback", "download", "upload", "move", "compile"):
             if totals := self._totals(kind, "caller"):
                 unit = "" if kind == "compile" else "bytes"
                 lines.append(f"{kind + 's':>9} {'ms':>10} {unit:>12}  caused by")
@@ -138,10 +141,11 @@ def profile() -> Iterator[Profile]:
     """Count and time the work started inside a `with` block.
 
     The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`, `moves`
-    (between devices), `uploaded_bytes`, `downloaded_bytes`, `peak_bytes` (the most that the block's
-    own allocations held at once), `events` and `save_trace(path)`. Printing it shows the time and
-    GB/s of each kernel, and the line of code behind each transfer and build. Each launch is waited
-    for, so the block runs a little slower.
+    (between devices), `fallbacks` (calls that ran in NumPy), `uploaded_bytes`, `downloaded_bytes`,
+    `peak_bytes` (the most that the block's own allocations held at once), `events` and
+    `save_trace(path)`. Printing it shows the time and GB/s of each kernel, and the line of code
+    behind each fallback, transfer and build. Each launch is waited for, so the block runs a little
+    slower.
     """
     result = Profile()
     active.append(result)

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from .. import _config, _dtypes
+from .._errors import Unsupported
 from .backlog import Backlog
 from .memory import Pool
 from .opencl import cl
@@ -105,7 +106,7 @@ class Device:
         """A dtype that the user named, refused if this device lacks it."""
         result = _dtypes.canonical(name, dtype)
         if not _dtypes.is_available(result, self.has_float64):
-            raise TypeError(
+            raise Unsupported(
                 f"{name}: {self} has no double precision, so it can't hold {result}. "
                 f"Ask for dtype={_dtypes.nearest(result, False)}, or choose another device."
             )

@@ -9,8 +9,8 @@ from hypothesis import strategies
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from jitarray import _dtypes
+from tests.helpers import DTYPES, LENGTHS
 
-from ..helpers import DTYPES, LENGTHS
 from .runner import Run, Setup, device_for, shortened
 from .writer import Writer
 

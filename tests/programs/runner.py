@@ -18,8 +18,8 @@ import numpy as np
 import jitarray as xp
 from jitarray import _dtypes
 from jitarray._lazy import choice, policy
+from tests.helpers import sample, twin
 
-from ..helpers import sample, twin
 from .reference import Approximate, Reference, Undefined
 
 log = logging.getLogger(__name__)

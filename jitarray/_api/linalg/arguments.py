@@ -8,8 +8,9 @@ from ..._array import Array
 from ..._layout import Shape
 from ..._lazy.graph import View
 from ..._routines.elementwise import widened
-from ..._routines.host import view_of
-from ..._routines.shape import reshape
+from ..._routines.shape import laid_out, reshape
+from ..._scalar import wrap
+from ..arguments import view_of
 
 
 def check_square(name: str, x: View) -> None:
@@ -31,4 +32,4 @@ def stack_of(name: str, x: Array | View, square: bool = False) -> tuple[View, Sh
 
 def unstacked(result: View, leading: Shape) -> Array:
     """A result with its first axis spread over the leading axes again."""
-    return Array(reshape(result, leading + result.shape[1:]))
+    return wrap(reshape(laid_out(result, None), leading + result.shape[1:]))

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..._array import Array
 from ..._routines.linalg import eig as routine
+from ..registry import mirrors
 from .arguments import stack_of, unstacked
 
 
@@ -12,6 +15,7 @@ class EigResult(NamedTuple):
     eigenvectors: Array
 
 
+@mirrors(np.linalg.eig)
 def eig(x: Array, /) -> EigResult:
     """The eigenvalues of square matrices, in no set order, and their eigenvectors as columns.
 
@@ -23,6 +27,7 @@ def eig(x: Array, /) -> EigResult:
     return EigResult(*(unstacked(result, leading) for result in routine.eig(stack)))
 
 
+@mirrors(np.linalg.eigvals)
 def eigvals(x: Array, /) -> Array:
     """The eigenvalues of square matrices, as `eig` describes them."""
     stack, leading = stack_of("eigvals", x, square=True)

@@ -2,8 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..._array import Array
 from ..._routines.linalg import qr as routine
+from ..registry import mirrors
 from .arguments import stack_of, unstacked
 
 
@@ -12,6 +15,7 @@ class QRResult(NamedTuple):
     R: Array
 
 
+@mirrors(np.linalg.qr)
 def qr(x: Array, /, *, mode: Literal["reduced", "complete"] = "reduced") -> QRResult:
     """Q with orthonormal columns and an upper triangular R with a real diagonal, so that x = Q @ R.
 

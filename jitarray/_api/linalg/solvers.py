@@ -14,12 +14,14 @@ from ..._layout import Shape
 from ..._lazy.graph import View, allocate
 from ..._lazy.record import copy
 from ..._routines.elementwise import apply, cast, common_dtype, widened
-from ..._routines.host import constant, to_host, view_of, views_of
+from ..._routines.host import constant, to_host
 from ..._routines.linalg import lu
 from ..._routines.linalg.cholesky import cholesky as factor
 from ..._routines.matmul import matmul
 from ..._routines.ranges import diagonal_numbers
 from ..._routines.shape import broadcast, expand, move_axes, pick, reshape
+from ..arguments import view_of, views_of
+from ..registry import mirrors
 from .arguments import check_square, stack_of, unstacked
 
 
@@ -37,6 +39,7 @@ def _check(name: str, failed: View, leading: Shape, problem: str) -> None:
         raise LinAlgError(f"{name}: {problem}{which}")
 
 
+@mirrors(np.linalg.cholesky)
 def cholesky(x: Array, /, *, upper: bool = False) -> Array:
     """The lower triangular L with x = L Lᴴ or, with `upper`, Lᴴ. Reads only that triangle of `x`.
 
@@ -59,12 +62,14 @@ def _determinants(name: str, x: Array) -> tuple[lu.Determinants, Shape]:
     return lu.Determinants(*results), leading
 
 
+@mirrors(np.linalg.det)
 def det(x: Array, /) -> Array:
     """The determinant of each matrix. The product of the pivots can't overflow on the way."""
     found, leading = _determinants("det", x)
     return unstacked(found.values, leading)
 
 
+@mirrors(np.linalg.slogdet)
 def slogdet(x: Array, /) -> SlogdetResult:
     """The sign of each determinant and the logarithm of its modulus: 0 and -inf if it is zero."""
     found, leading = _determinants("slogdet", x)
@@ -82,11 +87,13 @@ def _inverse(name: str, x: Array | View) -> View:
     return reshape(_solved(name, a, None, leading) if a.size else copy(a), leading + a.shape[1:])
 
 
+@mirrors(np.linalg.inv)
 def inv(x: Array, /) -> Array:
     """The inverse of each matrix. Raises LinAlgError if one is singular."""
     return Array(_inverse("inv", x))
 
 
+@mirrors(np.linalg.solve)
 def solve(x1: Array, x2: Array, /) -> Array:
     """The solution of x1 @ x = x2. Only a 1-d `x2` is a vector, and leading axes broadcast.
 
@@ -124,6 +131,7 @@ def _solve_stacks(a: View, b: View) -> View:
     return copy(move_axes(x, beside_columns, shared)) if shared else x
 
 
+@mirrors(np.linalg.matrix_power)
 def matrix_power(x: Array, n: int, /) -> Array:
     """Each matrix to an integer power, by repeated squaring. A negative `n` inverts it first."""
     base = view_of("matrix_power", x)

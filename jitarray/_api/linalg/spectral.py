@@ -12,12 +12,15 @@ from ..._layout import Shape
 from ..._lazy.graph import View
 from ..._routines import reduce
 from ..._routines.elementwise import apply, cast, where, widened
-from ..._routines.host import constant, view_of, views_of
+from ..._routines.host import constant
 from ..._routines.linalg import spectral
 from ..._routines.linalg.norms import vector_norm
 from ..._routines.linalg.scaling import scaled
 from ..._routines.matmul import adjoint, matmul
 from ..._routines.shape import expand, narrow, pick, reshape
+from ..._scalar import wrap
+from ..arguments import view_of, views_of
+from ..registry import mirrors
 from .arguments import stack_of, unstacked
 
 
@@ -39,6 +42,7 @@ def _normalised(name: str, x: Array | View, hermitian: bool = False) -> tuple[Vi
     return a, pick(scale, 2, 0), leading
 
 
+@mirrors(np.linalg.eigh)
 def eigh(x: Array, /) -> EighResult:
     """The eigenvalues of Hermitian matrices, in rising order, and orthonormal eigenvectors.
 
@@ -50,12 +54,14 @@ def eigh(x: Array, /) -> EighResult:
     return EighResult(unstacked(values, leading), unstacked(vectors, leading))
 
 
+@mirrors(np.linalg.eigvalsh)
 def eigvalsh(x: Array, /) -> Array:
     """The eigenvalues of Hermitian matrices, in rising order. Only the lower triangle is read."""
     a, scale, leading = _normalised("eigvalsh", x, hermitian=True)
     return unstacked(scaled(spectral.eigenvalues(a), scale, undo=True), leading)
 
 
+@mirrors(np.linalg.svd)
 def svd(x: Array, /, *, full_matrices: bool = True) -> SVDResult:
     """The factors of x = (U * S) @ Vh, with the singular values S in falling order.
 
@@ -74,6 +80,7 @@ def _singular_values(name: str, x: Array | View) -> View:
     return reshape(values, leading + values.shape[1:])
 
 
+@mirrors(np.linalg.svdvals)
 def svdvals(x: Array, /) -> Array:
     """The singular values of each matrix, in falling order."""
     return Array(_singular_values("svdvals", x))
@@ -97,6 +104,7 @@ def _significant(values: View, tolerance: float | View) -> View:
     return apply("greater", values, apply("multiply", largest, tolerance))
 
 
+@mirrors(np.linalg.matrix_rank)
 def matrix_rank(x: Array, /, *, rtol: float | Array | None = None) -> Array:
     """The number of singular values above `rtol` times the largest, for each matrix.
 
@@ -104,14 +112,15 @@ def matrix_rank(x: Array, /, *, rtol: float | Array | None = None) -> Array:
     """
     view = widened(view_of("matrix_rank", x))
     if view.ndim < 2:
-        return Array(cast(reduce.truth("any", view), INT64))
+        return wrap(cast(reduce.truth("any", view), INT64))
     tolerance = _tolerance("matrix_rank", view, rtol)
     a, _, leading = _normalised("matrix_rank", view)
     values = spectral.singular_values(a)
     values = reshape(values, leading + values.shape[1:])
-    return Array(reduce.fold("sum", _significant(values, tolerance), INT64, -1))
+    return wrap(reduce.fold("sum", _significant(values, tolerance), INT64, -1))
 
 
+@mirrors(np.linalg.pinv)
 def pinv(x: Array, /, *, rtol: float | Array | None = None) -> Array:
     """The Moore-Penrose pseudo-inverse of each matrix.
 
@@ -127,6 +136,7 @@ def pinv(x: Array, /, *, rtol: float | Array | None = None) -> Array:
     return Array(scaled(product, reshape(scale, (*leading, 1, 1))))
 
 
+@mirrors(np.linalg.matrix_norm)
 def matrix_norm(
     x: Array, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro"
 ) -> Array:
@@ -154,7 +164,7 @@ def matrix_norm(
     else:
         raise ValueError(f"matrix_norm: ord must be 'fro', 'nuc', ±1, ±2 or ±inf, not {ord!r}")
     norm = cast(norm, FLOAT16) if given.dtype is FLOAT16 else norm
-    return Array(expand(norm, [rows, columns]) if keepdims else norm)
+    return wrap(expand(norm, [rows, columns]) if keepdims else norm)
 
 
 def _extreme(sizes: View, largest: bool, shape: Shape) -> View:

@@ -9,7 +9,8 @@ from dask.array.backends import ArrayBackendEntrypoint, array_creation_dispatch
 from dask.task_spec import Task
 from dask.tokenize import tokenize
 
-from ..._api import creation
+from ..._api import creation, ranges
+from ..._api.arguments import number_of
 from ..._array import Array
 from . import chunks
 from .random import BitGenerator, RandomState
@@ -43,7 +44,7 @@ def _filled(kind: str) -> Callable[..., da.Array]:
 def _range(start: Any, step: Any, length: int, dtype: Any) -> Array:
     # Half a step short, so that rounding can't change the length.
     stop = start + step * (length if isinstance(start + step, int) else length - 0.5)
-    return creation.arange(start, stop, step, dtype=dtype)
+    return ranges.arange(start, stop, step, dtype=dtype)
 
 
 class Backend(ArrayBackendEntrypoint):
@@ -71,7 +72,7 @@ class Backend(ArrayBackendEntrypoint):
         if options.get("like") is not None or isinstance(x._meta, Array):
             return x
         start = 0 if start is None or stop is None else start
-        start, step = (creation.number_of("arange", value) for value in (start, step))
+        start, step = (number_of("arange", value) for value in (start, step))
         name, (lengths,) = f"arange-{tokenize('jitarray', x)}", x.chunks
         graph = {
             (name, k): Task((name, k), _range, start + done * step, step, length, x.dtype)

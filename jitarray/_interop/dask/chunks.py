@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from ..._api import creation, manipulation, statistical
+from ..._api import creation, manipulation, ranges, statistical
 from ..._array import Array
 from ..._routines.host import HostArray
 from ..._runtime import memory
@@ -61,7 +61,7 @@ def _digest(x: Array) -> list[int]:
     if x.dtype.kind == "c":
         return _digest(x.real) + _digest(x.imag)
     bits = x.view(f"u{x.itemsize}")
-    places = creation.arange(1, x.size + 1, dtype=np.uint64, device=x.device).reshape(x.shape)
+    places = ranges.arange(1, x.size + 1, dtype=np.uint64, device=x.device).reshape(x.shape)
     terms = (_mixed(bits ^ _mixed(places * salt)) for salt in _SALTS)
     return [int(statistical.sum(each)) for each in terms]
 

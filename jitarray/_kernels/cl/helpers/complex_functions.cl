@@ -18,6 +18,11 @@ static COMPLEX c_exp(COMPLEX z)
     return c_make(re, z.im == (T)0 ? z.im : im);
 }
 
+static COMPLEX c_exp2(COMPLEX z)
+{
+    return c_exp(c_make(z.re * (T)LN2, z.im * (T)LN2));
+}
+
 static COMPLEX c_expm1(COMPLEX z)
 {
     COMPLEX w = c_exp(z);

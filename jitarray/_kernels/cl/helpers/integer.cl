@@ -61,3 +61,21 @@ static T signed_shift_right(T a, T b)
 {
     return a >> as_T(min(as_UNSIGNED(b), (UNSIGNED)(BITS - 1)));
 }
+
+static T common_divisor(T x, T y)
+{
+    UNSIGNED a = abs(x), b = abs(y);
+    while (any(b != (UNSIGNED)0)) {
+        MASK done = b == (UNSIGNED)0;
+        UNSIGNED rest = a % (done ? (UNSIGNED)1 : b);
+        a = done ? a : b;
+        b = rest;
+    }
+    return as_T(a);
+}
+
+static T common_multiple(T x, T y)
+{
+    UNSIGNED divisor = as_UNSIGNED(common_divisor(x, y));
+    return as_T(abs(x) / (divisor == (UNSIGNED)0 ? (UNSIGNED)1 : divisor) * abs(y));
+}

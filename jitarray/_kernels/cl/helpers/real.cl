@@ -78,6 +78,12 @@ static T logaddexp(T a, T b)
     return (a > b ? a : b) + log1p(exp(-gap));
 }
 
+static T logaddexp2(T a, T b)
+{
+    T gap = a == b ? (T)0 : fabs(a - b);
+    return (a > b ? a : b) + (gap == (T)0 ? (T)1 : log1p(exp2(-gap)) * (T)LOG2E);
+}
+
 // On PoCL one huge lane spoils the others in sin, cos and tan. So the lanes that need the long
 // argument reduction get a call of their own, and no result depends on its neighbours.
 static MASK is_far_angle(T x)

@@ -1,1 +1,0 @@
-"""What the namespace has beyond the standard."""

@@ -1,0 +1,122 @@
+"""What stands where NumPy gives a scalar: a 0-d array that is a number to Python."""
+
+import math
+import numbers
+from typing import Any
+from weakref import ref
+
+import numpy as np
+
+from . import _dtypes
+from ._array import Array
+from ._lazy.graph import View
+from ._lazy.record import copy
+from ._routines.host import item
+
+# Programs tell a number from a sequence by asking for these.
+_HIDDEN = frozenset(("__len__", "__iter__", "__contains__"))
+
+
+def _on_host(name: str) -> Any:
+    """A method that reads the value, and leaves the answer to NumPy's scalar."""
+
+    def method(self: "ArrayScalar", *args: Any) -> Any:
+        return getattr(self._value(), name)(*args)
+
+    method.__name__ = name
+    return method
+
+
+class ArrayScalar(Array):
+    """An element or a whole reduction. It stays on the device until its value is needed.
+
+    In-place operators make a new scalar and views are copies, so only `s[...] = v` changes one.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, view: View) -> None:
+        """Take a 0-d view that no other array shares."""
+        self._view = view
+        view.storage.array, view.storage.is_scalar = ref(self), True
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _HIDDEN:
+            raise AttributeError(f"a scalar has no {name}")
+        return _attribute(self, name)
+
+    # None tells `len`, `iter` and the classes of `collections.abc` that there is no such method.
+    __len__ = __iter__ = __contains__ = None  # type: ignore[assignment]
+
+    def _value(self) -> Any:
+        return self._view.dtype.type(item(self._view))
+
+    def __hash__(self) -> int:
+        value = item(self._view)
+        # Python hashes a NaN by its identity.
+        return hash(value) if value == value else object.__hash__(self)
+
+    __repr__, __str__, __format__ = map(_on_host, ("__repr__", "__str__", "__format__"))
+
+
+_attribute = Array.__getattribute__
+
+
+class ComplexScalar(ArrayScalar):
+    """A scalar of a complex dtype. As in `numbers`, the real ones derive from it."""
+
+    __slots__ = ()
+
+
+class RealScalar(ComplexScalar):
+    """A scalar of a real floating dtype."""
+
+    __slots__ = ()
+    is_integer, as_integer_ratio, hex = map(_on_host, ("is_integer", "as_integer_ratio", "hex"))
+
+    def __floor__(self) -> int:
+        return math.floor(item(self._view))
+
+    def __ceil__(self) -> int:
+        return math.ceil(item(self._view))
+
+    def __trunc__(self) -> int:
+        return math.trunc(item(self._view))
+
+
+class IntegerScalar(RealScalar):
+    """A scalar of an integer dtype."""
+
+    __slots__ = ()
+    bit_count, denominator = _on_host("bit_count"), 1
+
+    @property
+    def numerator(self) -> int:
+        return item(self._view)
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.numerator, 1
+
+
+numbers.Complex.register(ComplexScalar)
+numbers.Real.register(RealScalar)
+numbers.Integral.register(IntegerScalar)
+_KINDS = {"b": ArrayScalar, "i": IntegerScalar, "u": IntegerScalar, "f": RealScalar}
+_CLASSES = {d: _KINDS.get(d.kind, ComplexScalar) for d in (*_dtypes.ALL, _dtypes.FLOAT16)}
+
+
+def wrap(view: View) -> Array:
+    """A result as NumPy returns it: a scalar if it has no axes."""
+    if view.shape:
+        return Array(view)
+    return _CLASSES[view.dtype](view if view.storage.array is None else copy(view))
+
+
+def unwrapped(x: Array) -> Array:
+    """`wrap`, for a result that is an array already."""
+    return x if x.ndim or isinstance(x, ArrayScalar) else wrap(x._view)
+
+
+def same_kind(x: Any, view: View) -> Array:
+    """A result that is a scalar only if it has no axes and `x` is a scalar too."""
+    return wrap(view) if isinstance(x, ArrayScalar | np.generic) else Array(view)

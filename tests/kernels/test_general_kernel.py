@@ -1,0 +1,139 @@
+"""The general kernel, which runs small and new work without a build of its own."""
+
+import math
+
+import numpy as np
+import pytest
+
+import jitarray as xp
+from jitarray._kernels import general
+from tests.helpers import INTEGERS, LAYOUTS, REALS, assert_same, compare, sample, twin
+
+from .test_elementwise import pairs
+
+DTYPES = ["bool", *INTEGERS, *REALS]
+
+
+@pytest.fixture(scope="module", params=["cpu", "gpu"])
+def general_device(request):
+    device = twin(request.param)
+    device.uses_general_kernel = True
+    return device
+
+
+def launches(counts):
+    return [event.label for event in counts.events if event.kind == "launch"]
+
+
+def bits(x):
+    """NaNs may differ in their payloads."""
+    host = np.asarray(x)
+    return np.where(host != host, np.ones_like(host), host).tobytes(), (host != host).tobytes()
+
+
+def every_step(m, a, b):
+    """Each cast, and each function that the general kernel has for the dtype of `a`."""
+    held = general.held_as(a.dtype)
+    names = [name for name, dtype, _ in general.operations((held,)) if dtype == held]
+    results = [m.astype(a, target) for target in DTYPES] + [m.where(a < b, a, b)]
+    results += [a**power for power in (0.5, 3, 4) if a.dtype.kind == "f"]
+    for name in sorted({name for name in names if hasattr(xp, name)}):
+        results.append(getattr(m, name)(*(a, b)[: getattr(xp, name).__code__.co_argcount]))
+    return results
+
+
+@pytest.mark.parametrize("dtype", REALS)
+def test_float_steps_give_the_bits_of_specialised_kernels(general_device, families, dtype):
+    def run(device):
+        results = every_step(xp, *(xp.asarray(x, device=device) for x in pairs(dtype)))
+        return [bits(result) for result in results]
+
+    with xp.profile() as counts:
+        found = run(general_device)
+    assert [label.endswith("general") for label in launches(counts)] == [True] * len(found)
+    assert found == run(families["gpu" if general_device.gpu_kernels else "cpu"])
+
+
+@pytest.mark.parametrize("dtype", ["bool", *INTEGERS])
+def test_integer_steps_match_numpy(general_device, dtype):
+    with xp.profile() as counts:
+        compare(general_device, every_step, *pairs(dtype))
+    assert all(label.endswith("general") for label in launches(counts))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("shape", [(3, 4, 7), (5, 31, 67)])
+def test_layouts_writes_and_indexing(general_device, layout, shape):
+    def run(m, x, places):
+        view = layout(m, x)
+        before = view * 2 - view[..., :1]
+        x[::-1, 1:] = x[:, :-1] + 1
+        x[0, places] = before[0, 0, :1]
+        return before, x, view[..., places] > 0
+
+    compare(general_device, run, sample(shape, "float32"), np.array([2, -1, 0]))
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint32", "uint64", *REALS])
+@pytest.mark.parametrize("shape", [(2, 3, 5), (2, 31, 33), (32, 2, 32), (1, 2, 2048), (61, 33, 2)])
+def test_reductions(general_device, dtype, shape):
+    def run(m, x):
+        names = ["sum", "max", "min", "argmax", "argmin", "any", "all"]
+        names += ["mean", "var", "std"] if dtype in REALS else []
+        return [getattr(m, name)(x.mT, axis=axis) for name in names for axis in (None, 0, 1, 2)]
+
+    compare(general_device, run, sample(shape, dtype), tolerance=200)
+
+
+def test_reductions_keep_nan_ties_and_accuracy(general_device):
+    x = np.zeros((4, 100))
+    x[0, [40, 70]], x[1, [33, 99]], x[2, 50], x[3, [0, 64]] = np.nan, 5, np.inf, -5
+    for name in ("max", "min", "argmax", "argmin", "sum"):
+        compare(general_device, lambda m, x, name=name: getattr(m, name)(x, axis=1), x)
+    for size in (2000, 300_000):
+        terms = (sample(size) * 10.0 ** np.linspace(-3, 3, size)).astype("f4")
+        assert_same(xp.sum(xp.asarray(terms, device=general_device)), np.float32(math.fsum(terms)))
+        terms[7] = np.inf
+        assert float(xp.sum(xp.asarray(terms, device=general_device))) == np.inf
+    shifted = (1e4 + sample(2000)).astype("f4")
+    assert_same(
+        xp.var(xp.asarray(shifted, device=general_device)), np.float32(shifted.var(dtype="f8")), 2
+    )
+
+
+@pytest.mark.parametrize("size", [4097, 6144, 6145, 6177, 50_000])
+def test_integer_reductions_in_parts(general_device, size):
+    x = -np.abs(sample(size, "int32")) - 1
+    compare(general_device, lambda m, x: (m.sum(x), m.max(x), m.all(x < 0)), x)
+
+
+def test_small_work_needs_no_other_kernel():
+    device = twin()
+    x = xp.asarray(sample((20, 30)), device=device)
+    for _ in range(40):
+        z = (x - xp.mean(x, axis=0)) / xp.std(x, axis=0)
+        x = xp.where(z > 0, xp.log1p(xp.abs(z)), xp.exp(z.T).T)[xp.argmax(z, axis=0)[:20]]
+        x[1:] += xp.astype(xp.any(x[:-1] > 1), x.dtype)
+    assert len(device._kernels) == 1
+
+
+def test_work_that_recurs_gets_its_own_kernel_and_keeps_its_bits():
+    x = xp.asarray(sample(10_000), device=twin())
+    with xp.profile() as counts:
+        results = {bits(xp.exp(x) / 3 + x**1.5 * (x > 0)) for _ in range(40)}
+    kinds = [label.endswith("general") for label in launches(counts)]
+    assert kinds[0] and not kinds[-1] and kinds == sorted(kinds, reverse=True)
+    assert len(results) == 1
+
+
+def test_a_tiny_sum_is_the_same_whether_its_input_is_pending_or_not():
+    x = xp.asarray(sample((30, 40)) * 1e8, device=twin())
+    for function in (xp.sin, xp.square):
+        pending, computed = function(x.T), function(x.T)
+        xp.evaluate(computed)
+        assert_same(xp.sum(pending), np.asarray(xp.sum(computed)))
+
+
+def test_an_expression_with_too_many_inputs_gets_its_own_kernel():
+    terms = [sample(10, seed=k) for k in range(general.BUFFERS + 1)]
+    compare(twin(), lambda m, *terms: m.max(sum(terms)), *terms)
