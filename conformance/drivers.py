@@ -11,7 +11,11 @@ import tempfile
 from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parents[1]
-_TOUR = ["tests/kernels/test_every_kernel.py", "--deselect", "tests/kernels/test_every_kernel.py::test_the_tour"]
+_TOUR = [
+    "tests/kernels/test_every_kernel.py",
+    "--deselect",
+    "tests/kernels/test_every_kernel.py::test_the_tour",
+]
 _SETTINGS = {
     "pocl": {"JITARRAY_DEVICE": "portable computing"},
     "rusticl": {"JITARRAY_DEVICE": "rusticl", "RUSTICL_ENABLE": "llvmpipe"},

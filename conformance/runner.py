@@ -55,7 +55,10 @@ def _error_of(test: dict) -> str:
 
 def judge(suite: str, status: int, tests: list[dict]) -> int:
     """Print each failure's known cause. The exit status is 0 only if every failure has one."""
-    known = tomllib.loads((HERE / "known_failures.toml").read_text(encoding="utf-8")).get(suite, [])
+    lists = (
+        path.read_text(encoding="utf-8") for path in sorted(HERE.glob("known_failures/*.toml"))
+    )
+    known = [entry for text in lists for entry in tomllib.loads(text).get(suite, [])]
     causes, unknown = Counter(), []
     for test in tests:
         if test["outcome"] == "failed":

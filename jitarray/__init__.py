@@ -1,6 +1,10 @@
 """NumPy's numeric API and the Array API standard, on fused, vectorized OpenCL kernels."""
 
+import importlib as _importlib
+from typing import Any as _Any
+
 from . import _namespace
+from ._api.left_out import missing_names as _missing_names
 from ._namespace import *  # noqa: F403
 from ._namespace import __array_namespace_info__ as __array_namespace_info__
 
@@ -8,3 +12,10 @@ __version__ = "0.1.0"
 __array_api_version__ = _namespace._methods.API_VERSIONS[-1]
 __all__ = [name for name in vars(_namespace) if not name.startswith("_")]
 __all__ += ["__array_api_version__", "__array_namespace_info__"]
+
+
+def __getattr__(name: str) -> _Any:
+    # It imports unittest, which takes longer than all the rest.
+    if name == "testing":
+        return _importlib.import_module(f"{__name__}.testing")
+    return _missing_names("numpy")(name)

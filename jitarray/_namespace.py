@@ -1,25 +1,19 @@
 """Everything that the namespace exports: each chapter's `__all__`, and a few names more."""
 
-# ruff: noqa: F401, F403
+# ruff: noqa: F401, F403, I001
 
-from math import e, inf, nan, pi
-
+# What touches no array's data is NumPy's own object.
 from numpy import (
-    bool,
-    complex64,
-    complex128,
-    float16,
-    float32,
-    float64,
-    int8,
-    int16,
-    int32,
-    int64,
-    newaxis,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
+    False_, ScalarType, True_, base_repr, binary_repr, bool, bool_, byte, cdouble, complex64,
+    complex128, complexfloating, csingle, double, dtype, dtypes, e, errstate, euler_gamma,
+    exceptions, float16, float32, float64, floating, format_float_positional,
+    format_float_scientific, generic, get_printoptions, getbufsize, geterr, geterrcall, half,
+    index_exp, inexact, inf, info, int8, int16, int32, int64, int_, intc, integer, intp,
+    isfortran, issubdtype, iterable, little_endian, long, longlong, mintypecode, nan, ndindex,
+    newaxis, number, pi, printoptions, promote_types, s_, sctypeDict, set_printoptions, setbufsize,
+    seterr, seterrcall, short, show_config, show_runtime, signedinteger, single, typecodes,
+    typename, ubyte, uint, uint8, uint16, uint32, uint64, uintc, uintp, ulong, ulonglong,
+    unsignedinteger, ushort,
 )  # fmt: skip
 
 from . import fft, lib, linalg, random, special

@@ -16,6 +16,7 @@ from ._api.fft import (
     rfftfreq,
     rfftn,
 )
+from ._api.left_out import missing_names
 
 __all__ = [
     "fft",
@@ -33,3 +34,4 @@ __all__ = [
     "rfftfreq",
     "rfftn",
 ]
+__getattr__ = missing_names("numpy.fft")

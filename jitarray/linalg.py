@@ -2,6 +2,7 @@
 
 from numpy.linalg import LinAlgError
 
+from ._api.left_out import missing_names
 from ._api.linalg.basic import cross, diagonal, matmul, outer, trace, vecdot, vector_norm
 from ._api.linalg.eig import eig, eigvals
 from ._api.linalg.qr import qr
@@ -38,3 +39,4 @@ __all__ = [
     "vecdot",
     "vector_norm",
 ]
+__getattr__ = missing_names("numpy.linalg")
