@@ -298,6 +298,10 @@ def _apply_at(f: ufunc, x: View, uses: _Uses, others: list[View], dtype: DType) 
         totals = _running(lambda a, b: Array(f.apply(a, b)), seeded, uses.is_first)
         uses.write(x, uses.is_last, totals)
         return
-    turns = uses.numbers - uses.firsts()
+    # The turns work on a table, so that the array is written once or not at all.
+    table, firsts = uses.read(x), uses.firsts()
+    turns = uses.numbers - firsts
     for turn in range(operator.index(turns.max()) + 1):
-        uses.write(x, turns == turn, Array(f.apply(uses.read(x), *values)))
+        found = f.apply(indexing.take(table._view, firsts._view, 0), *values)
+        scatter(table._view, where(turns == turn, firsts, -1), found)
+    uses.write(x, uses.is_first, table)

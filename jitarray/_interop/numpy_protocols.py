@@ -7,6 +7,7 @@ itself gets the call, on host copies.
 import inspect
 import sys
 from collections.abc import Callable, Collection
+from contextvars import copy_context
 from functools import cache, partial
 from typing import Any
 
@@ -84,25 +85,18 @@ def run_ufunc(
     if ours := FUNCTIONS.get(ufunc) or _special(ufunc):
         given = {name: value for name, value in options.items() if value is not _NO_VALUE}
         try:
-            with _On(array):
-                return ours.call(method, inputs, given)
+            return _beside(array, ours.call, method, inputs, given)
         except Unsupported as error:
             reason = error
     original = getattr(ufunc, method)
     return on_host(name_of(original), reason, original, *inputs, **options)
 
 
-class _On:
-    """Makes new arrays on the device of the one that NumPy asked, as `like=` wants."""
-
-    def __init__(self, array: Handle) -> None:
-        self._device = array._view.device
-
-    def __enter__(self) -> None:
-        self._token = chosen_device.set(self._device)
-
-    def __exit__(self, *details: object) -> None:
-        chosen_device.reset(self._token)
+def _beside(array: Handle, function: Callable[..., Any], *args: Any) -> Any:
+    """Make new arrays on the device of the one that NumPy asked, as `like=` wants."""
+    context = copy_context()
+    context.run(chosen_device.set, array._view.device)
+    return context.run(function, *args)
 
 
 @cache
@@ -136,8 +130,7 @@ def run_function(
     reason: object = _NO_FUNCTION
     if ours := FUNCTIONS.get(function):
         try:
-            with _On(array):
-                return _call(ours, args, kwargs)
+            return _beside(array, _call, ours, args, kwargs)
         except Unsupported as error:
             reason = error
     # Without its dispatcher, since that might find our arrays in a container that we don't open.

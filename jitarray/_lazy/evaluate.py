@@ -57,7 +57,13 @@ def _output_block(device: Device, output: Node, size: int, spare: list[Node]) ->
     return device.pool.allocate(size * itemsize)
 
 
-def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = ()) -> None:
+def compute(
+    device: Device,
+    root: Node,
+    reason: str,
+    wanted: Collection[Node] = (),
+    may_overwrite: bool = True,
+) -> None:
     """Turn a node into a load of a block that holds its value."""
     if root.op is LOAD:
         return
@@ -69,7 +75,7 @@ def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = 
     later = trace.needed_later() if len(trace.operations) > 1 else []
     outputs = choose_outputs(root, later, wanted) if later else [root]
     reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS
-    spare = _spare_blocks(trace, outputs) if reuses else []
+    spare = _spare_blocks(trace, outputs) if reuses and may_overwrite else []
     offered = len(spare)
     blocks = [_output_block(device, node, size, spare) for node in outputs]
     plan = plan_for(trace, outputs)

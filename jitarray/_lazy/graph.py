@@ -22,12 +22,14 @@ from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
 from . import policy
 
+MEMORY, SHARED = 1, 2
+
 
 class Node:
     """A value with a dtype and a shape."""
 
     __slots__ = (
-        "__weakref__", "block", "cost", "dtype", "held", "inputs", "offset", "op", "owner",
+        "__weakref__", "block", "cost", "dtype", "inputs", "offset", "op", "owner", "reads",
         "runs", "shape", "strides", "users", "value", "weight",
     )  # fmt: skip
 
@@ -35,7 +37,8 @@ class Node:
     # Upper bounds for the whole graph under the node.
     weight: int
     cost: int
-    held: int
+    # MEMORY and SHARED, for the kinds of block that the graph under the node reads.
+    reads: int
     # How often it, or a part of it, has been computed and thrown away while still needed.
     runs: float
     # Set on the leaves that have them.
@@ -57,18 +60,18 @@ class Node:
         if inputs:
             self.connect(inputs, cost)
         else:
-            self.inputs, self.weight, self.cost, self.held, self.runs = (), 1, 0, 0, 0
+            self.inputs, self.weight, self.cost, self.reads, self.runs = (), 1, 0, 0, 0
 
     def connect(self, inputs: tuple[Node, ...], cost: int) -> None:
         """Take inputs, as an operation of this cost."""
         self.inputs = inputs
-        weight, held, runs = 1, 0, 0.0
+        weight, reads, runs = 1, 0, 0.0
         for node in inputs:
             weight += node.weight
             if type(node) is Number:
                 continue
             cost += node.cost
-            held += node.held
+            reads |= node.reads
             if node.runs > runs:
                 runs = node.runs
             users = node.users
@@ -78,17 +81,16 @@ class Node:
             count = len(users)
             if count >= 64 and not count & (count - 1):
                 _prune(users)
-        self.weight, self.cost, self.held, self.runs = weight, cost, held, runs
+        self.weight, self.cost, self.reads, self.runs = weight, cost, reads, runs
 
     def read_from(self, block: Block, strides: Strides, offset: int, op: str = LOAD) -> Node:
         """Become a load of `block`, letting go of any inputs."""
-        self.op, self.inputs, self.runs = op, (), 0
-        self.block, self.strides, self.offset = block, strides, offset
-        self.weight, self.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
-        self.held = policy.SHARED_BYTES if block.shared else block.nbytes
-        # Ctrl-C can land after any call, so the only one comes last.
-        users, self.users = self.users, block.readers
-        block.readers.extend(users)
+        # An exception can land between any two lines, so one line makes the change.
+        block.readers.extend(self.users)
+        self.block, users = block, block.readers
+        self.op, self.inputs, self.strides, self.offset, self.users = op, (), strides, offset, users
+        self.weight, self.cost, self.runs = policy.LOAD_WEIGHT, policy.LOAD_COST, 0
+        self.reads = SHARED if block.shared else MEMORY
         return self
 
     def live_users(self) -> Iterator[Node]:
@@ -100,7 +102,7 @@ class Number(Node):
     """A real Python scalar in one operation. It never changes, so it keeps no list of users."""
 
     __slots__ = ()
-    op, shape, inputs, weight, cost, held, runs = SCALAR, (), (), 1, 0, 0, 0
+    op, shape, inputs, weight, cost, reads, runs = SCALAR, (), (), 1, 0, 0, 0
 
     def __init__(self, value: Any, dtype: DType) -> None:
         self.value = value
@@ -145,7 +147,7 @@ def load_node(
     node.strides = _layout.contiguous_strides(shape) if strides is None else strides
     node.owner, node.inputs, node.runs = no_owner, (), 0
     node.weight, node.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
-    node.held = policy.SHARED_BYTES if block.shared else block.nbytes
+    node.reads = SHARED if block.shared else MEMORY
     return node
 
 

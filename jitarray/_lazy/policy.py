@@ -17,19 +17,18 @@ MAX_BROADCAST_COST = 2
 # About what it costs to write a value to memory and read it back.
 STORE_COST = 32
 
-# Counts as the bytes of a block that outside code can write, so that its readers are measured,
-# found out and run at once.
-SHARED_BYTES = 1 << 62
-# A pending reader of a small part of a block this large doesn't get to keep it alive.
-LARGE_BLOCK_BYTES = 1 << 20
-SMALL_PART = 8
-# Besides the largest, one graph may keep dead inputs alive up to this shift of the device's memory.
-HELD_SHIFT = 4
+# Inputs that only pending results keep alive may take this much, or as much as all the rest.
+DEAD_BYTES = 16 << 20
 # Under this many elements, a new buffer costs less than proving that an old one is spare.
 REUSED_ELEMENTS = 1 << 12
 
 _LARGE_GRAPH_ELEMENTS = 1 << 18
 _MAX_RESTRIDED_RUNS = 3
+
+
+def too_much_is_dead(dead: int, live: int, capacity: int) -> bool:
+    """Whether to free dead inputs. They must leave room for the results that replace them."""
+    return dead > min(max(DEAD_BYTES, live), (capacity - live) // 2)
 
 
 def worth_restriding(size: int, viewed: int, runs: float) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 import weakref
-from collections.abc import Collection
 
 from .. import _layout
 from .._dtypes import BOOL, DType, real_part
@@ -11,28 +10,11 @@ from .._kernels.ops import OPS
 from .._layout import Shape
 from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
+from . import dead_inputs as dead_inputs  # It hooks itself into the pools.
 from . import policy
 from .evaluate import block_of, compute
-from .graph import Node, View, dependents, iota_node, load_node, scalar_node
+from .graph import SHARED, Node, View, iota_node, load_node, scalar_node
 from .restride import permuted, restrided
-
-# Large blocks of which some pending node reads only a small part.
-_partly_read: weakref.WeakKeyDictionary[Device, weakref.WeakSet[Block]] = (
-    weakref.WeakKeyDictionary()
-)
-
-
-def _watch_partial_read(device: Device, block: Block, nbytes: int) -> None:
-    """Free dead blocks that only slivers keep alive, as in `history.append(field[0] * 2)`."""
-    if block.nbytes < max(policy.LARGE_BLOCK_BYTES, nbytes * policy.SMALL_PART):
-        return
-    watched = _partly_read.setdefault(device, weakref.WeakSet())
-    if block not in watched:
-        for dead in [other for other in watched if other.owner() is None]:
-            watched.discard(dead)
-            for node in dependents(dead):
-                compute(device, node, "it kept a much larger array alive")
-        watched.add(block)
 
 
 def node_of(view: View) -> Node:
@@ -52,7 +34,7 @@ def node_of(view: View) -> Node:
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
             return _claimed(load_node(source.block, view.dtype, view.shape, view.strides, offset))
-    if node.inputs and (view.storage.axes or not node.held):
+    if node.inputs and (view.storage.axes or not node.reads):
         own = view.load() if view.source() is node else None
         if own := own if own and own.inputs else permuted(view) or restrided(view):
             view.load, view.source = weakref.ref(own), weakref.ref(node)
@@ -84,8 +66,6 @@ def _load(view: View) -> Node:
     block = block_of(view, "a view of it was used")
     load = view.load()
     if load is None or load.op is not LOAD or load.block is not block:
-        if block.nbytes >= policy.LARGE_BLOCK_BYTES:
-            _watch_partial_read(view.device, block, view.nbytes)
         load = load_node(block, view.dtype, view.shape, view.strides, view.offset)
         view.load, view.source = weakref.ref(load), no_owner
     return load
@@ -94,7 +74,6 @@ def _load(view: View) -> Node:
 def table_of(view: View, gathered: Shape) -> Node:
     """A node that lets a gather read a view's storage, at addresses relative to the view."""
     block = block_of(view, "it was indexed with an array")
-    _watch_partial_read(view.device, block, math.prod(gathered) * view.dtype.itemsize)
     return Node(TABLE, view.dtype, gathered).read_from(block, (), view.offset, TABLE)
 
 
@@ -106,15 +85,17 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
         if costly and math.prod(source.shape) < math.prod(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
             _measure(node)
-    if node.weight > policy.MAX_WEIGHT or node.held > device.pool.capacity >> policy.HELD_SHIFT:
-        _enforce_limits(device, node)
+    if node.weight > policy.MAX_WEIGHT:
+        _cut_to_size(device, node)
+    if node.reads & SHARED:
+        compute(device, node, "it read memory that other code can write")
     return node
 
 
-def _measure(node: Node) -> Collection[Block]:
-    """Replace a node's estimates with true figures, and return the blocks that it reads."""
+def _measure(node: Node) -> None:
+    """Replace a node's estimates with true figures."""
     weight = cost = 0
-    blocks, seen, found = {}, {node}, [node]
+    seen, found = {node}, [node]
     for each in found:
         if each.inputs:
             weight += 1
@@ -126,23 +107,15 @@ def _measure(node: Node) -> Collection[Block]:
         else:
             weight += each.weight
             cost += each.cost
-            if each.held:
-                blocks[each.block] = each.held
-    node.weight, node.cost, node.held = weight, cost, sum(blocks.values())
-    return blocks
+    node.weight, node.cost = weight, cost
 
 
-def _enforce_limits(device: Device, node: Node) -> None:
-    blocks = _measure(node)
+def _cut_to_size(device: Device, node: Node) -> None:
+    _measure(node)
     while node.weight > policy.CUT_WEIGHT:
         heaviest = max(node.inputs, key=lambda source: source.weight)
         compute(device, heaviest, "its graph reached the size limit")
-        blocks = _measure(node)
-    dead = [block.nbytes for block in blocks if block.owner() is None]
-    if any(block.shared for block in blocks):
-        compute(device, node, "it read memory that other code can write")
-    elif sum(dead) - max(dead, default=0) > device.pool.capacity >> policy.HELD_SHIFT:
-        compute(device, node, "its graph kept too much memory alive")
+        _measure(node)
 
 
 def cast_node(device: Device, node: Node, dtype: DType) -> Node:

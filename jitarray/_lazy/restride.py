@@ -14,7 +14,7 @@ def restrided(view: View) -> Node | None:
     """The view's own graph, if its storage is large and made from indices alone, as a draw is."""
     root = view.storage.node
     size = math.prod(root.shape)
-    if root.held or not policy.worth_restriding(size, view.size, root.runs):
+    if root.reads or not policy.worth_restriding(size, view.size, root.runs):
         return None
     if result := _rebuilt(root, view, {}):
         root.runs += view.size / size

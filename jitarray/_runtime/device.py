@@ -67,7 +67,7 @@ class Device:
         self._note = "" if context is None else f", in the context at {context.int_ptr:#x}"
         self.context = cl.Context([handle]) if context is None else context
         self.queue = cl.CommandQueue(self.context, handle)
-        self.pool = Pool(self.queue, repr(self))
+        self.pool = Pool(self)
         self.backlog = Backlog(self.queue, self.type)
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock: Any = threading.RLock()

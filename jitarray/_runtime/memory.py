@@ -12,6 +12,11 @@ from .opencl import cl, cl_tools
 # Freed buffers are kept, since fresh ones cost page faults or 140 µs. This caps their share of
 # the memory that we may use.
 _HELD_SHARE = 0.25
+# Freed buffers of sizes that don't recur may take this much, or as much as was lately in use.
+_STRAY_BYTES = 64 << 20
+_MOST_SIZES = 4096
+# Dead inputs are looked for among blocks of this size or more, after this much has been allocated.
+TRACKED_BYTES, REVIEW_BYTES = 1 << 10, 4 << 20
 # Drivers report a lack of memory in three ways, and only the first becomes a cl.MemoryError.
 _NO_MEMORY = (
     cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE,
@@ -76,11 +81,22 @@ class MemoryStats(NamedTuple):
 class Pool:
     """Hands out blocks, reusing freed buffers."""
 
-    def __init__(self, queue: Any, device_name: str) -> None:
+    # Set by the lazy layer: frees those of some blocks that only pending results keep alive.
+    let_go: Callable[[Any, list[Block], bool], None]
+
+    def __init__(self, device: Any) -> None:
+        queue, self._device = device.queue, weakref.ref(device)
         # An immediate allocator fails at the call; NVIDIA's driver would fail at some later launch.
         self._pool = cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
-        self._queue, self._device_name = queue, device_name
+        self._queue, self._device_name = queue, repr(device)
         self._peak = 0
+        self._blocks: list[weakref.ref[Block]] = []
+        self._until_review, self._reviewing = REVIEW_BYTES, False
+        # Since the freed buffers were last given back: the most in use, and the sizes and the bytes
+        # of fresh buffers. The sizes from before that are those that recur.
+        self._recent_peak = self._stray_bytes = 0
+        self._new_sizes: set[int] = set()
+        self._old_sizes: set[int] = set()
         # Blocks that are kept only to save making them again, such as the FFT's twiddles.
         self.tables: OrderedDict[Any, Any] = OrderedDict()
         # The pool asks the driver for the top of a size's bin, which must be within its limit too.
@@ -93,8 +109,13 @@ class Pool:
         whole = self._queue.device.global_mem_size
         self.capacity: int = whole if nbytes is None else min(nbytes, whole)
         self.held_limit = int(self.capacity * _HELD_SHARE)
+        self._until_review = 0
         if self._pool.managed_bytes > self.capacity:
             self.free_held()
+
+    @property
+    def used_bytes(self) -> int:
+        return self._pool.active_bytes
 
     @property
     def held_bytes(self) -> int:
@@ -119,7 +140,10 @@ class Pool:
         pool = self._pool
         if nbytes > self.largest:
             self.check_fits(nbytes)
-        if pool.managed_bytes + nbytes > self.held_limit:
+        self._until_review -= nbytes
+        if self._until_review < 0:
+            self._review(urgent=False)
+        if (managed := pool.managed_bytes) + nbytes > self.held_limit:
             self._make_room(nbytes)
         try:
             # OpenCL has no empty buffers.
@@ -129,17 +153,46 @@ class Pool:
                 raise
             buffer = self.retry(f"allocate {nbytes:,} bytes", lambda: pool.allocate(nbytes or 1))
         block = Block(buffer, nbytes)
-        if (used := pool.active_bytes) > self._peak:
-            self._peak = used
+        if nbytes >= TRACKED_BYTES:
+            self._blocks.append(weakref.ref(block))
+        if (used := pool.active_bytes) > self._recent_peak:
+            self._recent_peak, self._peak = used, max(used, self._peak)
+        if pool.managed_bytes > managed and nbytes not in self._old_sizes:
+            self._count_stray(nbytes)
         for profile in counters.active and counters.watching():
             profile._allocated(nbytes)
             weakref.finalize(block, profile._allocated, -nbytes)
         return block
 
+    def _count_stray(self, nbytes: int) -> None:
+        """Note a fresh buffer of a new size. Too many of those, once freed, are given back."""
+        self._stray_bytes += nbytes
+        if len(self._new_sizes) < _MOST_SIZES:
+            self._new_sizes.add(nbytes)
+        if min(self._stray_bytes, self.held_bytes) > max(_STRAY_BYTES, self._recent_peak):
+            self.free_held()
+            earlier = self._old_sizes if len(self._old_sizes) < _MOST_SIZES else set()
+            self._old_sizes, self._new_sizes = earlier | self._new_sizes, set()
+            self._recent_peak, self._stray_bytes = self.used_bytes, 0
+
+    def _review(self, urgent: bool) -> None:
+        """Look for dead inputs. That takes time for each block, so it waits for more growth."""
+        if self._reviewing:
+            return
+        try:
+            self._reviewing = True
+            self._blocks = [each for each in self._blocks if each() is not None]
+            self.let_go(self._device(), [b for each in self._blocks if (b := each())], urgent)
+        finally:
+            self._reviewing = False
+        used = self.used_bytes
+        self._until_review = min(max(REVIEW_BYTES, used // 4), (self.capacity - used) // 4)
+
     def release(self) -> None:
         """Give the driver back all that no array needs."""
         self.tables.clear()
         gc.collect()
+        self._review(urgent=True)
         self.free_held()
 
     def attempt(self, what: str, action: Callable[[], Any]) -> Any:

@@ -26,8 +26,7 @@ _LIMITS = [
     {"_LARGE_GRAPH_ELEMENTS": 2},
     {"MAX_WEIGHT": 14, "CUT_WEIGHT": 10},
     {"STORE_COST": 1},
-    {"LARGE_BLOCK_BYTES": 16},
-    {"HELD_SHIFT": 28},
+    {"DEAD_BYTES": 0, "TRACKED_BYTES": 1, "REVIEW_BYTES": 0},
 ]
 _HAND_OVER = {"_TINY": 8, "_MOST_LAUNCHES": 1}
 _SMALL_SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33]

@@ -18,6 +18,7 @@ import numpy as np
 import jitarray as xp
 from jitarray import _dtypes
 from jitarray._lazy import choice, policy
+from jitarray._runtime import memory
 from tests.helpers import sample, twin
 
 from .reference import Approximate, Reference, Undefined
@@ -32,7 +33,7 @@ class Setup(NamedTuple):
 
     # None lets the engine choose between the general kernel and the device's own family.
     family: str | None = None
-    # Values for constants of `policy` and `choice`, which bring their paths to small arrays.
+    # Values for constants of the engine, which bring their paths to small arrays.
     limits: tuple[tuple[str, int], ...] = ()
     float64: bool = True
 
@@ -118,7 +119,7 @@ class Run:
         exits.enter_context(np.errstate(all="ignore"))
         exits.enter_context(warnings.catch_warnings(action="ignore", category=RuntimeWarning))
         for name, value in setup.limits:
-            module = policy if hasattr(policy, name) else choice
+            module = next(each for each in (policy, choice, memory) if hasattr(each, name))
             exits.enter_context(mock.patch.object(module, name, value))
         # A program must do the same whatever ran before it.
         choice._spent.cache_clear()

@@ -142,7 +142,7 @@ def test_a_transfer_without_memory_gets_one_more_try(device, monkeypatch, status
 
 def test_other_failures_are_not_blamed_on_memory(device):
     allocate = failing(None, 2, "DEVICE_NOT_AVAILABLE")
-    device.pool._pool = SimpleNamespace(allocate=allocate, managed_bytes=0)
+    device.pool._pool = SimpleNamespace(allocate=allocate, managed_bytes=0, active_bytes=0)
     with pytest.raises(cl.Error, match="DEVICE_NOT_AVAILABLE"):
         block(device, 1)
 
@@ -157,3 +157,56 @@ def test_a_device_without_64_bit_integers_fails_its_test(device):
     device.handle = SimpleNamespace(profile="EMBEDDED_PROFILE", extensions="cl_khr_icd")
     with pytest.raises(RuntimeError, match="no 64-bit integers"):
         transfer.self_test(device)
+
+
+def test_pending_results_keep_few_dead_inputs(device):
+    host = np.arange(MB // 4) % 2.0
+    results = [sum(xp.asarray(host, device=device) for _ in range(20)) > 10 for _ in range(10)]
+    assert xp.memory_stats(device).peak_bytes < 40 * MB
+    for result in results:
+        assert_same(result, host > 0)
+
+
+def test_slivers_keep_few_dead_arrays(device):
+    history = [xp.asarray(np.full(MB, k), device=device)[5] * 2 for k in range(40)]
+    assert xp.memory_stats(device).peak_bytes < 50 * MB
+    assert history == list(range(0, 80, 2))
+
+
+def test_pending_work_runs_before_an_allocation_is_refused(device):
+    xp.set_memory_limit(20 * MB, device)
+    host = np.arange(MB // 8.0)
+    masks = [xp.asarray(host, device=device) > k for k in range(130)]
+    assert xp.memory_stats(device).peak_bytes <= 20 * MB
+    assert [int(xp.sum(mask)) for mask in masks] == [host.size - k - 1 for k in range(130)]
+
+
+def test_inputs_that_die_together_make_way_too(device):
+    xp.set_memory_limit(20 * MB, device)
+    inputs = [xp.asarray(np.full(MB // 8, k), device=device) for k in range(18)]
+    masks = [x > 3 for x in inputs]
+    del inputs
+    assert block(device, 15).size == 15 * MB
+    assert [bool(mask[0]) for mask in masks] == [k > 3 for k in range(18)]
+
+
+def test_a_result_larger_than_its_dead_inputs_stays_pending(device):
+    column = xp.asarray(np.ones((10**6, 1)), device=device)
+    table = column * column.T
+    del column
+    xp.release_memory(device)
+    assert "already computed" not in xp.explain(table)
+
+
+def test_sizes_that_never_recur_leave_little_in_the_pool(device):
+    for k in range(150):
+        xp.empty(int(MB * 1.03**k), dtype=xp.int8, device=device)
+        stats = xp.memory_stats(device)
+        assert stats.cached_bytes <= 70 * MB + 2 * stats.peak_bytes
+
+
+def test_sizes_that_recur_stay_in_the_pool(device):
+    for _ in range(4):
+        for megabytes in range(20, 60, 4):
+            block(device, megabytes)
+    assert xp.memory_stats(device).cached_bytes >= sum(range(20, 60, 4)) * MB
