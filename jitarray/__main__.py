@@ -1,10 +1,13 @@
-"""`python -m jitarray`: lists the devices, tests each, and says how to mend what is broken."""
+"""Lists the devices, tests each, and says how to mend what is broken; or runs a script."""
 
+import argparse
+import os
 import sys
 
 import jitarray as xp
 
 from . import _config
+from ._run import script
 from ._runtime import discovery
 from ._runtime.device import Device
 
@@ -28,7 +31,7 @@ def _details(device: Device) -> str:
     return f"{device.compute_units} compute units, {memory}, {precision}, {family} kernels"
 
 
-def main() -> int:
+def list_devices() -> int:
     """Print the report. The exit status is 0 if the default device works."""
     print(f"jitarray {xp.__version__}, kernel cache in {_config.cache_dir()}")
     faulty = []
@@ -48,6 +51,24 @@ def main() -> int:
     if faulty or any(candidate.problem for candidate in discovery.candidates()):
         print(f"To mend a broken device, update or replace its driver. {discovery.ADVICE}")
     return int(default in faulty)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m jitarray", description=__doc__)
+    run = parser.add_subparsers(dest="command").add_parser(
+        "run",
+        usage="python -m jitarray run [--report] script.py [args]",
+        help="run a script, and the modules beside it, with jitarray for NumPy",
+    )
+    run.add_argument("--report", action="store_true", help="print where the time went, at the end")
+    run.add_argument("line", nargs=argparse.REMAINDER, metavar="script.py [args]")
+    options = parser.parse_args()
+    if options.command is None:
+        return list_devices()
+    if not options.line or not os.path.exists(options.line[0]) or os.path.isdir(options.line[0]):
+        run.error(f"can't open file {options.line[0]!r}" if options.line else "needs a script")
+    script.run(options.line[0], options.line[1:], options.report)
+    return 0
 
 
 if __name__ == "__main__":

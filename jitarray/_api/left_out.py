@@ -1,10 +1,15 @@
 """The names of NumPy's that jitarray lacks: why, and what asking for one does."""
 
 import importlib
+import inspect
 from collections.abc import Callable
+from functools import wraps
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Any
 
 from . import registry
+from .fallback import on_host
 
 _REASONS = {
     "strings and bytes": "bytes_ char character flexible str_ strings",
@@ -19,6 +24,22 @@ _REASONS = {
 LEFT_OUT = {name: reason for reason, names in _REASONS.items() for name in names.split()}
 
 
+def _borrowed(module: ModuleType, name: str) -> Any:
+    """One of NumPy's own. A function among them is a host fallback like any other."""
+    is_package = hasattr(module, "__path__")
+    if not hasattr(module, name) and is_package and find_spec(f"{module.__name__}.{name}"):
+        return importlib.import_module(f"{module.__name__}.{name}")
+    found = getattr(module, name)
+    if not inspect.isroutine(found):
+        return found
+
+    @wraps(found)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return on_host(name, "jitarray has no such function", found, *args, **kwargs)
+
+    return call
+
+
 def missing_names(numpy_module: str) -> Callable[[str], Any]:
     """The `__getattr__` for our form of one of NumPy's modules."""
     ours = numpy_module.replace("numpy", "jitarray", 1)
@@ -29,7 +50,7 @@ def missing_names(numpy_module: str) -> Callable[[str], Any]:
             raise AttributeError(message)
         theirs = importlib.import_module(numpy_module)
         if registry.stands_in_for_numpy:
-            return getattr(theirs, name)
+            return _borrowed(theirs, name)
         if numpy_module == "numpy" and name in LEFT_OUT:
             message += f": it leaves out {LEFT_OUT[name]}"
         if name in getattr(theirs, "__all__", ()):

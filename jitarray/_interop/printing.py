@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 
+from .._api import registry
 from .._lazy.graph import View
 from .._routines.host import to_host
 from .._routines.join import concat
@@ -32,6 +33,8 @@ def text_of(view: View, as_code: bool) -> str:
     with np.printoptions(threshold=0 if shortened else sys.maxsize):
         if not as_code:
             return str(shown)
+        if registry.stands_in_for_numpy:
+            return repr(shown).replace(f"shape={shown.shape}", f"shape={view.shape}")
         elements = np.array2string(shown, separator=", ", prefix="Array(")
     shape = f", shape={view.shape}" if shortened or (not view.size and view.ndim > 1) else ""
     return f"Array({elements}{shape}, dtype={view.dtype})"

@@ -1,0 +1,1 @@
+"""`python -m jitarray run`: a script whose NumPy is jitarray."""
