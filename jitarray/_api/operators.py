@@ -170,7 +170,9 @@ class Operators(Handle):
     def __setitem__(self, key: Any, value: Any, /) -> None:
         x = self._view
         if not isinstance(value, Handle):
-            if type(value) not in PYTHON_SCALARS:
+            if isinstance(value, np.number) and is_available(value.dtype, x.device.has_float64):
+                value = wrap(host.view_of("assignment", value, x.device))
+            elif type(value) not in PYTHON_SCALARS:
                 value = values_for("assignment", x, value)
         elif value._view.storage is x.storage and type(key) is int:
             _refuse_hidden_swap(x, value._view)
@@ -185,6 +187,9 @@ class Operators(Handle):
         return self._view.shape[0]
 
     def __iter__(self) -> Iterator[Array]:
+        # pandas makes a list of an array that it doesn't know, and finds NaN only among floats.
+        if sys._getframe(1).f_globals.get("__name__", "").startswith("pandas."):
+            return iter(np.asarray(self))
         return map(self.__getitem__, range(len(self)))
 
     def __contains__(self, value: Any) -> bool:
@@ -211,6 +216,8 @@ class Operators(Handle):
         return _number(self, "index")
 
     def __round__(self, ndigits: int | None = None, /) -> Any:
+        if self._view.dtype is BOOL:
+            raise TypeError("round: not defined for bool")
         if ndigits is None or self._view.shape:
             return round(_number(self, "round"))
         return rounded(self, ndigits)

@@ -57,13 +57,15 @@ def leave_to_numpy(
 ) -> Any:
     """What a public function gives when ours raised `error`. Call it from that function itself."""
     # A function that is made of others is given to NumPy as a whole.
-    if sys._getframe(2).f_globals.get("__name__", "").startswith("jitarray._api"):
+    caller = sys._getframe(2).f_globals.get("__name__", "")
+    if caller.startswith("jitarray._api"):
         raise error
     kinds = set(map(type, leaves((args, kwargs))))
 
     protocols = "__array_ufunc__", "__array_function__"
     foreign = [k for k in kinds if is_subclass(k) or any(has_its_own(p, k) for p in protocols)]
-    if not foreign and not stands_in_for_numpy:
+    # xarray puts its labels, which are often dates or strings, through its data's namespace.
+    if not (foreign or stands_in_for_numpy or caller.startswith("xarray.")):
         raise error
     if foreign and not any(map(needs_host_copies, foreign)):
         return original(*args, **kwargs)

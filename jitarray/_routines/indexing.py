@@ -156,6 +156,15 @@ def addresses_of(x: View, key: Any) -> View:
     return iota(x.device, base.shape, base.strides, start)
 
 
+def _write_checked(target: View, value: View) -> None:
+    """As in NumPy, a scalar that a signed integer can't hold is an error, as a Python number is."""
+    source, dtype = value.dtype, target.dtype
+    is_scalar = source is not dtype and value.storage.is_scalar and not value.shape
+    if is_scalar and dtype.kind == "i" and source.kind != "c" and not np.can_cast(source, dtype):
+        value = host.constant("assignment", target.device, host.item(value), dtype)
+    write(target, fitted(value, target.shape))
+
+
 def assign(x: View, key: Any, value: Any) -> None:
     """x[key] = value"""
     name = "assignment"
@@ -167,7 +176,7 @@ def assign(x: View, key: Any, value: Any) -> None:
         value = host.from_host(name, value, x.dtype, x.device)
     parts = key if isinstance(key, tuple) else (key,)
     if target := keys.plain_view(x, parts):
-        write(target, fitted(value, target.shape))
+        _write_checked(target, value)
         return
     entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape) and not value.shape:
@@ -176,7 +185,7 @@ def assign(x: View, key: Any, value: Any) -> None:
     resolved = keys.resolve(x, entries)
     base = resolved.base
     if not resolved.indices:
-        write(base, fitted(value, base.shape))
+        _write_checked(base, value)
         return
     addresses = _addresses(resolved, base.offset)
     value = fitted(value, addresses.shape)

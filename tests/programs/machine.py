@@ -36,7 +36,7 @@ _SEEDS = strategies.integers(0, 2**64 - 1)
 _STEPS = {
     "create": 1, "elementwise": 4, "chain": 2, "view": 3, "reinterpret": 1, "assign": 3,
     "assign_advanced": 2, "update": 3, "gather": 2, "join": 1, "reduce": 2, "scan": 1, "sort": 1,
-    "delete": 2, "read": 2,
+    "scalar": 2, "index_by_scalar": 1, "delete": 2, "read": 2,
 }  # fmt: skip
 
 

@@ -48,7 +48,11 @@ class Reference:
 
     def __getattr__(self, name):
         function = getattr(np, name)
-        return partial(self._elementwise, name) if isinstance(function, np.ufunc) else function
+        return partial(self._ufunc, name) if isinstance(function, np.ufunc) else function
+
+    def _ufunc(self, name, *operands):
+        found = self._elementwise(name, *operands)
+        return found._replace(value=found.value[()]) if isinstance(found, Approximate) else found
 
     def _elementwise(self, name, *operands):
         function = getattr(np, name)
@@ -87,8 +91,9 @@ class Reference:
 
     def clip(self, x, low, high):
         result = np.clip(x, low, high)
-        same_kind = {result.dtype.kind, x.dtype.kind} in ({"i", "u"}, {x.dtype.kind})
-        return Approximate(result.astype(x.dtype) if same_kind else result)
+        if not _dtypes.is_available(result.dtype, self._has_float64):
+            raise Undefined
+        return Approximate(result)
 
     def astype(self, x, dtype):
         # Of repeated indices, NumPy keeps the one that comes last in memory.
@@ -96,15 +101,6 @@ class Reference:
         if x.dtype.kind == "f" and np.dtype(dtype).kind in "iu":
             return Approximate(x.astype(np.int64).astype(dtype), free=~(np.abs(_wide(x)) < 2**63))
         return x.astype(dtype)
-
-    def real(self, x):
-        return np.array(x.real)
-
-    def imag(self, x):
-        return np.array(x.imag)
-
-    def round(self, x):
-        return np.array(np.round(x))
 
     def argsort(self, x, axis, descending):
         if descending:

@@ -168,8 +168,8 @@ class Run:
         # A write reads the old values, which NumPy doesn't promise for every overlap.
         used = self.arrays.keys() & re.findall(r"\w+", rest)
         copies = {other: self.arrays[other].copy() for other in used}
-        exec("target" + rest, self._theirs, copies | {"target": self.arrays[name]})
-        return self.arrays[name]
+        exec("target" + rest, self._theirs, names := copies | {"target": self.arrays[name]})
+        return names["target"]
 
     def _statement(self, text):
         name, rest = re.match(r"(\w+)(.*)", text).groups()
@@ -184,11 +184,15 @@ class Run:
         for side in self._sides:
             self._execute(text, *side)
         xp.evaluate(self._stepwise[name])
-        found = np.asarray(self._stepwise[name])
+        found, is_scalar = np.array(self._stepwise[name]), isinstance(value, np.generic)
         _check("stepwise", found, expected)
+        if any((type(names[name]) is xp.Array) == is_scalar for names, _ in self._sides):
+            raise Mismatch(f"kind: NumPy gives a {type(value).__name__}")
+        found.flags.writeable = value.flags.writeable
+        found = found[()] if is_scalar else found
         if isinstance(expected, Approximate) and self._may_vary(expected):
             _check("fused", np.asarray(self._fused[name]), expected)
-            self._fused[name] = xp.asarray(found, device=self.device)
+            self._fused[name] = xp.asarray(found, device=self.device)[() if is_scalar else ...]
         is_view = any(_owner(value) is _owner(other) for other in self.arrays.values())
         self.arrays[name] = value if is_view else found
 

@@ -255,7 +255,7 @@ class Writer:
         self._bind(self._pick(views))
 
     def reinterpret(self):
-        name, array = self._array()
+        name, array = self._array(lambda x: not np.isscalar(x))
         kind, size = _kind(array), array.itemsize
         if kind == "i":
             dtype = np.dtype(self._pick("i u") + self._pick(f"1 2 4 8 {size} {size}"))
@@ -279,7 +279,10 @@ class Writer:
 
     def _target(self, advanced):
         """The text of a place to write to, NumPy's array, and the shape of the place."""
-        name, array = self._array(lambda x: x.flags.writeable or self._chance(0.05))
+        # Ours take `s[...] = v`, which NumPy's scalars refuse.
+        name, array = self._array(
+            lambda x: not np.isscalar(x) and (x.flags.writeable or self._chance(0.05))
+        )
         if advanced and array.ndim and array.size:
             text = name + self._advanced_key(array.shape)
         else:
@@ -305,6 +308,33 @@ class Writer:
             return
         if wide != np.float64 or self.run.device.has_float64:
             self.run.line(f"{target.removesuffix('[...]')} {sign}= {value}")
+
+    def _element(self):
+        name, array = self._array(lambda x: x.size and not np.isscalar(x))
+        return f"{name}[{tuple(self.random.randrange(-n, n) for n in array.shape)}]", array
+
+    def scalar(self):
+        """Takes an element, gives it a second name, and changes it or an element in place."""
+        name, other = self.random.sample(_NAMES.split(), 2)
+        element, array = self._element()
+        self._bind(element, name)
+        self._bind(self._pick([name, name, f"{name}[...]", f"{name}[None]"]), other)
+        kind = _kind(array)
+        for _ in range(self._pick([1, 2, 3])):
+            place = self._pick([name, name, other, self._element()[0]])
+            partner = self._pick([name, self._scalar(kind), self._scalar("f")])
+            wide = np.result_type(self._value(place), self._value(partner))
+            signs = _IN_PLACE[_kind(np.empty(0, wide))]
+            # A float that doesn't fit an unsigned element leaves anything there.
+            own = self._value(place).dtype.kind
+            undefined = wide.kind in {"u": "fc", "i": "c", "f": "c"}.get(own, "")
+            if not undefined and (wide != np.float64 or self.run.device.has_float64):
+                sign = self._pick("+ - *" if self.general and wide == np.uint64 else signs)
+                self.run.line(f"{place} {sign}= {partner}")
+
+    def index_by_scalar(self):
+        name, array = self._array(lambda x: x.ndim and x.size)
+        self._bind(f"{name}[m.arange({len(array)})[{self.random.randrange(len(array))}]]")
 
     def gather(self):
         name, array = self._array(lambda x: x.ndim and x.size)
@@ -358,9 +388,7 @@ class Writer:
         if array.ndim:
             axis = self.random.randrange(array.ndim)
             descending = array.dtype.kind != "c" and self._chance(0.3)
-            call = f"m.{self._pick('sort argsort')}({x}, axis={axis}, descending={descending})"
-            # Along another axis than the last, the result isn't in C order, but its copy is.
-            self._bind(call if axis == array.ndim - 1 else f"m.asarray({call}, copy=True)")
+            self._bind(f"m.{self._pick('sort argsort')}({x}, axis={axis}, descending={descending})")
 
     def delete(self):
         if len(self.run.arrays) > 1:
