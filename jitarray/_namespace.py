@@ -39,6 +39,7 @@ from ._api.mathematical import *
 from ._api.matrices import *
 from ._api.memory import *
 from ._api.nan_functions import *
+from ._api.ndarray import *
 from ._api.opencl import *
 from ._api.padding import *
 from ._api.properties import *

@@ -120,3 +120,10 @@ def unwrapped(x: Array) -> Array:
 def same_kind(x: Any, view: View) -> Array:
     """A result that is a scalar only if it has no axes and `x` is a scalar too."""
     return wrap(view) if isinstance(x, ArrayScalar | np.generic) else Array(view)
+
+
+def is_instance(value: Any, kinds: Any) -> bool:
+    """`isinstance`, by which our scalar is also of the types that NumPy's is, such as `float`."""
+    if isinstance(value, kinds):
+        return True
+    return isinstance(value, ArrayScalar) and isinstance(value.dtype.type(), kinds)

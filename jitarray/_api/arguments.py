@@ -9,6 +9,7 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import BOOL, DType, Scalar
+from .._errors import Unsupported
 from .._lazy.graph import View
 from .._lazy.write import write
 from .._routines import host, indexing, join
@@ -91,7 +92,11 @@ def arrays_of(name: str, *values: ArrayLike) -> list[Array]:
 def values_for(name: str, x: View, values: ArrayLike) -> View:
     """Values that are to be stored in `x`, in its dtype. A Python integer must fit."""
     device_among(name, (x, values))
-    return cast(converted(name, values, x.dtype, x.device), x.dtype)
+    try:
+        return cast(converted(name, values, x.dtype, x.device), x.dtype)
+    except Unsupported:
+        # Objects such as fractions may still be numbers.
+        return host.from_host(name, np.asarray(values, x.dtype), x.dtype, x.device)
 
 
 def number_of(name: str, value: Any) -> Any:

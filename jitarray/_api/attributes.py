@@ -67,6 +67,9 @@ class Flags:
             raise KeyError(f"flags: only WRITEABLE can be set, not {key!r}")
         self.writeable = value
 
+    def __eq__(self, other: Any) -> bool:
+        return all(getattr(self, name) == getattr(other, name, None) for name in _FLAGS.values())
+
     def __repr__(self) -> str:
         return "".join(f"  {name.upper()} : {getattr(self, name)}\n" for name in _FLAGS.values())
 
@@ -97,6 +100,8 @@ class flatiter:
         return element
 
     def _places(self, key: Any) -> View:
+        if key is None or (isinstance(key, tuple) and len(key) > 1):
+            raise IndexError(f"flat: takes one index, not {key!r}")
         return indexing.addresses_of(iota(self.base.device, (len(self),)), key)
 
     def __getitem__(self, key: Any) -> Array:

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import types
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -38,7 +37,7 @@ from .registry import is_subclass, mirrors, refuse_foreign
 
 __all__ = [
     "array", "asanyarray", "asarray", "asarray_chkfinite", "ascontiguousarray", "asfortranarray",
-    "copy", "empty", "empty_like", "full", "full_like", "ndarray", "ones", "ones_like", "require",
+    "copy", "empty", "empty_like", "full", "full_like", "ones", "ones_like", "require",
     "zeros", "zeros_like",
 ]  # fmt: skip
 
@@ -311,34 +310,3 @@ def full_like(
     """An array like `a`, with `fill_value` in every element."""
     value = _fill_value("full_like", fill_value)
     return _filled_like("full_like", a, value, dtype, order, subok, shape, device)
-
-
-class _IsArray(type):
-    def __instancecheck__(cls, value: Any) -> bool:
-        return cls.__subclasscheck__(type(value))
-
-    def __subclasscheck__(cls, kind: type) -> bool:
-        return issubclass(kind, Array | np.ndarray) and not issubclass(kind, ArrayScalar)
-
-    def __eq__(cls, other: object) -> bool:
-        return other is cls or other is Array or other is np.ndarray
-
-    def __hash__(cls) -> int:
-        return hash(Array)
-
-
-class ndarray(Array, metaclass=_IsArray):
-    """For `isinstance`: our arrays and NumPy's, but no scalar. Calling it is `empty`."""
-
-    def __new__(
-        cls, shape: Size, dtype: DTypeLike | None = None, buffer: Any = None, offset: int = 0,
-        strides: Any = None, order: Order = None,
-    ) -> Any:  # fmt: skip
-        if buffer is not None or strides is not None:
-            raise Unsupported("ndarray: for a buffer, use asarray(numpy.ndarray(...), copy=False)")
-        return empty(shape, dtype, order)
-
-    def __init_subclass__(cls) -> None:
-        raise Unsupported("ndarray: it can't be subclassed; derive from numpy.ndarray instead")
-
-    __class_getitem__ = classmethod(types.GenericAlias)  # type: ignore[var-annotated]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import math
 import operator
 import pickle
@@ -19,6 +18,7 @@ from numpy.typing import DTypeLike
 from .. import _layout
 from .._array import Array, extends
 from .._errors import Unsupported
+from .._lazy.graph import View
 from .._routines import host
 from .._routines.host import Handle
 from .._routines.reinterpret import reinterpret
@@ -50,8 +50,26 @@ def _packed(values: tuple[Any, ...]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _astype_on_host(x: Any, *args: Any) -> Any:
-    return x.astype(*args)
+def _by_name(method: str) -> Callable[..., Any]:
+    """A method of whichever it is given, an ndarray or one of NumPy's scalars."""
+
+    def call(x: Any, *args: Any) -> Any:
+        return getattr(x, method)(*args)
+
+    call.__name__, call.__module__ = method, "numpy"
+    return call
+
+
+def _viewed(x: View, dtype: Any, kind: Any) -> View:
+    if isinstance(dtype, type) and issubclass(dtype, Array | np.ndarray):
+        dtype, kind = None, dtype
+    if kind is not None and kind is not np.ndarray and not issubclass(kind, Array):
+        raise Unsupported(f"view: can't become a {kind.__name__}; view numpy.array(x) instead")
+    if dtype is None:
+        return x
+    if not np.dtype(dtype).isnative:
+        raise Unsupported(f"view: dtype {np.dtype(dtype)} is not in native byte order")
+    return reinterpret("view", x, x.device.checked_dtype("view", dtype))
 
 
 def _written(method: str) -> Callable[..., Any]:
@@ -110,7 +128,7 @@ class Methods(Handle):
         try:
             target = view.device.checked_dtype("astype", dtype)
         except Unsupported as error:
-            return leave_to_numpy(error, _astype_on_host, (self, dtype, order, casting), {})
+            return leave_to_numpy(error, _by_name("astype"), (self, dtype, order, casting), {})
         check_cast("astype", view.dtype, target, casting)
         if not copy and target is view.dtype and creation.satisfies(view, letter):
             return self  # type: ignore[return-value]
@@ -118,16 +136,11 @@ class Methods(Handle):
 
     def view(self, dtype: Any = None, type: Any = None) -> Array:
         """A view of the same bytes as `dtype`. Another item size changes the last axis's length."""
-        view = self._view
-        if isinstance(dtype, builtins.type) and issubclass(dtype, Array | np.ndarray):
-            dtype, type = None, dtype
-        if type is not None and type is not np.ndarray and not issubclass(type, Array):
-            raise Unsupported(f"view: can't become a {type.__name__}; view numpy.array(x) instead")
-        if dtype is not None:
-            if not np.dtype(dtype).isnative:
-                raise Unsupported(f"view: dtype {np.dtype(dtype)} is not in native byte order")
-            view = reinterpret("view", view, view.device.checked_dtype("view", dtype))
-        return same_kind(self, view)
+        try:
+            return same_kind(self, _viewed(self._view, dtype, type))
+        except Unsupported as error:
+            given = [each for each in (dtype, type) if each is not None]
+            return leave_to_numpy(error, _by_name("view"), (self, *given), {})
 
     def conj(self) -> Array:
         """The complex conjugate. A real array is its own."""

@@ -153,7 +153,7 @@ def spread(
     keepdims: bool = False, where: Any = True, mean: Any = None, correction: float | None = None,
 ) -> Array:  # fmt: skip
     """A variance, or a standard deviation if `name` ends in "std"."""
-    if correction and ddof:
+    if correction is not None and ddof:
         raise ValueError(f"{name}: give {ddof=} or {correction=}, not both")
     given, ddof = view_of(name, a), float(correction or ddof)
     x, own = _averaged(given)

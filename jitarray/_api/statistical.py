@@ -83,7 +83,7 @@ def mean(
 def var(
     a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
     ddof: float = 0, keepdims: bool = False, *, where: ArrayLike = True, mean: ArrayLike = None,
-    correction: float = 0,
+    correction: float | None = None,
 ) -> Array:  # fmt: skip
     """The variance, with N - `ddof` as the divisor. The standard calls that `correction`."""
     return reductions.spread("var", a, axis, dtype, out, ddof, keepdims, where, mean, correction)
@@ -93,7 +93,7 @@ def var(
 def std(
     a: ArrayLike, axis: Axes = None, dtype: DTypeLike | None = None, out: Out = None,
     ddof: float = 0, keepdims: bool = False, *, where: ArrayLike = True, mean: ArrayLike = None,
-    correction: float = 0,
+    correction: float | None = None,
 ) -> Array:  # fmt: skip
     """The square root of `var`."""
     return reductions.spread("std", a, axis, dtype, out, ddof, keepdims, where, mean, correction)

@@ -1,7 +1,7 @@
 """Bounds the memory that only pending results keep alive, by computing those results."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from contextlib import suppress
 
 from .._runtime.device import Device
@@ -33,7 +33,7 @@ def let_go(device: Device, blocks: list[Block], urgent: bool) -> None:
 
 
 def _shares(dead: list[Block]) -> dict[Node, float]:
-    shares: dict[Node, float] = Counter()
+    shares: dict[Node, float] = defaultdict(float)
     for block in dead:
         readers = dependents(block)
         for node in readers:

@@ -25,6 +25,15 @@ def _ours(module: str | None) -> str | None:
 
 
 class _Redirect(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        # A scalar that is still on the device can't derive from `float` or from NumPy's types.
+        if isinstance(node.func, ast.Name) and node.func.id == "isinstance":
+            ours = ast.parse('__import__("jitarray")._scalar.is_instance', mode="eval").body
+            for each in ast.walk(ours):
+                ast.copy_location(each, node.func)
+            node.func = ours
+        return self.generic_visit(node)
+
     def visit_Import(self, node: ast.Import) -> ast.Import:
         names = []
         for alias in node.names:

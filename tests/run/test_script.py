@@ -52,6 +52,9 @@ SCRIPTS = {
         import numpy.linalg, numpy.polynomial, numpy.typing as npt
         x: npt.NDArray[float64] = arange(6.0).reshape(2, 3)
         print(x, [x[0], x.sum()], where(x > 3), f"{x.mean():.2f}", json.dumps({"a": x.max()}))
+        print([isinstance(x.sum(), k) for k in (float, int, floating, generic, ndarray)])
+        class Tagged(ndarray): pass
+        print(x.view(Tagged) + 1, isinstance(Tagged(2), ndarray))
         print(array(["a", "b"]), x.astype(str), matrix(x).T, ma.masked_less(x, 2).sum())
         print(numpy.polynomial.Polynomial([1, 2])(3), numpy.__version__, "profile" in dir())
     """,
