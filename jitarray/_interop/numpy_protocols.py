@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable, Collection
 from contextvars import copy_context
 from functools import cache, partial
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -29,6 +31,20 @@ _NO_VALUE = np._NoValue
 _NO_FUNCTION = "jitarray has no such function"
 
 
+def _is_for_a_metric() -> bool:
+    """Whether scikit-learn is checking the input of a metric.
+
+    Those never write to their input or return it, but some have compiled code that refuses a
+    read-only array all the same.
+    """
+    frame: FrameType | None = sys._getframe(2).f_back
+    modules = (each.f_globals.get("__name__", "") for each, _ in walk_stack(frame) if frame)
+    if not next(modules, "").startswith("sklearn.utils."):
+        return False
+    callers = (name for name in modules if not name.startswith("sklearn.utils."))
+    return next(callers, "").startswith("sklearn.metrics.")
+
+
 def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
     """A host copy; with `copy` False, the same memory."""
     converts = dtype is not None and np.dtype(dtype) != view.dtype
@@ -38,7 +54,7 @@ def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
             raise ValueError(f"__array__: copy=False is impossible, since {reason}")
         return sharing.to_shared_host(view)
     data = host.to_host_in_order(view)
-    if copy or converts or view.storage.is_scalar:
+    if copy or converts or view.storage.is_scalar or _is_for_a_metric():
         return np.asarray(data, dtype)
     # NumPy would give the same memory, so a write to this copy would be lost. A view of a
     # read-only array can't be made writable again.

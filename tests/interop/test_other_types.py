@@ -12,6 +12,8 @@ import pytest
 import scipy.sparse
 import unyt
 import xarray as xr
+from sklearn.metrics.pairwise import chi2_kernel
+from sklearn.utils import check_array
 
 import jitarray as xp
 from tests.expressions import lines
@@ -106,3 +108,9 @@ def test_xarray_finds_the_date_of_a_maximum():
         for data in (xp.asarray(host), host)
     )
     np.testing.assert_array_equal(ours, theirs)
+
+
+def test_a_metric_that_wants_a_writable_buffer_gets_one():
+    host = np.arange(6.0).reshape(3, 2)
+    np.testing.assert_array_equal(chi2_kernel(xp.asarray(host)), chi2_kernel(host))
+    assert not check_array(xp.asarray(host)).flags.writeable
