@@ -3,7 +3,7 @@ import pytest
 from numpy.linalg import LinAlgError
 
 import jitarray as xp
-from jitarray._routines.linalg import blocking, cholesky
+from jitarray._routines.linalg import blocking, cholesky, lu
 
 from ..helpers import LAYOUTS, assert_same, compare, sample
 from .matrices import FLOATING, KINDS, exact, matrix, norm, residual
@@ -231,6 +231,108 @@ def test_equal_rows_are_singular(device, dtype):
     a = sample((20, 5, 5), dtype)
     a[:, 3] = a[:, 1]
     assert not np.asarray(xp.linalg.det(xp.asarray(a, device=device))).any()
+
+
+def short_numbers(shape, dtype, places, seed=0):
+    """Numbers with few binary places, so that their sums and products are exact."""
+    return (np.round(sample(shape, dtype, seed) * 2**places) / 2**places).astype(dtype)
+
+
+def singular_matrices(n, dtype):
+    """Stacks in which one row or one column depends exactly on others."""
+    full, first, second = sample((2, n, n), dtype), n // 3, n - 1
+    full[:, first] = full[:, second]
+    stacks = [full]
+    for places in (2, 12):
+        a = short_numbers((3, n, n), dtype, places, places)
+        a[0, first] = 3 * a[0, second]
+        a[1, second] = (1j - 2 if a.dtype.kind == "c" else -5) * a[1, first]
+        a[2, 0] = a[2, 1:3].sum(axis=0)
+        stacks.append(a)
+    stack = np.concatenate(stacks)
+    return np.concatenate([stack, stack.mT])
+
+
+def check_singular(device, a):
+    x = xp.asarray(a, device=device)
+    sign, logarithm = map(np.asarray, xp.linalg.slogdet(x))
+    assert not sign.any() and np.all(logarithm == -np.inf)
+    assert not np.asarray(xp.linalg.det(x)).any()
+    for one in x[::3]:
+        with pytest.raises(LinAlgError, match=r"^inv: Singular"):
+            xp.linalg.inv(one)
+        with pytest.raises(LinAlgError, match=r"^solve: Singular"):
+            xp.linalg.solve(one, one[0])
+
+
+@each_path
+def test_singular_matrices_are_found_despite_rounding(device, dtype, n):
+    for order in (2, 3, 5, 9, n) if n == SMALL else (n,):
+        check_singular(device, singular_matrices(order, dtype))
+    info, a = np.finfo(dtype), singular_matrices(n, dtype)
+    check_singular(device, a * 2.0 ** (info.maxexp - 8))
+    # Columns of very different sizes, with every kind of exponent.
+    exponents = np.linspace(info.minexp + 48, info.maxexp - 48, n).astype(int)
+    check_singular(device, a * np.ldexp(info.dtype.type(1), exponents))
+
+
+def test_proportional_integers_are_singular():
+    with pytest.raises(LinAlgError, match="Singular"):
+        xp.linalg.inv([[1, 2], [3, 6]])
+
+
+def test_the_largest_order_that_is_checked_exactly(device):
+    n = lu.SHORT_LOOPS_EXACT_UP_TO if device.ends_long_loops else lu.EXACT_UP_TO
+    a = short_numbers((2, n, n), "float32", 2)
+    a[:, 7] = 3 * a[:, 200]
+    a[1, 7, 0] += 2**-14
+    sign = xp.linalg.slogdet(xp.asarray(a, device=device)).sign
+    assert_same(sign != 0, np.array([False, True]))
+
+
+@each_path
+def test_semidefinite_matrices_are_found_despite_rounding(device, dtype, n):
+    for order in (2, 3, n) if n == SMALL else (n,):
+        roots = short_numbers((8, order, 2 * order), dtype, 3)
+        roots[:4, -1], roots[4:, 0] = roots[:4, 0], 3 * roots[4:, order // 2]
+        for k, a in enumerate(roots @ roots.conj().mT):
+            # Only one triangle counts, and only the real part of its diagonal.
+            a = np.triu(a) if k % 2 else np.tril(a)
+            if a.dtype.kind == "c":
+                a += 1j * np.eye(order)
+            with pytest.raises(LinAlgError, match="not positive definite"):
+                xp.linalg.cholesky(xp.asarray(a, device=device), upper=k % 2)
+
+
+@each_path
+def test_a_tiny_pivot_alone_is_not_singular(device, dtype, n):
+    eps, steps = np.finfo(dtype).eps, np.arange(n)
+    nearly = np.eye(n)
+    nearly[-2:, -2:] = [[1, 1], [1, 1 + eps]]
+    repeated = sample((n, n), dtype)
+    repeated[:, -1] = repeated[:, 0] * (1 + 4 * eps * np.cos(steps))
+    grades = np.geomspace(1, eps**2, n)[:, None]
+    hilbert, plain = 1 / (1 + steps + steps[:, None]), sample((n, n), dtype)
+    regular = np.stack([nearly, repeated, hilbert, grades * plain, grades.T * plain]).astype(dtype)
+    check_inverse(device, regular)
+    check_cholesky(device, regular[0])
+    # Teams that share a work-group keep their verdicts apart.
+    mixed = np.concatenate([regular, singular_matrices(n, dtype)[:2], regular])
+    sign = xp.linalg.slogdet(xp.asarray(mixed, device=device)).sign
+    assert_same(sign == 0, np.repeat([False, True, False], [5, 2, 5]))
+
+
+@each_path
+def test_entries_near_the_maximum_have_room_to_grow(device, dtype, n):
+    info = np.finfo(dtype)
+    plain = np.clip(sample((2, n, n + 1), dtype).view(info.dtype), -1.5, 1.5).view(dtype)
+    scales = np.array([2.0 ** (info.maxexp - 1), 1], info.dtype)[:, None, None]
+    x, scaled = (xp.asarray(each, device=device) for each in (plain, plain * scales))
+    expected = xp.linalg.solve(x[..., :n], x[..., n:])
+    assert_same(xp.linalg.solve(scaled[..., :n], scaled[..., n:]), np.asarray(expected))
+    sign, logarithm = map(np.asarray, xp.linalg.slogdet(x[..., :n]))
+    logarithm = logarithm + n * np.log(scales.ravel())
+    assert_same(xp.linalg.slogdet(scaled[..., :n]), (sign, logarithm), tolerance=4)
 
 
 @pytest.mark.parametrize("n", [SMALL, LARGE])

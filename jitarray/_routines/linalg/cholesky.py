@@ -8,6 +8,7 @@ from ..matmul import adjoint, subtract_product
 from ..shape import transpose_matrices
 from . import blocking
 from .blocking import PANEL
+from .lu import find_singular
 from .stacks import read, submatrices
 
 # Only a triangle needs updating, which is done in strips this high. A GPU would rather do some
@@ -45,6 +46,7 @@ def _factor_large(a: View, u: View, failed: View) -> None:
             _factor_rows(work, u, failed, first, last)
         for top in range(stop, n, strip):
             _update(work, u, top, min(top + strip, n), (start, stop))
+    find_singular(a, u, work, failed)
 
 
 def _update(work: View, u: View, top: int, bottom: int, steps: tuple[int, int]) -> None:

@@ -2,6 +2,9 @@
 
 Right-hand sides are eliminated along with the matrix, so neither L nor the permutation is kept.
 Every stack here is non-empty, square and floating.
+
+A matrix is singular if a pivot is zero. Rounding seldom leaves it so, and nor can a pivot's size
+tell singular from ill-conditioned. So a matrix with a tiny pivot is eliminated again, exactly.
 """
 
 from typing import NamedTuple
@@ -19,12 +22,17 @@ from . import blocking, triangular
 from .blocking import PANEL, kernel_for
 from .stacks import padded_length, read, submatrices
 
+# The exact elimination has one work-group and no products, so a large matrix would take too long.
+# Rusticl would cut its loops short sooner than that.
+EXACT_UP_TO, SHORT_LOOPS_EXACT_UP_TO = 512, 256
+
 
 class Elimination(NamedTuple):
     solution: View
-    # U's diagonal, negated wherever rows were swapped. Its product is the determinant.
+    # U's diagonal, negated wherever rows were swapped, then the power of two that scaled the
+    # matrix. A singular matrix has a zero among them.
     pivots: View
-    # For each matrix, whether a pivot is zero.
+    # For each matrix, whether it is singular.
     singular: View
 
 
@@ -38,7 +46,7 @@ def solve(a: View, b: View | None) -> Elimination:
     """Solve a @ x = b, for stacks of one length and dtype. None stands for the identity."""
     device, (count, n, _) = a.device, a.shape
     columns, width = n if b is None else b.shape[2], blocking.pack_width(device, a.dtype)
-    pivots, singular = allocate(device, a.dtype, (count, n)), allocate(device, BOOL, (count,))
+    pivots, singular = allocate(device, a.dtype, (count, n + 1)), allocate(device, BOOL, (count,))
     # In local memory, the right-hand sides start at a whole pack.
     held = divide_up(n, width) * width + columns
     with device.lock:
@@ -57,10 +65,39 @@ def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: 
     square, x = submatrices(work, 0, n, 0, n), submatrices(work, 0, n, n, n + columns)
     write(square, a)
     write(x, b or apply("equal", diagonal_numbers(a.device, n, n), 0))
+    _scale(work, pivots)
     _eliminate(work, pivots, singular)
     if columns:
         triangular.solve_upper(square, x)
-    return copy(x)
+    solution = copy(x)
+    find_singular(a, square, work, singular, pivots)
+    return solution
+
+
+def _scale(work: View, pivots: View) -> None:
+    """Make room for entries near the dtype's maximum to grow."""
+    device, (count, n, end) = work.device, work.shape
+    strips = divide_up(n, PANEL)
+    ranges = allocate(device, INT32, (count, strips, 2))
+    blocks = [view.storage.node.block for view in (ranges, pivots)]
+    arguments = (release_readers(work), *work.strides[:2], *blocks, n, end, strips)
+    kernel = kernel_for("lu_scale", work, panel=PANEL)
+    kernel.launch(count * strips, device.group_size, (*arguments, 1), work.nbytes)
+    kernel.launch(count * strips, device.group_size, (*arguments, 0), ranges.nbytes)
+
+
+def find_singular(a: View, u: View, work: View, failed: View, pivots: View | None = None) -> None:
+    """Fail the singular matrices that a factorisation by panels let through. Spoils `work`.
+
+    `u` is the triangular factor: LU's if there are `pivots`, else Cholesky's.
+    """
+    device, (count, n, _) = a.device, a.shape
+    if n > (SHORT_LOOPS_EXACT_UP_TO if device.ends_long_loops else EXACT_UP_TO):
+        return
+    outputs = [view.storage.node.block for view in (failed, pivots) if view is not None]
+    arguments = (*read(a), *read(u), release_readers(work), work.strides[0], *outputs, n)
+    kernel = kernel_for("lu_exact", a, capacity=0, hermitian=int(pivots is None))
+    kernel.launch(count, device.group_size, arguments, a.nbytes // 2)
 
 
 def _eliminate(work: View, pivots: View, singular: View) -> None:

@@ -3,6 +3,7 @@
    the diagonal and one chunk of the columns beside it. Factoring the square again in each team
    saves a launch. What lies below the diagonal in local memory is junk, and packs may run over it. #}
 {% include "linalg/solver_teams.cl" %}
+{% with space = "local" %}{% include "linalg/lu_residues.cl" %}{% endwith %}
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void cholesky_rows(
@@ -12,6 +13,7 @@ kernel void cholesky_rows(
     const int pitch, const int fast, const int slow, const long tasks)
 {
     local Pack memory[CAPACITY];
+    local uint ballots[BALLOTS];
     JOIN_TEAM();
     local Pack *packs = memory + team * rows * pitch;
     const long matrix = task / chunks;
@@ -32,6 +34,7 @@ kernel void cholesky_rows(
     SYNC();
 
     int indefinite = 0;
+    bool doubt = false;
     for (int i = 0; i < rows; i++) {
         EACH_MEMBER(c, i / WIDTH, end) {
             Pack sum = PACK(i, c);
@@ -50,6 +53,9 @@ kernel void cholesky_rows(
             AT(i, i) = number(root, 0);
     }
     SYNC();
+    // A matrix that takes several launches is left to lu_exact.cl.
+    EACH_MEMBER(i, 1, is_first && rows == n && !indefinite ? n : 0)
+        doubt |= squared_modulus(AT(i, i)) < DOUBTFUL(n) * real_part(a[i * (a_row + a_column)]);
 
     EACH_SLOW(j, skipped ? rows : 0, spare ? 0 : columns) {
         const int column = j < rows ? j : j + skipped;
@@ -60,6 +66,10 @@ kernel void cholesky_rows(
     EACH_SLOW(i, 0, spare ? 0 : rows)
         EACH_FAST(j, rows, columns)
             u[(j + skipped) * u_row + i * u_column] = number(0, 0);
+
+    const Votes doubts = vote(doubt, team, ballots);
+    const bool proved = is_singular(a, a_row, a_column, true, doubts.group ? n : 0, (local Residues *)packs, fast, slow, tasks);
+    indefinite |= doubts.team && proved;
     if (member == 0 && !spare && !skipped && (indefinite || is_first))
         failed[matrix] = indefinite;
 }

@@ -1,4 +1,5 @@
-{# Multiplies each matrix's pivots. The exponent is kept apart, so only the result can overflow. #}
+{# Multiplies each matrix's n pivots, and undoes the scale that follows them. The exponent is kept
+   apart, so only the result can overflow. #}
 {% include "number.cl" %}
 
 static Number shifted(Number a, int exponent)
@@ -21,10 +22,11 @@ kernel void lu_determinant(
     const long id = get_global_id(0);
     if (id >= items)
         return;
+    pivots += id * (n + 1);
     Number mantissa = number(1, 0);
-    int exponent = 0, singular = 0;
+    int exponent = -n * ilogb(real_part(pivots[n])), singular = 0;
     for (int j = 0; j < n; j++) {
-        const Number pivot = pivots[id * n + j];
+        const Number pivot = pivots[j];
         singular |= taxicab(pivot) == 0;
         mantissa = normalised(times(mantissa, normalised(pivot, &exponent)), &exponent);
     }
