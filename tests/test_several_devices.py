@@ -1,5 +1,7 @@
 """Moves between devices, and work on two at once."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -52,6 +54,36 @@ def test_each_device_has_its_own_limit():
     with pytest.raises(MemoryError):
         x.to_device(small)
     assert int(xp.sum(x)) == 2000
+
+
+@pytest.mark.parametrize(
+    ("listing", "expected"),
+    [
+        ("same other", 0),
+        ("other other same", 2),
+        ("same", 0),
+        ("same same same", 1),
+        ("other broken same", 2),
+        ("other broken", None),
+    ],
+)
+def test_a_pickle_finds_its_device_at_another_index(listing, expected, monkeypatch):
+    handle, default = twin().handle, twin()
+    device = xp.Device(handle, 1)
+    rng = xp.random.default_rng(0, device)
+    stored = pickle.dumps((device, xp.asarray([1, 2], device=device), rng))
+    listed = [discovery.Candidate(handle, index) for index, _ in enumerate(listing.split())]
+    for candidate, kind in zip(listed, listing.split()):
+        if kind == "other":
+            candidate.description += " 2"
+        elif kind == "broken":
+            candidate.problem = "it builds nothing"
+    monkeypatch.setattr(discovery, "candidates", lambda: listed)
+    with xp.default_device(default):
+        found, x, rng = pickle.loads(stored)
+    assert found is x.device is rng.device
+    assert found is (default if expected is None else listed[expected].open())
+    assert_same(x, [1, 2])
 
 
 def test_two_devices_of_one_driver_beside_another_driver():

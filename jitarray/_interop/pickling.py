@@ -37,12 +37,12 @@ def reduce_device(device: Device) -> tuple[Any, ...]:
 
 
 def restore_device(version: int, index: int, name: str, platform: str) -> Device:
-    """The same device if this process has it, else the default."""
+    """The device of this name and platform if this process has one, else the default."""
     _check(version)
-    for candidate in discovery.candidates()[index : index + 1]:
-        if candidate.description == f"{name}, {platform}" and (device := candidate.open()):
-            return device
-    return discovery.default_device()
+    named = [each for each in discovery.candidates() if each.description == f"{name}, {platform}"]
+    # Indices shift when drivers come and go, so they only choose among identical devices.
+    named.sort(key=lambda each: each.index != index)
+    return next(filter(None, (each.open() for each in named)), None) or discovery.default_device()
 
 
 copyreg.pickle(Device, reduce_device)
