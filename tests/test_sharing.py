@@ -1,6 +1,7 @@
 """DLPack, copy=False, and moves between devices."""
 
 import ctypes
+from types import SimpleNamespace
 
 import array_api_strict
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import jitarray as xp
 from jitarray._interop import dlpack
+from jitarray._runtime import discovery
 from jitarray._runtime.opencl import cl
 
 from .helpers import DTYPES, assert_same, sample, twin
@@ -20,9 +22,8 @@ def test_dlpack_copies_by_default(dtype):
     x = xp.from_dlpack(host.T)
     host[...] = 0
     exported = np.from_dlpack(x, device="cpu")
+    x[...] = 0
     np.testing.assert_array_equal(exported, original.T, strict=True)
-    exported[...] = 0
-    assert_same(x, original.T)
 
 
 def test_dlpack_from_another_library():
@@ -111,6 +112,37 @@ def tensor_in(capsule):
     return dlpack._Tensor.from_address(dlpack._capsule_pointer(capsule, b"dltensor"))
 
 
+def is_read_only(x, **options):
+    # NumPy before 2.2.5 makes every import read-only, so this reads the flag itself.
+    capsule = x.__dlpack__(max_version=(1, 0), **options)
+    address = dlpack._capsule_pointer(capsule, b"dltensor_versioned")
+    return bool(dlpack._VersionedTensor.from_address(address).flags & 1)
+
+
+def test_only_an_implicit_copy_is_read_only(host_sharing_device, gpu):
+    x = xp.ones(3)
+    with pytest.raises(ValueError, match="read-only"):
+        np.from_dlpack(x)[0] = 0
+    assert is_read_only(x) and is_read_only(x, dl_device=(1, 0))
+    assert not is_read_only(x, copy=True) and not is_read_only(x.to_device(gpu), dl_device=(1, 0))
+    # A consumer from before DLPack 1 can't be told, and still gets its copy.
+    capsule = x.__dlpack__()
+    assert ctypes.c_double.from_address(tensor_in(capsule).data).value == 1
+    assert not is_read_only(x, copy=False)
+
+
+def test_the_host_takes_no_stream(host_sharing_device, gpu):
+    x, y = xp.ones(3), xp.ones(3, device=gpu)
+    for stream in (-1, 0, 1):
+        for array, target in [(x, None), (x, (1, 0)), (y, (1, 0))]:
+            with pytest.raises(ValueError, match=f"stream must be None on a CPU, not {stream}"):
+                array.__dlpack__(stream=stream, dl_device=target)
+    capsule = y.__dlpack__(stream=-1)
+    assert tensor_in(capsule).device_type == 4
+    with pytest.raises(ValueError, match="None or -1, not 1"):
+        y.__dlpack__(stream=1)
+
+
 def test_a_gpu_exports_its_opencl_buffer(gpu):
     x = xp.arange(10.0, device=gpu)
     before = x + 0
@@ -161,6 +193,28 @@ def test_dlpack_from_an_old_producer(host_sharing_device, device_type):
     copied, shared = (xp.from_dlpack(OldProducer(host, device_type), copy=c) for c in (None, False))
     host += 1
     assert_same((copied, shared), (np.zeros(2), host))
+
+
+def test_an_import_keeps_its_kind_of_device(gpu, monkeypatch):
+    cpu, other_cpu = twin(), twin()
+    cpu.type = other_cpu.type = "cpu"
+    host = np.arange(3, dtype="int32")
+    pinned, cuda = OldProducer(host, 3), OldProducer(host, 2)
+    for listed, default, x, expected in [
+        ([gpu, cpu], gpu, host, cpu),
+        ([gpu, cpu], gpu, pinned, cpu),
+        ([gpu, cpu], cpu, cuda, gpu),
+        ([gpu, cpu, other_cpu], other_cpu, host, other_cpu),
+        ([gpu], gpu, host, gpu),
+        ([cpu], cpu, cuda, cpu),
+    ]:
+        found = [SimpleNamespace(type=each.type, open=lambda d=each: d) for each in listed]
+        broken = [SimpleNamespace(type=kind, open=lambda: None) for kind in ("cpu", "gpu")]
+        monkeypatch.setattr(discovery, "candidates", lambda listing=broken + found: listing)
+        with xp.default_device(default):
+            assert xp.from_dlpack(x).device is expected
+            assert xp.from_dlpack(x, device=gpu).device is gpu
+            assert_same(xp.from_dlpack(x), host)
 
 
 def test_dlpack_takes_an_ndarray_in_the_other_byte_order():

@@ -12,16 +12,20 @@ from .._array import Array
 from .._lazy.graph import View
 from .._lazy.record import copy as copy_of
 from .._routines import host, sharing
+from .._runtime import discovery
 from .._runtime.device import Device
 from .._runtime.discovery import checked_device
 
 
 class DeviceType(IntEnum):
     CPU = 1
+    CUDA_HOST = 3
     OPENCL = 4
+    ROCM_HOST = 11
 
 
 _HOST = (DeviceType.CPU, 0)
+_HOST_MEMORY = (DeviceType.CPU, DeviceType.CUDA_HOST, DeviceType.ROCM_HOST)
 
 
 class _Tensor(ctypes.Structure):
@@ -101,13 +105,18 @@ def _export_buffer(view: View, max_version: Any, copied: bool) -> Any:
 
 def export(view: View, stream: Any, max_version: Any, dl_device: Any, copy: bool | None) -> Any:
     """What `__dlpack__` returns. All work on the array is complete by then."""
-    if stream not in (None, -1):
-        raise ValueError(f"__dlpack__: stream must be None, not {stream!r}")
     own = dlpack_device(view.device)
     target = own if dl_device is None else tuple(dl_device)
+    if stream is not None and (target == _HOST or stream != -1):
+        allowed = "None on a CPU" if target == _HOST else "None or -1"
+        raise ValueError(f"__dlpack__: stream must be {allowed}, not {stream!r}")
     if target == _HOST:
         if copy is not False:
-            return _capsule(host.to_host(view), max_version, True)[0]
+            data = host.to_host(view)
+            # A consumer that asked for no copy or move would expect its writes to reach the array.
+            if copy is None and target == own and _has_flags(max_version):
+                data.flags.writeable = False
+            return _capsule(data, max_version, True)[0]
         if reason := sharing.obstacle(view.device):
             raise BufferError(f"__dlpack__: copy=False is impossible, since {reason}")
         return _capsule(sharing.to_shared_host(view, BufferError), max_version, False)[0]
@@ -133,10 +142,21 @@ def _on_host(x: Any, copy: bool | None) -> host.HostArray:
         return np.from_dlpack(x)
 
 
+def _device_like(x: Any) -> Device:
+    """The default device, unless only another is of the producer's kind."""
+    kind = "cpu" if x.__dlpack_device__()[0] in _HOST_MEMORY else "gpu"
+    default = discovery.default_device()
+    if default.type == kind:
+        return default
+    opened = (each.open() for each in discovery.candidates() if each.type == kind)
+    return next(filter(None, opened), default)
+
+
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:
     """An array with the data of any DLPack producer.
 
     One of our own arrays shares its storage. Host data is copied, unless `copy` is False.
+    Without a `device`, the result is on a CPU or a GPU as `x` is, if there is one.
     """
     if isinstance(x, Array):
         target = checked_device("from_dlpack", device, x.device)
@@ -146,7 +166,7 @@ def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = 
         return result[...] if result is x else result
     if not hasattr(x, "__dlpack__"):
         raise AttributeError(f"from_dlpack: a {type(x).__name__} has no __dlpack__ method")
-    target = checked_device("from_dlpack", device)
+    target = _device_like(x) if device is None else checked_device("from_dlpack", device)
     data = _on_host(x, copy)
     if copy is not False:
         return Array(host.from_host("from_dlpack", data, None, target))
