@@ -113,6 +113,7 @@ def test_to_backend_both_ways():
     back = there.to_backend("numpy")
     assert type(back._meta) is type(back.compute()) is np.ndarray
     np.testing.assert_array_equal(back.compute(), data)
+    assert all(back.map_blocks(lambda x: np.full(x.shape, x.flags.writeable)).compute().flat)
     narrow = back.to_backend("jitarray", dtype="float32")
     assert narrow.dtype == "float32"
     assert_same(narrow.compute(), data.astype("float32"))
@@ -148,6 +149,61 @@ def test_each_draw_and_permutation_is_a_new_one(backend):
     orders = [rng.permutation(da.arange(50, chunks=20)) for _ in range(2)]
     assert len({tuple(x.compute().tolist()) for x in draws + orders}) == 6
     assert_same(xp.sort(orders[0].compute()), np.arange(50))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda state: state.normal(np.arange(40.0), size=40, chunks=20),
+        lambda state: state.randint(1000, size=40, chunks=20),
+        lambda state: state.choice(np.arange(999), 40, p=np.full(999, 1 / 999), chunks=20),
+    ],
+)
+def test_one_seed_gives_each_backend_its_own_values(draw):
+    theirs = draw(da.random.RandomState(0))
+    with dask.config.set({"array.backend": "jitarray"}):
+        ours = draw(da.random.RandomState(0))
+        alone = ours.compute()
+    together = dask.compute(ours, theirs)
+    assert type(ours._meta) is xp.Array and type(together[1]) is np.ndarray
+    assert_same(together[0], np.asarray(alone))
+    np.testing.assert_array_equal(together[1], theirs.compute())
+    assert np.mean(np.asarray(alone) == together[1]) < 0.2
+
+
+def test_query_planning_follows_the_backend():
+    code = """
+        import dask, numpy as np
+        import dask.array as da
+        from dask.array import ones
+        assert da.array_expr_enabled()
+
+        def made():
+            host = da.from_array(np.arange(6.0), chunks=4)
+            return [
+                ones((5, 4), chunks=3), da.zeros(5, dtype="i2", chunks=2), da.ones(()),
+                da.full((5, 4), -0.5, chunks=3), da.full(3, True), da.empty(4, dtype="i4") * 0,
+                da.arange(9, -4, -3, chunks=2), da.arange(0, 1, 0.125, chunks=3), da.arange(0),
+                da.full_like(ones(4), 3), da.zeros_like(ones(4)), host.to_backend(),
+                (ones(6, chunks=4).persist() + host).sum(keepdims=True),
+                da.random.RandomState(0).normal(size=6, chunks=4),
+                da.random.default_rng(0).random(6, chunks=4),
+            ]
+
+        theirs = made()
+        with dask.config.set({"array.backend": "jitarray"}):
+            ours = made()
+            assert type(da.ones_like(theirs[0]).compute()) is np.ndarray
+        for k, (x, y) in enumerate(zip(ours, theirs)):
+            a, b = dask.compute(x, y)
+            assert type(x._meta) is type(a) is xp.Array and type(b) is np.ndarray, k
+            assert (a.dtype, a.shape) == (b.dtype, b.shape), k
+            assert np.array_equal(np.asarray(a), b) == (k < len(ours) - 2), k
+        assert type(ours[0].to_backend("numpy").compute()) is np.ndarray
+        assert theirs[0].to_backend("jitarray", dtype="f4").compute().dtype == "f4"
+    """
+    result = run_python(code, DASK_ARRAY__QUERY_PLANNING="True")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_sizeof():

@@ -12,10 +12,11 @@ from dask.tokenize import tokenize
 from ..._api import creation
 from ..._array import Array
 from . import chunks
-from .random import BitGenerator, RandomState
+from .random import BitGenerator, RandomState, name_draws_apart
 
 # No task made here holds one of our arrays, so the scheduler needs no device to read the graph.
 _ON_HOST = array_creation_dispatch.dispatch("numpy")
+name_draws_apart()
 
 
 def _meta(x: da.Array, dtype: Any = None) -> Array:
@@ -62,7 +63,7 @@ class Backend(ArrayBackendEntrypoint):
         if isinstance(data._meta, Array) and not options:
             return data
         meta = _meta(data, options.get("dtype"))
-        return data.map_blocks(_upload, options, meta=meta, token="to_jitarray")
+        return data.map_blocks(to_jitarray, options, meta=meta)
 
     @staticmethod
     def arange(start: Any = None, /, stop: Any = None, step: Any = 1, **options: Any) -> da.Array:
@@ -80,5 +81,6 @@ class Backend(ArrayBackendEntrypoint):
         return da.Array(graph, name, x.chunks, meta=_meta(x))
 
 
-def _upload(data: Any, options: dict[str, Any]) -> Array:
+def to_jitarray(data: Any, options: dict[str, Any]) -> Array:
+    """The task of `to_backend`, whose keys take its name."""
     return chunks.upload(data, **options)

@@ -85,8 +85,8 @@ def upload(data: Any, **options: Any) -> Array:
 
 
 def download(x: Array, **options: Any) -> HostArray:
-    """A chunk as an ndarray. `options` are NumPy's `asarray`'s."""
-    return np.asarray(x, **options)
+    """A chunk as a writable ndarray. `options` are NumPy's `array`'s."""
+    return np.array(x, **options)
 
 
 @advising()

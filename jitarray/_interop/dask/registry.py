@@ -24,6 +24,13 @@ def _register_chunk_type(backends: ModuleType) -> None:
     backends.percentile_lookup.register(Array, backends.percentile)
 
 
+def _register_with_planner(array: ModuleType) -> None:
+    if array.array_expr_enabled():
+        from .planning import follow_the_backend
+
+        follow_the_backend()
+
+
 def _register_serializer(serialize: ModuleType) -> None:
     serialize.dask_serialize.register(Array, chunks.serialize)
     serialize.dask_deserialize.register(Array, chunks.deserialize)
@@ -71,5 +78,6 @@ def register(sizeof: Any) -> None:
     tasks.finish_local_tasks()
     sys.meta_path[:0] = [
         _AfterImport("dask.array.backends", _register_chunk_type),
+        _AfterImport("dask.array", _register_with_planner),
         _AfterImport("distributed.protocol.serialize", _register_serializer),
     ]
