@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection
 from contextvars import copy_context
 from functools import cache, partial
 from traceback import walk_stack
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -37,11 +36,9 @@ def _is_for_a_metric() -> bool:
     Those never write to their input or return it, but some have compiled code that refuses a
     read-only array all the same.
     """
-    frame: FrameType | None = sys._getframe(2).f_back
-    modules = (each.f_globals.get("__name__", "") for each, _ in walk_stack(frame) if frame)
-    if not next(modules, "").startswith("sklearn.utils."):
-        return False
-    callers = (name for name in modules if not name.startswith("sklearn.utils."))
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+    passing_on = ("jitarray.", "sklearn.utils.", "sklearn.externals.")
+    callers = (name for name in modules if not name.startswith(passing_on))
     return next(callers, "").startswith("sklearn.metrics.")
 
 
