@@ -4,6 +4,7 @@ from numpy.linalg import LinAlgError
 
 import jitarray as xp
 from jitarray._routines.linalg import blocking, cholesky, lu
+from tests.helpers import LAYOUTS, assert_same, compare, sample
 
 from .matrices import FLOATING, KINDS, exact, matrix, norm, residual
 
