@@ -16,7 +16,7 @@ from .elementwise import Operand, apply, cast
 from .gather import compress
 from .shape import broadcast, pick
 
-_ON_HOST = {"less": operator.lt, "less_equal": operator.le}
+_ON_HOST = {"less": operator.lt, "less_equal": operator.le, "equal": operator.eq}
 
 
 def on_device(name: str, value: Any, device: Device, dtype: DType | None = None) -> View:
@@ -41,9 +41,10 @@ def _real_valued(name: str, value: Any) -> Any:
     return data.item() if data.ndim == 0 and isinstance(data, np.ndarray) else data
 
 
-def real(name: str, value: Any, device: Device) -> Operand:
-    """A Python float, or an array of the device's default floating dtype."""
-    value, dtype = _real_valued(name, value), _dtypes.default_for(0.0, device.has_float64)
+def real(name: str, value: Any, device: Device, dtype: DType | None = None) -> Operand:
+    """A Python float, or an array of a floating dtype: without one, the device's default."""
+    value = _real_valued(name, value)
+    dtype = _dtypes.default_for(0.0, device.has_float64) if dtype is None else dtype
     if isinstance(value, int | float):
         return float(value)
     return cast(on_device(name, value, device, dtype), dtype)
@@ -54,12 +55,12 @@ def whole(name: str, value: Any, device: Device) -> Operand:
     value = _real_valued(name, value)
     if isinstance(value, int | float):
         if isinstance(value, float) and not math.isfinite(value):
-            raise ValueError(f"{name}: a bound must be finite, got {value}")
+            raise ValueError(f"{name}: expected an integer, got {value}")
         return int(value)
     if value.dtype.kind in "iu":
         return on_device(name, value, device)
     floats = real(name, value, device)
-    require(name, "less", apply("abs", floats), 2.0**63, "a bound of size {0} doesn't fit int64")
+    require(name, "less", apply("abs", floats), 2.0**63, "an integer of size {0} doesn't fit int64")
     return cast(on_device(name, value, device, INT64), INT64)
 
 
@@ -99,22 +100,10 @@ def require(
         raise error(f"{name}: {message.format(*found)}")
 
 
-def scale(name: str, value: Any, device: Device) -> Operand:
-    """A parameter that isn't negative. As in NumPy, it may be NaN."""
-    result = real(name, value, device)
-    if found := _counterexample(name, "less", result, 0.0, False):
-        raise ValueError(f"{name}: scale must not be negative, got {found[0]}")
-    return result
-
-
-def width(name: str, low: Any, high: Any, dtype: DType) -> Operand:
-    """high - low for a range of floats, which must be finite and not negative."""
-    arrays = isinstance(low, View) or isinstance(high, View)
-    result: Any = apply("subtract", high, low) if arrays else high - low
-    size, largest = apply("abs", result) if arrays else abs(result), float(np.finfo(dtype).max)
-    require(name, "less_equal", size, largest, "high - low must be finite, got {0}", OverflowError)
-    require(name, "less_equal", low, high, "the range from low={0} to high={1} is empty")
-    return result
+def refuse(name: str, op: str, a: Operand, b: Operand, message: str) -> None:
+    """Raise ValueError if a comparison holds anywhere. NaN passes."""
+    if found := _counterexample(name, op, a, b, False):
+        raise ValueError(f"{name}: {message.format(*found)}")
 
 
 def check_integer_range(

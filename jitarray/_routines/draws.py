@@ -3,6 +3,7 @@
 Every function's result is fixed by a `Draw`. Saved generators rely on these results.
 """
 
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _WRAP = 2**64
 _CERTAIN = 2**62
 # A sample of at most one part in this many is cheaper to draw than to cut from a permutation.
 _SPARSE = 4
+# The laws that give integers, and how many of their parameters, from the first on, are integers.
+_WHOLE_PARAMETERS = {"zipf": 0, "poisson": 0, "binomial": 1, "hypergeometric": 3}
 
 
 class Draw(NamedTuple):
@@ -37,24 +40,33 @@ class Draw(NamedTuple):
     number: int
 
 
-def _record(op: str, draw: Draw, shape: Shape, dtype: DType, *more: Operand) -> View:
+def parts(draw: Draw) -> Iterator[Draw]:
+    """A draw, then others that are independent of it. Rejection uses the keys between theirs."""
+    return (draw._replace(key=(draw.key + (k << 32)) % _WRAP) for k in count())
+
+
+def _record(op: str, draw: Draw, shape: Shape, *more: Operand) -> View:
     operands = (iota(draw.device, shape, dtype=UINT64), draw.key, draw.number, *more)
-    return combine(op, op, draw.device, operands, (*[UINT64] * len(operands), dtype))
+    return combine(op, op, draw.device, operands, [UINT64] * (len(operands) + 1))
 
 
 def words(draw: Draw, shape: Shape) -> View:
     """64 random bits for each element."""
-    return _record("random_word", draw, shape, UINT64)
+    return _record("random_word", draw, shape)
 
 
-def standard(draw: Draw, law: str, shape: Shape, dtype: DType) -> View:
-    """Floats that are "random" in [0, 1), or standard "normal" or "exponential"."""
-    return _record(f"{law}_{dtype}", draw, shape, dtype)
+def standard(draw: Draw, law: str, shape: Shape, dtype: DType, *parameters: Operand) -> View:
+    """A law that the kernels have, worked out in the floating `dtype`."""
+    op, place = f"{law}_{dtype}", (iota(draw.device, shape, dtype=UINT64), draw.key, draw.number)
+    whole = _WHOLE_PARAMETERS.get(law, 0)
+    given = (*[UINT64] * len(place), *[INT64] * whole, *[dtype] * (len(parameters) - whole))
+    result = INT64 if law in _WHOLE_PARAMETERS else dtype
+    return combine(law, op, draw.device, (*place, *parameters), (*given, result))
 
 
 def up_to(draw: Draw, shape: Shape, most: Operand) -> View:
     """Uniform uint64 values from 0 to `most`, which is included."""
-    return _record("random_up_to", draw, shape, UINT64, most)
+    return _record("random_up_to", draw, shape, most)
 
 
 def integers(
@@ -83,13 +95,14 @@ def bernoulli(draw: Draw, shape: Shape, p: Operand) -> View:
     return apply("less", apply("bitwise_right_shift", words(draw, shape), 2), _weights(p))
 
 
-def permutation(draw: Draw, size: int) -> View:
-    """The integers below `size` in a random order: that which sorts as many random words."""
+def permutation(draw: Draw, shape: Shape) -> View:
+    """Each row's indices in a random order: that which sorts as many random words."""
+    last = len(shape) - 1
     for attempt in count():
-        keys = words(draw._replace(key=(draw.key + attempt) % _WRAP), (size,))
-        ordered, places = sort(keys, 0, with_places=True)
+        keys = words(draw._replace(key=(draw.key + attempt) % _WRAP), shape)
+        ordered, places = sort(keys, last, with_places=True)
         # Tied elements would keep their order, which is a bias.
-        if not item(reduce.truth("any", neighbours("equal", ordered))):
+        if not item(reduce.truth("any", neighbours("equal", ordered, last))):
             break
     return places
 
@@ -97,7 +110,7 @@ def permutation(draw: Draw, size: int) -> View:
 def distinct(draw: Draw, population: int, size: int) -> View:
     """`size` different integers below `population`, in a random order."""
     if size * _SPARSE > population:
-        return copy(narrow(permutation(draw, population), 0, 0, size))
+        return copy(narrow(permutation(draw, (population,)), 0, 0, size))
     # The first different values of an endless sequence, so its length here decides nothing.
     length = size + size // _SPARSE
     while True:

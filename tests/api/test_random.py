@@ -335,7 +335,7 @@ def test_a_large_weighted_sample_takes_every_possible_member_once():
         (ValueError, "choice: .*1 entries", lambda r: r.choice(2, 2, False, [1, 0])),
         (np.exceptions.AxisError, "permutation", lambda r: r.permutation([1, 2], axis=1)),
         (MemoryError, "", lambda r: r.permutation(2**45)),
-        (TypeError, "shuffle: .*list", lambda r: r.shuffle([1, 2])),
+        (TypeError, "shuffle: .*tuple", lambda r: r.shuffle((1, 2))),
         (ValueError, "shuffle: .*read-only", lambda r: r.shuffle(xp.broadcast_to(1, (2,)))),
         (ValueError, "spawn: .*-1", lambda r: r.spawn(-1)),
         (ValueError, "default_rng: .*-1", lambda r: default_rng(-1)),

@@ -104,12 +104,23 @@ static ULONG random_up_to(ULONG index, ULONG key, ULONG draw, ULONG most)
     return count == 0ul ? word : random_scaled(word, count);
 }
 
-// -log(u), where u is a fraction from the top 62 bits. It is never 0 or 1, and fine in the tail.
-static T random_exponential(ULONG word)
+// A fraction from the top 62 bits. It is never 0 or 1, and near 0 it is fine in any precision.
+static T random_fraction(ULONG word)
 {
     const T top = convert_T(convert_INT(word >> 33));
     const T rest = convert_T(convert_INT(word << 31 >> 33)) + (T)0.5f;
-    return -log(min(top * (T)0x1p-31f + rest * (T)0x1p-62f, (T)1 - (T)EPSILON / 2));
+    return min(top * (T)0x1p-31f + rest * (T)0x1p-62f, (T)1 - (T)EPSILON / 2);
+}
+
+// Such a fraction, with the lowest bit for a sign.
+static T random_signed(ULONG word)
+{
+    return as_T(as_UNSIGNED(random_fraction(word)) | convert_UNSIGNED(word & 1ul) << (BITS - 1));
+}
+
+static T random_exponential(ULONG word)
+{
+    return -log(random_fraction(word));
 }
 
 // Box and Muller's method. A block is a point in the plane, and gives two elements its x and y.
