@@ -7,8 +7,12 @@ import pytest
 from scipy import special, stats
 
 import jitarray as xp
+from jitarray._dtypes import INT64
 from jitarray.random import default_rng
 from tests.helpers import assert_same, twin
+
+from . import philox_model as model
+from .test_random import run_row
 
 # The seeds are fixed, so a test that passes at this level always does.
 LEVEL, COUNT = 1e-4, 2**16
@@ -195,3 +199,122 @@ def test_each_lane_follows_its_own_parameters(name, families):
     given = [column[1] for column in MIXED[name]]
     alike = getattr(default_rng(1), name)(*given, size=values.size)
     np.testing.assert_array_equal(np.asarray(alike)[1::5], values[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "expected"),
+    [
+        ("standard_gamma", (0,), 0),
+        ("standard_gamma", (-0.0,), 0),
+        ("standard_gamma", (math.inf,), math.inf),
+        ("standard_gamma", (math.nan,), math.nan),
+        ("beta", (1, math.inf), 0),
+        ("beta", (math.nan, 2), math.nan),
+        ("noncentral_chisquare", (1, math.inf), math.inf),
+        ("noncentral_chisquare", (0.5, math.nan), math.nan),
+        ("noncentral_f", (3, 8, math.nan), math.nan),
+        ("weibull", (0,), 0),
+        ("wald", (3, math.inf), 3),
+        ("vonmises", (1, math.inf), 1),
+        ("vonmises", (1, math.nan), math.nan),
+        ("poisson", (0,), 0),
+        ("binomial", (0, 0.5), 0),
+        ("binomial", (2**62 + 1, 0), 0),
+        ("binomial", (2**62 + 1, 1), 2**62 + 1),
+        ("negative_binomial", (3, 1), 0),
+        ("geometric", (1,), 1),
+        ("geometric", (1e-35,), 2**63 - 1),
+        ("logseries", (0,), 1),
+        ("zipf", (math.inf,), 1),
+        ("hypergeometric", (0, 0, 0), 0),
+        ("hypergeometric", (0, 9, 4), 0),
+        ("hypergeometric", (9, 0, 4), 4),
+        ("hypergeometric", (30, 20, 50), 30),
+    ],
+)
+def test_a_law_at_the_end_of_its_range_has_one_value(name, given, expected):
+    np.testing.assert_array_equal(getattr(default_rng(0), name)(*given, size=COUNT), expected)
+
+
+def test_shapes_too_small_for_a_logarithm_keep_their_odds():
+    rng = default_rng(0)
+    tiny = float(np.finfo(rng.random().dtype).tiny)
+    ones = np.asarray(rng.beta(tiny, 3 * tiny, COUNT))
+    rows = np.asarray(rng.dirichlet([tiny, 0, 3 * tiny], COUNT))
+    np.testing.assert_array_equal(rows.sum(1), 1)
+    for values in (ones, rows[:, 0], 1 - rows[:, 2]):
+        assert set(values) == {0, 1}
+        assert stats.binomtest(int(values.sum()), COUNT, 0.25).pvalue > LEVEL
+
+
+@pytest.mark.parametrize("scalar", ["float", "double"])
+def test_a_tiny_mean_keeps_its_chance_of_one_event(scalar, monkeypatch):
+    if scalar == "double" and not default_rng().device.has_float64:
+        pytest.skip("needs float64")
+    # Of this seed's first 2^34 words, the least. It is far below what a float32 can take from 1.
+    draw, place = model.Draw(0), 7223187841
+    means = [int(draw.word(place) * factor) for factor in (0.999, 1.001)]
+    mean = f"convert_{scalar}{{W}}({{3}}) * 0x1p-64f"
+    code = f"random_poisson_{scalar}({{0}}, {{1}}, {{2}}, {mean})"
+    operands = [place] * 2, [draw.key] * 2, [draw.number] * 2, means
+    assert run_row(monkeypatch, code, INT64, *operands).tolist() == [0, 1]
+
+
+def test_a_huge_urn():
+    n = 2**40
+    values = np.asarray(xp.random.RandomState(0).hypergeometric(n + 1, n, n, COUNT))
+    assert_fits(values, normal_counts(n / 2, n / 8))
+
+
+def test_a_draw_by_rejection_fuses_and_is_the_same_in_any_view():
+    n = 2**20
+    values = np.asarray(default_rng(2).poisson(30, n))
+    with xp.profile() as counts:
+        total = int(xp.sum(default_rng(2).poisson(30, n)))
+    assert total == values.sum()
+    assert counts.peak_bytes < n
+    assert_same(default_rng(2).poisson(30, n)[::-7] + 0, values[::-7])
+
+
+def test_multinomial():
+    rng, p = default_rng(3), np.array([0.1, 0, 0.3, 0.05, 0.25, 0.3, 0])
+    rows = np.asarray(rng.multinomial(60, p, COUNT // 4))
+    np.testing.assert_array_equal(rows.sum(1), 60)
+    assert not rows[:, p == 0].any()
+    for members in ([0], [3], [5], [0, 4], [2, 3], [2, 4, 5]):
+        assert_fits(rows[:, members].sum(1), stats.binom(60, p[members].sum()))
+    # The last entry is ignored, and n broadcasts against the other axes of pvals.
+    rows = rng.multinomial([[2**62], [5]], [[1, 0, 0], [0, 0, 0.5], [0, 1, 0]])
+    assert_same(rows, np.array([2**62, 5])[:, None, None] * np.eye(3, dtype=int)[[0, 2, 1]])
+
+
+def test_multivariate_hypergeometric():
+    colors = np.array([5, 0, 40, 12, 3])
+    rows = np.asarray(default_rng(4).multivariate_hypergeometric(colors, 35, COUNT // 4))
+    np.testing.assert_array_equal(rows.sum(1), 35)
+    assert not rows[:, 1].any()
+    for members in ([0], [2], [4], [0, 3], [2, 4]):
+        assert_fits(rows[:, members].sum(1), stats.hypergeom(60, colors[members].sum(), 35))
+
+
+def test_dirichlet():
+    for alpha in np.array([[0.4, 2, 30], [2e-3, 1e-3, 4e-3]]):
+        rows = np.asarray(default_rng(5).dirichlet(alpha, COUNT))
+        np.testing.assert_allclose(rows.sum(1), 1, rtol=4 * np.finfo(rows.dtype).eps)
+        for column, a in zip(rows.T, alpha):
+            assert_fits(column, stats.beta(a, alpha.sum() - a))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", ["svd", "eigh", "cholesky"])
+def test_multivariate_normal(method):
+    rng, mean = default_rng(6), np.array([1, -2, 3e5])
+    root = np.array([[2, 0, 0], [1, 1, 0], [-1, 3, 0.5 * (method == "cholesky")]]) * 1e5
+    rows = np.asarray(rng.multivariate_normal(mean, root @ root.T, COUNT, method=method))
+    for way in ([1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -2, 0], [1, 1, 1], [0, 3, -1]):
+        assert_fits(rows @ way, stats.norm(mean @ way, np.linalg.norm(way @ root)))
+    wrong = np.array([[1, 2, 0], [2, 1, 0], [0, 0, 1]])
+    with pytest.raises(np.linalg.LinAlgError if method == "cholesky" else RuntimeWarning):
+        rng.multivariate_normal(mean, wrong, method=method)
+    with pytest.raises(ValueError, match="positive"):
+        rng.multivariate_normal(mean, wrong, check_valid="raise", method=method)

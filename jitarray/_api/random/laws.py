@@ -143,7 +143,9 @@ def chisquare(source: Source, df: Value) -> Array:
 
 
 def beta(source: Source, a: Value, b: Value) -> Array:
-    return 1 / (1 + Gamma.drawn(source, b).over(Gamma.drawn(source, a)))
+    # The cap keeps infinity out, and changes no rounded result.
+    odds = minimum(Gamma.drawn(source, a).over(Gamma.drawn(source, b)), 2.0**64)
+    return odds / (1 + odds)
 
 
 def f(source: Source, dfnum: Value, dfden: Value) -> Array:

@@ -1,4 +1,4 @@
-"""NumPy's older interface. Stored pickles name `RandomState` in this module."""
+"""NumPy's older interface. Stored pickles name `RandomState` and `GLOBAL` in this module."""
 
 # Every method that draws gives our arrays where the base class gives ndarrays.
 # mypy: disable-error-code="override, misc"
@@ -118,6 +118,10 @@ class _Global(RandomState):
     @property
     def _stream(self) -> Stream:
         return np.random.get_bit_generator()
+
+    def __reduce__(self) -> Any:
+        # By name, so that a function that is sent to a worker draws from the worker's state.
+        return "GLOBAL"
 
 
 GLOBAL = _Global(0)

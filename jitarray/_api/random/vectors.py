@@ -90,10 +90,9 @@ def multivariate_hypergeometric(call: Call, colors: Any, nsample: Any, size: Siz
     _check_axes(call, "colors", items, 1)
     if np.ndim(sample) or np.asarray(nsample).dtype.kind not in "biu":
         raise ValueError(f"{call.name}: nsample must be an integer, got {nsample!r}")
-    if items.size and not hasattr(colors, "dtype"):
-        colors = np.asarray(colors)
-    if items.size and colors.dtype.kind not in "iu":
-        raise ValueError(f"{call.name}: colors must be integers, not {colors.dtype}")
+    given = (colors if isinstance(colors, Array) else np.asarray(colors)).dtype
+    if items.size and given.kind not in "iu":
+        raise ValueError(f"{call.name}: colors must be integers, not {given}")
     # In floats first, where the sum can't wrap.
     message = "colors must sum to less than {1}, got {0}"
     call.require("less", items.astype(call.dtype).sum(), laws.MOST_ITEMS, message)
