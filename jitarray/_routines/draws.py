@@ -1,6 +1,6 @@
 """Random arrays as pending nodes, and the samples that take a sort or a search.
 
-Every function's result is fixed by a `Draw`. Saved generators rely on these results.
+Every function's result is fixed by a `Draw`. Saved generators rely on those that the manual lists.
 """
 
 from collections.abc import Iterator
@@ -42,7 +42,9 @@ class Draw(NamedTuple):
 
 def parts(draw: Draw) -> Iterator[Draw]:
     """A draw, then others that are independent of it. Rejection uses the keys between theirs."""
-    return (draw._replace(key=(draw.key + (k << 32)) % _WRAP) for k in count())
+    while True:
+        yield draw
+        draw = draw._replace(key=(draw.key + 2**32) % _WRAP)
 
 
 def _record(op: str, draw: Draw, shape: Shape, *more: Operand) -> View:
@@ -57,7 +59,8 @@ def words(draw: Draw, shape: Shape) -> View:
 
 def standard(draw: Draw, law: str, shape: Shape, dtype: DType, *parameters: Operand) -> View:
     """A law that the kernels have, worked out in the floating `dtype`."""
-    op, place = f"{law}_{dtype}", (iota(draw.device, shape, dtype=UINT64), draw.key, draw.number)
+    op = f"{law}_float{8 * dtype.itemsize}"
+    place = iota(draw.device, shape, dtype=UINT64), draw.key, draw.number
     whole = _WHOLE_PARAMETERS.get(law, 0)
     given = (*[UINT64] * len(place), *[INT64] * whole, *[dtype] * (len(parameters) - whole))
     result = INT64 if law in _WHOLE_PARAMETERS else dtype

@@ -16,7 +16,7 @@ from ..._runtime.device import Device
 from ..._scalar import wrap
 from ..arguments import Out, check_target, stored
 from .source import Source, Value, operand
-from .streams import Stream, next_draw
+from .streams import Stream, with_next_draw
 
 Size: TypeAlias = int | Sequence[int] | None
 
@@ -41,7 +41,9 @@ class Call(NamedTuple):
 
     def in_dtype(self, dtype: Any) -> "Call":
         """The same call, in the precision that a `dtype` argument asks for."""
-        dtype = self.dtype if dtype is None else self.device.checked_dtype(self.name, dtype)
+        if dtype is None:
+            return self
+        dtype = self.device.checked_dtype(self.name, dtype)
         if dtype not in (FLOAT32, FLOAT64):
             raise TypeError(f"{self.name}: dtype must be float32 or float64, not {dtype}")
         return self._replace(dtype=dtype)
@@ -93,13 +95,15 @@ class Call(NamedTuple):
 
     def routine(self, make: Callable[..., View], *arguments: Any) -> View:
         """What one of the routines in `draws` makes of the next draw."""
-        with next_draw(self.stream, self.device) as draw:
-            return make(draw, *arguments)
+        return with_next_draw(self.stream, self.device, lambda draw: make(draw, *arguments))
 
     def sample(self, law: Callable[..., Array], shape: Shape, *values: Any) -> Array:
         """What a law makes of the next draw."""
-        with next_draw(self.stream, self.device) as draw:
-            return law(Source(draws.parts(draw), shape, self.dtype), *values)
+        return with_next_draw(
+            self.stream,
+            self.device,
+            lambda draw: law(Source(draws.parts(draw), shape, self.dtype), *values),
+        )
 
     def draw(self, law: Callable[..., Array], size: Size, *values: Value, out: Out = None) -> Array:
         """A method's result, for a law of one number."""

@@ -5,15 +5,16 @@ from __future__ import annotations
 import operator
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from ..._array import Array
 from ..._routines.draws import Draw
 from ..._runtime.device import Device
+
+_Result = TypeVar("_Result")
 
 _WRAP = 2**64
 # Held for a few statements, and never around other work, so one serves every stream.
@@ -77,19 +78,17 @@ class Philox4x32:
 Stream: TypeAlias = Philox4x32 | np.random.BitGenerator
 
 
-@contextmanager
-def next_draw(stream: Stream, device: Device) -> Iterator[Draw]:
-    """Move a stream on by one draw. Our own takes the draw back if the work with it fails."""
+def with_next_draw(stream: Stream, device: Device, make: Callable[[Draw], _Result]) -> _Result:
+    """What `make` gives for a stream's next draw. Our own stream takes it back if that fails."""
     if not isinstance(stream, Philox4x32):
         # MT19937 gives only 32 bits at a time.
         halves = stream.random_raw(4).astype("<u4")
-        yield Draw(device, *halves.view("<u8").tolist())
-        return
+        return make(Draw(device, *halves.view("<u8").tolist()))
     with _lock:
         before = key, number = stream._next
         after = stream._next = key, (number + 1) % _WRAP
     try:
-        yield Draw(device, key, number)
+        return make(Draw(device, key, number))
     except BaseException:
         with _lock:
             if stream._next is after:
