@@ -43,8 +43,8 @@ WAY_ROUND = (
 
 def canonical(name: str, dtype: Any) -> DType:
     """The supported dtype that `dtype` stands for, in native byte order."""
-    found = _CANONICAL.get(np.dtype(dtype))
-    if found is None and (found := _CANONICAL.get(np.dtype(dtype).newbyteorder("="))) is None:
+    given = np.dtype(dtype)
+    if (found := _CANONICAL.get(given if given.isnative else given.newbyteorder("="))) is None:
         names = ", ".join(d.name for d in _CANONICAL)
         raise Unsupported(
             f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}. {WAY_ROUND}"
