@@ -23,6 +23,7 @@ from .._runtime.device import Device
 from .._runtime.discovery import checked_device
 from .._runtime.foreign import is_pyopencl_array
 from .._scalar import ArrayScalar
+from . import registry
 from .arguments import (
     ArrayLike,
     Order,
@@ -314,6 +315,12 @@ def full_like(
 
 
 class _IsArray(type):
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> Any:
+        if registry.stands_in_for_numpy:
+            # The script means NumPy's type, whose subclasses live on the host.
+            return type(name, tuple(np.ndarray if b is ndarray else b for b in bases), members)
+        return super().__new__(cls, name, bases, members)
+
     def __instancecheck__(cls, value: Any) -> bool:
         return cls.__subclasscheck__(type(value))
 
@@ -334,6 +341,8 @@ class ndarray(Array, metaclass=_IsArray):
         cls, shape: Size, dtype: DTypeLike | None = None, buffer: Any = None, offset: int = 0,
         strides: Any = None, order: Order = None,
     ) -> Any:  # fmt: skip
+        if cls is not ndarray:
+            return np.ndarray.__new__(cls, shape, dtype, buffer, offset, strides, order)  # type: ignore[arg-type, type-var]
         if buffer is not None or strides is not None:
             raise Unsupported("ndarray: for a buffer, use asarray(numpy.ndarray(...), copy=False)")
         return empty(shape, dtype, order)
