@@ -81,7 +81,8 @@ def arange(device: Device, start: float, stop: float, step: float, dtype: DType)
         return cast(_steps("arange", device, start, (start + step) - start, count, dtype), dtype)
     device.pool.check_fits(count * dtype.itemsize)
     start, step = int(start), int(start + step) - int(start)
-    for value in (start, start + (count - 1) * step):
+    # As in NumPy, the first two values must fit, and the rest wrap.
+    for value in (start, start + step):
         _dtypes.convert_scalar("arange", value, dtype)
     if step == 1 and dtype is INT64:
         return iota(device, (count,), offset=start)
