@@ -5,6 +5,7 @@ import signal
 from types import SimpleNamespace
 
 import numpy as np
+import numpy.ma.testutils
 import pytest
 
 import jitarray
@@ -32,7 +33,9 @@ def _replacements():
         found[id(theirs)] = ours
         names = [name for name in ours.__all__ if hasattr(theirs, name)]
         found |= {id(getattr(theirs, name)): getattr(ours, name) for name in names}
-    return found
+    # The tests of files use this one, which knows an array only by its type.
+    check = numpy.ma.testutils.assert_equal
+    return found | {id(check): jitarray.testing._comparing(check)}
 
 
 _OURS = _replacements()
