@@ -22,15 +22,21 @@ from . import fft, lib, linalg, random, special
 from ._api import attributes as _attributes
 from ._api import methods as _methods
 from ._api import operators as _operators
+from ._api.bits import *
+from ._api.calculus import *
 from ._api.creation import *
 from ._api.custom import *
 from ._api.data_types import *
 from ._api.einsum import *
 from ._api.elementwise import *
 from ._api.execution import *
+from ._api.files import *
+from ._api.functional import *
+from ._api.grids import *
 from ._api.index_arrays import *
 from ._api.indexing import *
 from ._api.inspection import *
+from ._api.iteration import *
 from ._api.joining import *
 from ._api.linear_algebra import *
 from ._api.logic import *
@@ -50,9 +56,11 @@ from ._api.sets import *
 from ._api.sorting import *
 from ._api.statistical import *
 from ._api.ufunc import ufunc
+from ._api.windows import *
 from ._array import Array
 from ._errors import HostFallbackWarning
 from ._interop import protocols as _protocols
 from ._interop.dlpack import from_dlpack
 from ._runtime.counters import profile
 from ._runtime.device import Device
+from .lib import scimath as emath

@@ -14,6 +14,8 @@ _REASONS = {
     "long double": "clongdouble complex256 float128 longdouble",
     "subclasses of ndarray": "asmatrix bmat ma matrix memmap",
     "iterators over host memory": "nditer nested_iters",
+    "classes for series, such as Chebyshev's": "polynomial",
+    "annotations for ndarray": "typing",
     "NumPy's own tools": "core ctypeslib f2py get_include test",
 }
 LEFT_OUT = {name: reason for reason, names in _REASONS.items() for name in names.split()}

@@ -10,9 +10,10 @@ from .. import _dtypes, _layout
 from .._array import Array
 from .._lazy.graph import View
 from .._routines import indexing
-from .._routines.elementwise import common_dtype, from_parts
+from .._routines.elementwise import cast, common_dtype, floating, from_parts
 from .._routines.host import PYTHON_SCALARS
 from .._routines.shape import in_order, order_of
+from .._routines.special import special
 from .._scalar import unwrapped
 from . import elementwise as e
 from .arguments import (
@@ -24,6 +25,7 @@ from .arguments import (
     operands_of,
     stored,
     values_for,
+    view_of,
     writing,
 )
 from .creation import asarray
@@ -33,7 +35,7 @@ from .registry import mirrors
 from .searching import where
 
 __all__ = [
-    "angle", "around", "clip", "diff", "ediff1d", "fix", "imag", "nan_to_num", "real",
+    "angle", "around", "clip", "diff", "ediff1d", "fix", "i0", "imag", "nan_to_num", "real",
     "real_if_close", "round", "sinc",
 ]  # fmt: skip
 
@@ -168,6 +170,18 @@ def sinc(x: ArrayLike) -> Array:
     return unwrapped(where(angles == 0, 1, e.sin(angles) / angles))
 
 
+@mirrors(np.i0)
+def i0(x: ArrayLike) -> Array:
+    """The modified Bessel function of the first kind and order 0."""
+
+    def bessel(values: View) -> View:
+        values = floating(values)
+        return cast(special("i0", values), values.dtype)
+
+    view = view_of("i0", x)
+    return Array(in_order(order_of(view), bessel, view))
+
+
 @mirrors(np.diff)
 def diff(
     a: ArrayLike, n: int = 1, axis: int = -1, prepend: ArrayLike = None, append: ArrayLike = None
@@ -175,9 +189,9 @@ def diff(
     """The `n`-th differences along an axis, after adding `prepend` and `append` at its ends."""
     if n < 0:
         raise ValueError(f"diff: n must not be negative, got {n}")
-    x = array_of("diff", a)
     if not n:
-        return x
+        return a
+    x = array_of("diff", a)
     axis = _layout.checked_axis("diff", axis, x.ndim)
     pieces = arrays_of("diff", *(piece for piece in (prepend, x, append) if piece is not None))
     if len(pieces) > 1:

@@ -34,6 +34,8 @@ XARRAY = """
     xr.where(a > 0, b, 1.0)
     a.fillna(0).clip(0, 1)
     xr.concat([a, b], "t")
+    b.assign_coords(t=[0, 1, 3, 7]).differentiate("t", edge_order=2)
+    b.assign_coords(t=[0, 1, 3, 7]).integrate("t")
 """
 
 
@@ -49,8 +51,8 @@ def test_xarray(code):
     expected = run(np)
     assert result.dims == expected.dims
     assert_same(result.data, expected.data, tolerance=32)
-    # Indexing by groups reads whether an index is out of bounds.
-    assert profile.downloads == 0 or "groupby" in code
+    # Each reads a flag: whether an index is out of bounds, or whether the steps are even.
+    assert profile.downloads == 0 or "groupby" in code or "differentiate" in code
 
 
 def test_einops():
