@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -237,7 +238,8 @@ def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> Array:
     if len(axes) != 2:
         raise ValueError(f"rot90: needs two axes, got {axes}")
     first, second = _layout.checked_axes("rot90", axes, x.ndim)
-    turns = operator.index(k) % 4
+    # Programs pass an angle divided by 90.
+    turns = (int(k) if isinstance(k, Real) and k % 1 == 0 else operator.index(k)) % 4
     flipped = flip(x, [(), (second,), (first, second), (first,)][turns])
     return swapaxes(flipped, first, second) if turns % 2 else flipped
 

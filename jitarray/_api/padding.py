@@ -14,7 +14,7 @@ from .arguments import ArrayLike, array_of
 from .creation import asarray, empty
 from .data_types import astype
 from .elementwise import floor
-from .fallback import on_host
+from .functional import through_python
 from .manipulation import moveaxis
 from .mathematical import round
 from .quantiles import median
@@ -32,7 +32,8 @@ __all__ = ["pad"]
 
 
 def _constant(x: Array, width: int, value: Any) -> Any:
-    return value
+    # As in NumPy, -1 pads an unsigned array with its greatest value.
+    return value % 256**x.itemsize if type(value) is int and x.dtype.kind == "u" else value
 
 
 def _edge(x: Array, width: int, _: Any) -> Array:
@@ -75,8 +76,6 @@ def _ramp(x: Array, width: int, end: Any) -> Array:
 
 def _statistic(function: Callable[..., Array], x: Array, width: int, length: int | None) -> Array:
     start = 0 if length is None else max(0, x.shape[-1] - length)
-    if length == 0 and function in (greatest, least):
-        raise ValueError("pad: a stat_length of 0 gives no value to pad with")
     value = function(x[..., start:], axis=-1, keepdims=True)
     return round(value) if x.dtype.kind in "iu" else value
 
@@ -103,6 +102,8 @@ def _pairs(option: str | None, value: Any, ndim: int) -> list[Any]:
         return [(value, value)] * ndim
     table = host.host_array("pad", value)
     if option in ("pad_width", "stat_length"):
+        if option == "stat_length" and table.dtype.kind == "f":
+            table = table.round().astype(int)
         if table.dtype.kind not in "iu" and table.size:
             raise TypeError(f"pad: {option} must be integers, got {value!r}")
         if (table < 0).any():
@@ -123,8 +124,7 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
     """
     x = array_of("pad", array)
     if callable(mode):
-        reason = "its mode is a Python function"
-        return asarray(on_host("pad", reason, np.pad, x, pad_width, mode, **kwargs), like=x)
+        return through_python("pad", np.pad, (x, pad_width, mode), kwargs)
     if mode not in _MODES:
         raise ValueError(f"pad: mode {mode!r} is not one of {', '.join(_MODES)}")
     beyond, option, default = _MODES[mode]
@@ -139,6 +139,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
     widths, settings = _pairs("pad_width", pad_width, x.ndim), _pairs(option, setting, x.ndim)
     if beyond is not _constant and any(not n and any(w) for n, w in zip(x.shape, widths)):
         raise ValueError(f"pad: mode {mode!r} can't extend an empty axis of shape {x.shape}")
+    if mode in ("maximum", "minimum") and x.size and any(0 in pair for pair in settings):
+        raise ValueError("pad: a stat_length of 0 gives no value to pad with")
 
     sizes = [size + sum(pair) for size, pair in zip(x.shape, widths)]
     order = "F" if x.flags.fnc else "C"
