@@ -22,6 +22,7 @@ from .._runtime.device import Device
 from .._runtime.discovery import checked_device
 from .._runtime.foreign import is_pyopencl_array
 from .._scalar import ArrayScalar
+from . import registry
 from .arguments import (
     ArrayLike,
     Order,
@@ -85,6 +86,9 @@ def _made(
 ) -> Array:
     if is_pyopencl_array(obj):
         obj = Array(sharing.from_pyopencl(name, obj))
+    if registry.stands_in_for_numpy and is_subclass(type(obj)):
+        # The script asks to drop a mask, which is otherwise refused.
+        obj = np.asarray(obj)
     first, letter = host.first_element(name, obj), order_letter(name, order, "K")
     near = like if isinstance(like, Array) else first if isinstance(first, Array) else None
     device = checked_device(name, device, None if near is None else near.device)

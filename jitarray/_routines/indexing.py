@@ -25,7 +25,7 @@ def _weighted_sum(key: Key, weights: Sequence[int]) -> View:
     try:
         _layout.broadcast_shapes("index", *shapes)
     except ValueError as error:
-        raise IndexError(error) from None
+        raise (IndexError(error) if "broadcast" in str(error) else error) from None
     terms = (apply("multiply", *pair) for pair in zip(key.indices.values(), weights))
     return reduce(lambda total, term: apply("add", total, term), terms)
 
