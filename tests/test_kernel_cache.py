@@ -4,10 +4,13 @@ import errno
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._runtime import disk_cache, program
+from jitarray._runtime import build_settings, disk_cache, program
+from jitarray._runtime.opencl import cl
+from jitarray._runtime.tuning import Tuner
 
 from .helpers import assert_same, run_python, twin
 
@@ -20,6 +23,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("JITARRAY_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(disk_cache, "_warned", False)
     monkeypatch.setattr(disk_cache, "_unmeasured", 0)
+    monkeypatch.setattr(build_settings, "_seen", dict(build_settings._seen))
     return tmp_path / "cache"
 
 
@@ -54,6 +58,60 @@ def test_old_kernels_are_unloaded_and_come_back_without_a_build(folder, monkeypa
 
 def test_another_driver_version_builds_its_own(folder):
     assert [builds(), builds("2"), builds(), builds("2")] == [1, 1, 0, 0]
+
+
+def doubled_subnormal():
+    if twin().type != "cpu" or not twin().handle.single_fp_config & cl.device_fp_config.DENORM:
+        pytest.skip("needs a driver that flushes subnormals when asked to, and only then")
+    return np.asarray(xp.asarray(np.float32([1e-40, 1]), device=twin("gpu")) * 2)[0]
+
+
+def test_a_run_with_other_build_options_does_not_spoil_later_ones(folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-denorms-are-zero")
+        assert doubled_subnormal() == 0
+    assert doubled_subnormal() == np.float32(1e-40) * 2
+
+
+def test_a_binary_under_a_key_without_the_settings_is_not_found(folder, monkeypatch):
+    def first_releases_key(device, source):
+        return "\n".join((device.identity, *device.build_options, source))
+
+    with monkeypatch.context() as patch:
+        patch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-denorms-are-zero")
+        patch.setattr(xp.Device, "cache_key", first_releases_key)
+        assert doubled_subnormal() == 0
+    assert doubled_subnormal() == np.float32(1e-40) * 2
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "POCL_EXTRA_BUILD_FLAGS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND",
+        "CL_CONFIG_LLVM_OPTIONS",
+        "OCLGRIND_BUILD_OPTIONS",
+    ],
+)
+def test_a_drivers_setting_counts_even_once_it_is_gone(folder, monkeypatch, name):
+    device = twin()
+    keys = [device.cache_key("source")]
+    monkeypatch.setenv(name, "-O0")
+    keys.append(device.cache_key("source"))
+    monkeypatch.delenv(name)
+    keys.append(device.cache_key("source"))
+    assert len(set(keys)) == 3
+
+
+def test_a_tuned_choice_holds_only_for_its_settings_and_cores(folder, monkeypatch):
+    device = twin()
+    disk_cache.store(Tuner(device, "work", ["a", "b"])._key, bytes([1]))
+    assert Tuner(device, "work", ["a", "b"]).choice == 1
+    with monkeypatch.context() as patch:
+        patch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-opt-disable")
+        assert Tuner(device, "work", ["a", "b"]).choice is None
+    device.compute_units += 1
+    assert Tuner(device, "work", ["a", "b"]).choice is None
 
 
 def test_a_binary_that_the_driver_refuses_is_built_again(folder, monkeypatch):

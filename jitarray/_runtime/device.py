@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from .. import _config, _dtypes
+from . import build_settings
 from .backlog import Backlog
 from .memory import Pool
 from .opencl import cl
@@ -95,6 +96,10 @@ class Device:
             if source not in self._kernels:
                 self._kernels[source] = Kernel(self, source)
             return self._kernels[source]
+
+    def cache_key(self, *texts: str) -> str:
+        """The name in the disk cache for what this device's compiler makes of `texts`."""
+        return "\n".join((self.identity, build_settings.key(), *self.build_options, *texts))
 
     def finish(self) -> None:
         """Wait for all queued work."""

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from .. import _config
-from . import shutdown, transfer
+from . import build_settings, shutdown, transfer
 from .device import FORK_MESSAGE, Device
 from .opencl import cl
 
@@ -69,6 +69,7 @@ def _rank(handle: Any) -> tuple[bool, ...]:
 def _listed() -> tuple[int, tuple[Candidate, ...]]:
     """The process that started the drivers, and their devices."""
     shutdown.stop_threads_at_exit(_lock)
+    build_settings.note()
     ranked: dict[int, tuple[tuple[bool, ...], Any]] = {}
     # The loader reports "no platform" and "no device" as errors, and may list a platform twice.
     with suppress(cl.Error):

@@ -45,7 +45,7 @@ class BuildError(RuntimeError):
 def _build(device: Device, source: str, label: str) -> Any:
     start, options = time.perf_counter(), device.build_options
     source = adapted(device, source)
-    key = "\n".join((device.identity, *options, source))
+    key = device.cache_key(source)
     with _filters_lock, warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.
         warnings.simplefilter("ignore", cl.CompilerWarning)

@@ -21,7 +21,7 @@ class Tuner:
 
     def __init__(self, device: Device, kind: str, sources: Sequence[str]) -> None:
         self._device, self._sources = device, sources
-        self._key = "\n".join(("tuning", device.identity, kind, *sources))
+        self._key = device.cache_key(f"tuning for {device.compute_units} units", kind, *sources)
         saved = disk_cache.load(self._key)
         self.choice = saved[0] if saved else None
         self._calls = 0
