@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .opencl import POCL
+
 if TYPE_CHECKING:
     from .device import Device
 
@@ -27,7 +29,7 @@ def adapted(device: Device, source: str) -> str:
     """The text to give a device's compiler."""
     if device.type != "cpu":
         return source
-    if device.platform == "Portable Computing Language" and "double" in source:
+    if device.platform == POCL and "double" in source:
         source = "".join(_narrowed(name) for name in _NARROWED if name in source) + source
     # Our kernels spell their vectors out. Intel would spend half of a build on adding its own.
     return source.replace("kernel void", "__attribute__((vec_type_hint(float8))) kernel void")

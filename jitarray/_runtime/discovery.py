@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any
 
 from .. import _config
-from . import build_settings, shutdown, transfer
+from . import build_settings, pocl_folder, shutdown, transfer
 from .device import FORK_MESSAGE, Device
-from .opencl import cl
+from .opencl import POCL, cl
 
 ADVICE = (
     "For a GPU, install its vendor's driver with OpenCL support. For an x86-64 CPU, run "
@@ -72,7 +72,7 @@ def _listed() -> tuple[int, tuple[Candidate, ...]]:
     build_settings.note()
     ranked: dict[int, tuple[tuple[bool, ...], Any]] = {}
     # The loader reports "no platform" and "no device" as errors, and may list a platform twice.
-    with suppress(cl.Error):
+    with pocl_folder.offered(), suppress(cl.Error):
         for platform in cl.get_platforms():
             with suppress(cl.Error):
                 for handle in platform.get_devices():
@@ -80,7 +80,10 @@ def _listed() -> tuple[int, tuple[Candidate, ...]]:
                     with suppress(cl.Error):
                         ranked[handle.int_ptr] = _rank(handle), handle
     best_first = sorted(ranked.values(), key=lambda pair: pair[0])
-    return os.getpid(), tuple(Candidate(handle, k) for k, (_, handle) in enumerate(best_first))
+    listed = tuple(Candidate(handle, k) for k, (_, handle) in enumerate(best_first))
+    if not any(POCL in candidate.description for candidate in listed):
+        pocl_folder.remove()
+    return os.getpid(), listed
 
 
 def candidates() -> tuple[Candidate, ...]:

@@ -28,4 +28,6 @@ finally:
     if _unset:
         del os.environ["PYOPENCL_NO_CACHE"]
 
-__all__ = ["cl", "cl_tools"]
+POCL = "Portable Computing Language"
+
+__all__ = ["POCL", "cl", "cl_tools"]

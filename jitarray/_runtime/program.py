@@ -6,7 +6,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ import numpy as np
 from . import counters, disk_cache
 from .adapt import adapted
 from .memory import Block, lacks_memory
-from .opencl import cl
+from .opencl import POCL, cl
 
 if TYPE_CHECKING:
     from .device import Device
@@ -42,7 +42,8 @@ class BuildError(RuntimeError):
         return str(self).partition("\n(options:")[0].split(">:\n", 1)[-1].strip()
 
 
-def _build(device: Device, source: str, label: str) -> Any:
+def _build(device: Device, source: str, label: str) -> tuple[Any, Callable[[], None] | None]:
+    """The program and, unless it came from the disk cache, a function that puts it there."""
     start, options = time.perf_counter(), device.build_options
     source = adapted(device, source)
     key = device.cache_key(source)
@@ -52,17 +53,16 @@ def _build(device: Device, source: str, label: str) -> Any:
         binary = disk_cache.load(key)
         if binary:
             with suppress(cl.Error):
-                return cl.Program(device.context, [device.handle], [binary]).build(
-                    options, [device.handle]
-                )
+                program = cl.Program(device.context, [device.handle], [binary])
+                return program.build(options, [device.handle]), None
         try:
             program = cl.Program(device.context, source)
             program.build(options, [device.handle], cache_dir=False)  # type: ignore[arg-type]
         except cl.Error as error:
             raise BuildError(error) from None
     counters.note("compile", device, time.perf_counter() - start, label=label)
-    disk_cache.store(key, program.binaries[program.devices.index(device.handle)])
-    return program
+    place = program.devices.index(device.handle)
+    return program, lambda: disk_cache.store(key, program.binaries[place])
 
 
 def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
@@ -92,7 +92,8 @@ class Kernel:
         self._load()
 
     def _load(self) -> None:
-        kernel = cl.Kernel(_build(self.device, self._source, self.label), self._name)
+        program, store = _build(self.device, self._source, self.label)
+        kernel = cl.Kernel(program, self._name)
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
         kernel.set_scalar_arg_dtypes(self._dtypes)
         loaded = self.device.loaded_kernels
@@ -100,6 +101,18 @@ class Kernel:
         loaded.append(self)
         if len(loaded) > MAX_LOADED:
             loaded.popleft()._kernel = None
+        if store and self.device.platform == POCL:
+            self._kernel = partial(self._first_launch, kernel, store)
+        elif store:
+            store()
+
+    def _first_launch(self, kernel: Any, store: Callable[[], None], *arguments: Any) -> Any:
+        """PoCL does half of its compiling at a launch. A binary taken earlier would lack that."""
+        event = kernel(*arguments)
+        self._kernel = kernel
+        event.wait()
+        store()
+        return event
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""

@@ -9,6 +9,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
+from . import pocl_folder
 from .device import opened_devices
 from .opencl import cl
 
@@ -38,6 +39,7 @@ class _LastHandler:
                 # A driver's own threads must not be running kernels when its library is unloaded.
                 with suppress(cl.Error):
                     device.queue.finish()
+        pocl_folder.remove()
 
 
 def stop_threads_at_exit(discovery_lock: Any) -> None:
