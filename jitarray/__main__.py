@@ -5,7 +5,7 @@ import sys
 import jitarray as xp
 
 from . import _config
-from ._runtime import discovery
+from ._runtime import arithmetic, discovery
 from ._runtime.device import Device
 
 _COUNT = 100_000
@@ -39,6 +39,8 @@ def main() -> int:
             fault = _fault(device)
             print(f"   {fault or 'works'}: {_details(device)}")
             faulty += [device] if fault else []
+            for shortfall in [] if fault else arithmetic.shortfalls(device):
+                print(f"   note: {shortfall}")
     try:
         default = discovery.default_device()
     except RuntimeError as error:

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray.__main__ import main
 from jitarray._runtime import discovery, transfer
+from jitarray._runtime.opencl import cl
 
 from .helpers import assert_same, run_python, twin
 
@@ -71,6 +73,39 @@ def test_the_device_report():
     assert result.returncode == 0
     assert "works" in result.stdout
     assert "Default: Device(" in result.stdout
+
+
+FP = cl.device_fp_config
+
+
+@pytest.mark.parametrize(
+    ("fact", "value", "reason"),
+    [
+        ("single_fp_config", FP.ROUND_TO_ZERO | FP.INF_NAN, "rounds toward zero"),
+        ("single_fp_config", FP.ROUND_TO_NEAREST, "no NaN or infinity"),
+        ("local_mem_size", 16384, "16,384 bytes of local memory"),
+    ],
+)
+def test_an_unfit_device_is_passed_over_with_its_reason(monkeypatch, fact, value, reason):
+    candidate = discovery.Candidate(xp.__array_namespace_info__().default_device().handle, 0)
+    monkeypatch.setattr(cl.Device, fact, value)
+    assert candidate.open() is None
+    assert reason in str(candidate)
+
+
+@pytest.mark.parametrize("short", [False, True])
+def test_the_report_names_what_the_arithmetic_lacks(monkeypatch, capsys, short):
+    device = xp.__array_namespace_info__().default_device()
+    if device.type != "cpu" or not device.handle.single_fp_config & FP.DENORM:
+        pytest.skip("needs a driver with exact arithmetic, which flushes when asked to")
+    monkeypatch.setattr(discovery, "candidates", lambda: (discovery.Candidate(device.handle, 0),))
+    if short:
+        monkeypatch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-denorms-are-zero")
+        monkeypatch.setattr(cl.Device, "single_fp_config", FP.ROUND_TO_NEAREST | FP.INF_NAN)
+        monkeypatch.setattr(cl.Platform, "name", "Another")
+    assert main() == 0
+    report = capsys.readouterr().out
+    assert ("division and sqrt" in report, "flushes subnormal" in report) == (short, short)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from .. import _config, _dtypes
 from . import build_settings
 from .backlog import Backlog
 from .memory import Pool
-from .opencl import cl
+from .opencl import POCL, cl
 from .program import Kernel
 
 FORK_MESSAGE = (
@@ -20,7 +20,23 @@ FORK_MESSAGE = (
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
 # The CPU drivers that we know, and the bytes of private arrays that their threads' stacks hold.
-_STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, "Portable Computing Language": 256 << 10}
+_STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, POCL: 256 << 10}
+# What OpenCL's full profile guarantees, and every kernel is written to fit.
+_LEAST_LOCAL_BYTES = 32 << 10
+
+
+def _check_usable(handle: Any) -> None:
+    """Refuse a device on which kernels would give wrong results, or couldn't run."""
+    name, offered, kinds = handle.name.strip(), handle.single_fp_config, cl.device_fp_config
+    if not offered & kinds.ROUND_TO_NEAREST:
+        raise RuntimeError(f"{name} rounds toward zero, and jitarray needs rounding to nearest")
+    if not offered & kinds.INF_NAN:
+        raise RuntimeError(f"{name} has no NaN or infinity, which jitarray's kernels need")
+    if handle.local_mem_size < _LEAST_LOCAL_BYTES:
+        raise RuntimeError(
+            f"{name} has {handle.local_mem_size:,} bytes of local memory, "
+            f"and jitarray's kernels need {_LEAST_LOCAL_BYTES:,}"
+        )
 
 
 class Device:
@@ -29,6 +45,7 @@ class Device:
     def __init__(
         self, handle: Any, index: int, family: str | None = None, context: Any = None
     ) -> None:
+        _check_usable(handle)
         self.handle = handle
         self.index = index
         self.name: str = handle.name.strip()
@@ -57,6 +74,9 @@ class Device:
         exact = handle.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
         # Intel's CPU runtime takes this option without advertising it.
         exact = exact or (self.type == "cpu" and "Intel" in self.platform)
+        self.divides_exactly = bool(exact)
+        # Found out by `arithmetic.flushes_subnormals`, since that takes a build.
+        self.flushes: bool | None = None
         # Without -w, PoCL prints a count of warnings about wide vectors for each build.
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 
