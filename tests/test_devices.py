@@ -101,11 +101,12 @@ def test_the_report_names_what_the_arithmetic_lacks(monkeypatch, capsys, short):
     monkeypatch.setattr(discovery, "candidates", lambda: (discovery.Candidate(device.handle, 0),))
     if short:
         monkeypatch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-denorms-are-zero")
-        monkeypatch.setattr(cl.Device, "single_fp_config", FP.ROUND_TO_NEAREST | FP.INF_NAN)
+        promised = FP.ROUND_TO_NEAREST | FP.INF_NAN | FP.DENORM
+        monkeypatch.setattr(cl.Device, "single_fp_config", promised)
         monkeypatch.setattr(cl.Platform, "name", "Another")
     assert main() == 0
     report = capsys.readouterr().out
-    assert ("division and sqrt" in report, "flushes subnormal" in report) == (short, short)
+    assert ("division and sqrt" in report, "flush subnormal" in report) == (short, short)
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._runtime.arithmetic import flushes_subnormals
 
-from .helpers import DTYPES, LAYOUTS, LENGTHS, assert_same, compare, sample
+from .helpers import DTYPES, LAYOUTS, LENGTHS, assert_same, compare, sample, twin
 
 
 def with_ties(shape, dtype):
@@ -67,6 +68,26 @@ def test_nan_sorts_last_and_zeros_tie(device):
     x = xp.asarray([np.nan, 0.0, -np.inf, -np.nan, -0.0, 0.0, np.inf, 1.0, -0.0], device=device)
     assert_same(xp.argsort(x), [2, 1, 4, 5, 8, 7, 6, 0, 3])
     assert_same(xp.argsort(x, descending=True), [6, 7, 1, 4, 5, 8, 2, 0, 3])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])
+@pytest.mark.parametrize("family", ["cpu", "gpu"])
+def test_subnormals_keep_their_order_where_arithmetic_flushes_them(family, dtype, monkeypatch):
+    monkeypatch.setenv("PYOPENCL_BUILD_OPTIONS", "-cl-denorms-are-zero")
+    device = twin(family)
+    if not flushes_subnormals(device) or (dtype == "float64" and not device.has_float64):
+        pytest.skip("this driver ignores the option, or has no float64")
+    steps = np.array([-3, -1, -0.0, 0, 1, 2, 5, np.inf, np.nan], np.finfo(dtype).dtype)
+    parts = np.random.default_rng(0).choice(steps * np.finfo(dtype).smallest_subnormal, 1200)
+    x = parts.view(dtype)[:600]
+    for rows in (x.reshape(-1, 6), x):
+        compare(device, lambda m, x: m.argsort(x, stable=True), rows)
+        order = xp.argsort(xp.asarray(rows, device=device), descending=True)
+        assert_same(order, np.argsort(-rows, stable=True))
+    for side in ("left", "right"):
+        compare(device, lambda m, x, side=side: m.searchsorted(m.sort(x), x, side=side), x)
+    x = x[~np.isnan(x)]
+    compare(device, lambda m, x: (*m.unique_all(x), m.isin(x, x[:3])), x)
 
 
 @pytest.mark.parametrize("side", ["left", "right"])

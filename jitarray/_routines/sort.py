@@ -1,13 +1,17 @@
 """Stable sorts along any axis, and searches in sorted arrays."""
 
+import numpy as np
+
 from .. import _dtypes
 from .._dtypes import INT64, DType
 from .._kernels.source import fixed
 from .._lazy.graph import View, allocate
 from .._lazy.record import dense
 from .._lazy.tiling import divide_up
+from .._runtime.arithmetic import flushes_subnormals
 from . import radix
-from .elementwise import cast
+from .elementwise import apply, cast
+from .reinterpret import part_view, reinterpret
 from .shape import move_axes
 
 _RUN = 8
@@ -16,6 +20,26 @@ _CPU_CHUNK = 2048
 _GPU_CHUNK = 8
 # Searches that a CPU takes in step, so that they wait for memory together.
 _CPU_SEARCHES = 64
+
+
+def _by_bits(x: View) -> bool:
+    """Whether comparing values would lose the order of subnormals, which a radix sort keeps."""
+    return x.dtype.kind in "fc" and flushes_subnormals(x.device)
+
+
+def distinct(a: View, b: View) -> View:
+    """`a != b`, except that it tells subnormals apart on every device, as the sorts do."""
+    result = apply("not_equal", a, b)
+    if not (_by_bits(a) and a.dtype is b.dtype):
+        return result
+    for which in ("real", "imag") if a.dtype.kind == "c" else ("real",):
+        unsigned = np.dtype(f"u{_dtypes.real_part(a.dtype).itemsize}")
+        x, y = (reinterpret("sort", part_view(which, view), unsigned) for view in (a, b))
+        # Only the two zeros are equal with different bits, and the shift drops their signs.
+        nonzero = apply("bitwise_left_shift", apply("bitwise_or", x, y), 1)
+        differ = apply("logical_and", apply("not_equal", x, y), apply("not_equal", nonzero, 0))
+        result = apply("logical_or", result, differ)
+    return result
 
 
 def sort(x: View, axis: int, descending: bool = False, with_places: bool = False) -> list[View]:
@@ -48,7 +72,7 @@ def _merge_sort(rows: View, descending: bool, with_places: bool) -> list[View]:
     dtypes = [rows.dtype, INT64] if with_places else [rows.dtype]
     result = [allocate(device, dtype, rows.shape) for dtype in dtypes]
     count, nbytes = rows.size // length, 2 * sum(view.nbytes for view in result)
-    options = {"descending": descending, "with_places": with_places}
+    options = {"descending": descending, "with_places": with_places, "by_bits": _by_bits(rows)}
 
     runs, outputs = divide_up(length, _RUN), [view.storage.node.block for view in result]
     kernel = device.kernel(fixed("sort_runs", rows.dtype, run=_RUN, **options))
@@ -75,6 +99,7 @@ def search(ordered: View, queries: View, right: bool = False) -> View:
     places = allocate(device, INT64, queries.shape)
     batch = 1 if device.gpu_kernels else _CPU_SEARCHES
     options = {"batch": batch, "right": right, "long_places": ordered.size >= 2**31}
+    options["by_bits"] = _by_bits(ordered)
     with device.lock:
         haystack, needles = dense(ordered, "it was searched"), dense(queries, "it was searched for")
         arguments = (*haystack, ordered.size, *needles, places.storage.node.block, queries.size)

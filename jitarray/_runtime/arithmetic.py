@@ -10,7 +10,7 @@ kernel void twice(global float *x) { x[0] += x[1]; }"""
 
 
 def flushes_subnormals(device: Device) -> bool:
-    """Whether kernels take subnormals for zero. A build option can ask for that, so try it."""
+    """Whether kernels may take subnormals for zero. A build option can ask for that."""
     with device.lock:
         if device.flushes is None:
             bits = np.array([1, 1], np.uint32)
@@ -31,5 +31,5 @@ def shortfalls(device: Device) -> list[str]:
             "which may be off by 2.5 and 3 ulp"
         )
     if flushes_subnormals(device):
-        found.append("it flushes subnormal numbers to zero in arithmetic and comparisons")
+        found.append("it may flush subnormal numbers to zero in arithmetic and comparisons")
     return found

@@ -75,8 +75,9 @@ class Device:
         # Intel's CPU runtime takes this option without advertising it.
         exact = exact or (self.type == "cpu" and "Intel" in self.platform)
         self.divides_exactly = bool(exact)
-        # Found out by `arithmetic.flushes_subnormals`, since that takes a build.
-        self.flushes: bool | None = None
+        # None until `arithmetic.flushes_subnormals` has checked the driver's promise.
+        keeps_subnormals = handle.single_fp_config & cl.device_fp_config.DENORM
+        self.flushes: bool | None = None if keeps_subnormals else True
         # Without -w, PoCL prints a count of warnings about wide vectors for each build.
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 

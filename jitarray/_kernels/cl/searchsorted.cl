@@ -25,7 +25,7 @@ kernel void searchsorted(
     for (Place choices = length + 1, step; choices > 1; choices -= step) {
         // A little off the middle, else in a length of 2**n the first probes share one cache set.
         step = choices / 2 - choices / 128;
-{% if batch > 1 and dtype.kind != "c" %}
+{% if batch > 1 and dtype.kind != "c" and not by_bits %}
         // As vectors, since a CPU's compiler would turn a scalar choice back into a branch.
         global const Value *probe = sorted + step - 1;
         for (int k = 0; k < padded; k += 8) {
