@@ -9,7 +9,7 @@ from . import gather, sort
 from .elementwise import apply, cast, common_dtype, comparable, neighbours
 from .host import constant
 from .join import concat
-from .shape import flatten
+from .shape import flatten, narrow
 
 
 class Groups:
@@ -19,7 +19,8 @@ class Groups:
         self._x = x
         self._ordered, *self._places = sort.sort(flatten(x), 0, with_places=with_places)
         first = constant("unique", x.device, True, BOOL, (min(1, x.size),))
-        changes = neighbours("not_equal", self._ordered)
+        later = narrow(self._ordered, 0, first.size, x.size)
+        changes = sort.distinct(later, narrow(self._ordered, 0, 0, later.size))
         self._starts = gather.Selection(concat("unique", [first, changes], 0))
 
     def values(self) -> View:
@@ -50,4 +51,6 @@ def isin(elements: Any, tests: Any) -> View:
     dtype = tests.dtype if {elements.dtype.kind, tests.dtype.kind} <= {"i", "u"} else common
     (ordered,) = sort.sort(flatten(cast(tests, dtype)), 0)
     places = apply("minimum", sort.search(ordered, cast(elements, dtype)), tests.size - 1)
-    return apply("equal", elements, gather.gather(ordered, places))
+    if dtype.kind in "fc":
+        elements = cast(elements, dtype)
+    return apply("logical_not", sort.distinct(elements, gather.gather(ordered, places)))
