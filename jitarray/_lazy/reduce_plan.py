@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .. import _layout
 from .._dtypes import DType
-from .._kernels import reducers
+from .._kernels import ops, reducers
 from .._kernels.fused import IOTA, LOAD, STRIDED, Program
 from .._kernels.reducers import Pass
 from .._layout import Axis, Shape
@@ -30,6 +30,9 @@ _GPU_UNSPLIT, _GPU_UNSPLIT_STEPS = 1 << 18, 1 << 13
 _MIN_STEPS = 256
 # One work-group merges all the parts of a result.
 _MAX_PARTS = 4096
+# Where loops are cut short, the cost that one item takes on. An operation that loops runs a few
+# rounds for each unit of its cost, so this leaves a wide margin.
+_LOOP_ALLOWANCE = 4096
 
 
 class Reduction(NamedTuple):
@@ -72,19 +75,22 @@ def _split(
     return tiling.group_axes(rows, steps, lanes, operands), across
 
 
-def _gpu_groups(device: Device) -> int:
-    """How many work-groups to aim for. Where long loops are cut short, as many as can be."""
-    return sys.maxsize if device.ends_long_loops else _GPU_GROUPS * device.compute_units
+def _most_vectors(device: Device, program: Program) -> int:
+    """How many vectors one item may fold. This overrides all that keeps the parts few."""
+    if not device.ends_long_loops:
+        return sys.maxsize
+    cost = sum(ops.OPS[op].cost for op, _, *inputs in program if inputs)
+    return divide_up(_LOOP_ALLOWANCE, max(1, cost))
 
 
-def _tile_along(device: Device, axes: Axes, width: int, may_split: bool) -> Tile:
+def _tile_along(device: Device, axes: Axes, width: int, may_split: bool, most: int) -> Tile:
     rows, steps, length = map(size_of, axes[:3])
     if device.gpu_kernels:
         vectors = divide_up(length, width)
         across = power_of_two(min(vectors, divide_up(vectors * steps, _GPU_VECTORS)))
         across = min(device.group_size, across) if axes.rows else device.group_size
         tile_rows = device.group_size // across
-        wanted = _gpu_groups(device) // divide_up(rows, tile_rows)
+        wanted = _GPU_GROUPS * device.compute_units // divide_up(rows, tile_rows)
         share = max(across * width * _GPU_VECTORS, steps * length // max(1, wanted))
     else:
         # Interleaved rows share cache lines, so one work-item takes the same stretch of each.
@@ -93,11 +99,12 @@ def _tile_along(device: Device, axes: Axes, width: int, may_split: bool) -> Tile
         tile_rows = max(together, _CPU_TILE // (steps * length))
     share = max(share, divide_up(steps * length, _MAX_PARTS)) if may_split else steps * length
     stride = across * width
-    tile_lanes = divide_up(min(length, share), stride) * stride
-    return Tile(tile_rows, max(1, share // length), tile_lanes, across)
+    vectors = min(divide_up(min(length, share), stride), most)
+    tile_steps = max(1, min(share // length, most // vectors))
+    return Tile(tile_rows, tile_steps, vectors * stride, across)
 
 
-def _tile_across(device: Device, axes: Axes, width: int, may_split: bool) -> Tile:
+def _tile_across(device: Device, axes: Axes, width: int, may_split: bool, most: int) -> Tile:
     rows, steps, length = map(size_of, axes[:3])
     if device.gpu_kernels:
         vectors, group = divide_up(length, width), device.group_size
@@ -107,14 +114,14 @@ def _tile_across(device: Device, axes: Axes, width: int, may_split: bool) -> Til
         while not may_split and across > 1 and rows * vectors < across * device.compute_units:
             across //= 2
         tile_rows, tile_lanes = 1, across * width
-        wanted = _gpu_groups(device) // (rows * divide_up(length, tile_lanes))
+        wanted = _GPU_GROUPS * device.compute_units // (rows * divide_up(length, tile_lanes))
         tile_steps = max(group // across * _GPU_VECTORS, steps // max(1, wanted))
     else:
         across, tile_lanes = 1, _CPU_VECTORS * width
         tile_steps = _CPU_TILE // max(width, min(length, tile_lanes))
         tile_rows = max(1, tile_steps // steps)
     tile_steps = max(tile_steps, _MIN_STEPS, divide_up(steps, _MAX_PARTS)) if may_split else steps
-    return Tile(tile_rows, tile_steps, tile_lanes, across)
+    return Tile(tile_rows, min(tile_steps, device.group_size // across * most), tile_lanes, across)
 
 
 def walks_as_if_stored(
@@ -158,7 +165,8 @@ def plan(
     size = math.prod(shape)
     short = device.gpu_kernels and size <= _GPU_UNSPLIT and size // count <= _GPU_UNSPLIT_STEPS
     may_split = not (stage.reads_states or short)
-    tile = (_tile_across if across else _tile_along)(device, axes, width, may_split)
+    most = _most_vectors(device, program)
+    tile = (_tile_across if across else _tile_along)(device, axes, width, may_split, most)
     _, deep, wide = tile.counts(axes)
     parts = deep if across else deep * wide
 

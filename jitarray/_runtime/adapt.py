@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .loop_guard import guarded
 from .opencl import POCL
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def _narrowed(function: str) -> str:
 
 def adapted(device: Device, source: str) -> str:
     """The text to give a device's compiler."""
+    if device.ends_long_loops:
+        source = guarded(source)
     if device.type != "cpu":
         return source
     if device.platform == POCL and "double" in source:

@@ -55,8 +55,9 @@ class Device:
         self.compute_units: int = handle.max_compute_units
         self.local_bytes: int = handle.local_mem_size
         self.vector_bytes: int = 4 * handle.native_vector_width_float
-        # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.
-        self.ends_long_loops = self.platform == "rusticl"
+        # Mesa's CPU driver ends a work-item's loops after 65,535 rounds, which only GPU kernels
+        # stay under. See loop_guard.py.
+        self.ends_long_loops = "llvmpipe" in self.name
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
         natural = "gpu" if self.ends_long_loops else self.type
         family = family or _config.forced_family()

@@ -15,6 +15,7 @@ import numpy as np
 
 from . import counters, disk_cache
 from .adapt import adapted
+from .loop_guard import Guard
 from .memory import Block, lacks_memory
 from .opencl import POCL, cl
 
@@ -93,9 +94,12 @@ class Kernel:
 
     def _load(self) -> None:
         program, store = _build(self.device, self._source, self.label)
-        kernel = cl.Kernel(program, self._name)
+        kernel: Any = cl.Kernel(program, self._name)
+        guarded = self.device.ends_long_loops
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
-        kernel.set_scalar_arg_dtypes(self._dtypes)
+        kernel.set_scalar_arg_dtypes(self._dtypes + [None] * guarded)
+        if guarded:
+            kernel = Guard(self.device, kernel, self.label)
         loaded = self.device.loaded_kernels
         self._kernel = kernel
         loaded.append(self)
