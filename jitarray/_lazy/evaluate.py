@@ -68,7 +68,8 @@ def compute(device: Device, root: Node, reason: str, wanted: Collection[Node] = 
     trace = Trace(device, (root,))
     later = trace.needed_later() if len(trace.operations) > 1 else []
     outputs = choose_outputs(root, later, wanted) if later else [root]
-    reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS
+    # Where loops are cut short, a launch can raise after it has written its outputs.
+    reuses = trace.dead_reads and size >= policy.REUSED_ELEMENTS and not device.ends_long_loops
     spare = _spare_blocks(trace, outputs) if reuses else []
     offered = len(spare)
     blocks = [_output_block(device, node, size, spare) for node in outputs]
