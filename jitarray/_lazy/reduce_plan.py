@@ -33,6 +33,8 @@ _MAX_PARTS = 4096
 # Where loops are cut short, the cost that one item takes on. An operation that loops runs a few
 # rounds for each unit of its cost, so this leaves a wide margin.
 _LOOP_ALLOWANCE = 4096
+# A user's operation may loop as long as any of ours.
+_USERS_COST = 256
 
 
 class Reduction(NamedTuple):
@@ -79,7 +81,8 @@ def _most_vectors(device: Device, program: Program) -> int:
     """How many vectors one item may fold. This overrides all that keeps the parts few."""
     if not device.ends_long_loops:
         return sys.maxsize
-    cost = sum(ops.OPS[op].cost for op, _, *inputs in program if inputs)
+    rows = [ops.OPS[op] for op, _, *inputs in program if inputs]
+    cost = sum(_USERS_COST if row.definition else row.cost for row in rows)
     return divide_up(_LOOP_ALLOWANCE, max(1, cost))
 
 
