@@ -90,7 +90,13 @@ class Butterfly:
 
 @cache
 def pass_source(
-    dtype: DType, width: int, group: int, capacity: int, largest_radix: int, prefetch: bool
+    dtype: DType,
+    width: int,
+    group: int,
+    capacity: int,
+    largest_radix: int,
+    prefetch: bool = False,
+    slot_bytes: int = 0,
 ) -> str:
     """The kernel for one pass over memory, with a tile of `capacity` values. Width 1 is a GPU's."""
     radices = [*(2 << k for k in range(largest_radix.bit_length() - 1)), *ODD_RADICES]
@@ -102,6 +108,7 @@ def pass_source(
         group=group,
         capacity=capacity,
         prefetch=prefetch,
+        slot_bytes=slot_bytes,
         radix_bits=RADIX_BITS,
         butterflies=[Butterfly(radix, dtype) for radix in radices],
     )

@@ -51,9 +51,9 @@ def tiny(dtype: DType, group_size: int) -> str:
 
 @cache
 def for_cpu(
-    dtype: DType, vector_bytes: int, private_bytes: int, a_along: bool, prefetch: bool
+    dtype: DType, vector_bytes: int, slot_bytes: int, a_along: bool, prefetch: bool
 ) -> list[Variant]:
-    """The shipped choice, then the other candidates."""
+    """The shipped choice, then the other candidates. With no slot, one panel lies on the stack."""
     itemsize = _dtypes.real_part(dtype).itemsize
     width = max(2, min(16, vector_bytes // itemsize))
     # Rows and vectors of sums that fill the registers (32 with AVX-512), and KB of packed panels.
@@ -66,8 +66,9 @@ def for_cpu(
     variants = []
     for block, vectors, kilobytes in blocks:
         panel = vectors * width
-        panels = max(1, min(kilobytes * 1024, private_bytes) // (panel * _CPU_DEPTH * itemsize))
+        panels = max(1, min(kilobytes * 1024, slot_bytes) // (panel * _CPU_DEPTH * itemsize))
         sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
+        sizes["slot_bytes"] = slot_bytes
         options = (*sizes.items(), ("group", 1), ("a_along", a_along), ("prefetch", prefetch))
         most = 1 << 30, panels * panel
         variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))

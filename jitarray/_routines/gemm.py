@@ -149,7 +149,7 @@ def _plan(
         wanted *= 4 if kind == "small" else 1
     else:
         variants = products.for_cpu(
-            dtype, device.vector_bytes, device.private_bytes, along[0], device.can_prefetch
+            dtype, device.vector_bytes, device.slot_bytes, along[0], device.can_prefetch
         )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
     pieces = wanted // whole.groups(*whole.tile(variants[0]))
@@ -175,9 +175,10 @@ def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
 
 def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, number: int) -> None:
     """Launch one of the variants. Its tile goes between the `first` and `last` arguments."""
-    variant = product.variants[number]
-    kernel, tile = product.device.kernel(variant.source()), product.tile(variant)
-    kernel.launch(product.groups(*tile), variant.group_size, [*first, *tile, *last], nbytes)
+    device, variant = product.device, product.variants[number]
+    kernel, tile = device.kernel(variant.source()), product.tile(variant)
+    arguments = [*first, *tile, *last, *(() if device.gpu_kernels else device.workspace)]
+    kernel.launch(product.groups(*tile), variant.group_size, arguments, nbytes)
 
 
 def _run_tiny(

@@ -5,11 +5,11 @@ import os
 import threading
 import weakref
 from collections import deque
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from .. import _config, _dtypes
-from . import build_settings
+from . import build_settings, workspace
 from .backlog import Backlog
 from .memory import Pool
 from .opencl import POCL, cl
@@ -19,8 +19,8 @@ FORK_MESSAGE = (
     "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
-# The CPU drivers that we know, and the bytes of private arrays that their threads' stacks hold.
-_STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, POCL: 256 << 10}
+# The CPU drivers that we know: each runs work-groups on a thread for each compute unit.
+_THREADED = ("Intel(R) OpenCL", POCL)
 # What OpenCL's full profile guarantees, and every kernel is written to fit.
 _LEAST_LOCAL_BYTES = 32 << 10
 
@@ -83,8 +83,9 @@ class Device:
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 
         # OpenCL's own prefetch does nothing on these drivers, but both take Clang's.
-        self.can_prefetch = self.type == "cpu" and self.platform in _STACK_BYTES
-        self.private_bytes = _STACK_BYTES[self.platform] if self.can_prefetch else 1 << 14
+        self.can_prefetch = self.type == "cpu" and self.platform in _THREADED
+        # The bytes that a work-item can have in `workspace`. With none, it makes do with its stack.
+        self.slot_bytes = workspace.SLOT_BYTES if self.can_prefetch else 0
 
         self._note = "" if context is None else f", in the context at {context.int_ptr:#x}"
         self.context = cl.Context([handle]) if context is None else context
@@ -111,6 +112,12 @@ class Device:
         """A second queue that times its launches, which would slow the usual one."""
         properties = cl.command_queue_properties.PROFILING_ENABLE
         return cl.CommandQueue(self.context, self.handle, properties=properties)
+
+    @cached_property
+    def workspace(self) -> tuple[Any, ...]:
+        """The last arguments of a kernel that has `slot_bytes`. Callers hold the lock."""
+        create = partial(workspace.create, self.context, self.compute_units)
+        return self.pool.attempt("allocate scratch memory", create) if self.slot_bytes else ()
 
     def kernel(self, source: str) -> Kernel:
         """The kernel in `source`, built on first use."""

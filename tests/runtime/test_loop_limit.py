@@ -38,7 +38,10 @@ def test_an_operation_that_loops_too_long_raises_each_time_it_is_read(limited):
 
 
 def test_a_looping_operation_in_a_reduction_stays_under_the_limit(limited):
-    result = xp.sum(xp.custom_op(COUNT)(xp.asarray(np.full((8192, 32), 100, "int32"))), axis=0)
+    device = twin()
+    device.compute_units = 1
+    rounds = xp.asarray(np.full((8192, 32), 100, "int32"), device=device)
+    result = xp.sum(xp.custom_op(COUNT)(rounds), axis=0)
     assert_same(result, np.full(32, 8192 * pow(3, 100, 1009)))
 
 

@@ -14,10 +14,11 @@ from . import tables
 from .factors import pass_lengths, radices
 from .lines import Lines, lanes
 
-# The longest line in a CPU's tile, and the vectors and the bytes that the tile holds at most.
+# The longest line in a CPU's tile, the vectors that the tile holds at most, and its bytes in the
+# device's workspace and on a stack.
 _CPU_LENGTH = 2048
 _CPU_TILE_VECTORS = 8192
-_CPU_TILE_BYTES = 512 << 10
+_CPU_TILE_BYTES, _STACK_TILE_BYTES = 512 << 10, 256 << 10
 _CPU_MOST_PARTS = 32
 # With too few lines to fill the lanes, a longer line is quicker in two passes.
 _CPU_LONE_LENGTH = 512
@@ -71,7 +72,7 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
         plan.passes = [_fitted(device, dtype, each) for each in plan.passes]
         plan.until_fitting = math.inf
     plan.until_fitting -= max(size, _WORTH_FITTING // _MOST_CALLS)
-    nbytes = size * dtype.itemsize
+    nbytes, scratch = size * dtype.itemsize, () if device.gpu_kernels else device.workspace
     for kernel, groups, radix, lines, length, rest, across, shift in plan.passes:
         result = block if rest == 1 and spare else device.pool.allocate(nbytes)
         stages = tables.stages(device, dtype, length, radix)
@@ -80,7 +81,7 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
         if rest > 1:
             ending = *tables.twiddles(device, dtype, length, rest), sign, 1.0
         arguments = block, offset, pitch, result, lines, length, rest, across, shift
-        kernel.launch(groups, device.group_size, arguments + stages + ending, 2 * nbytes)
+        kernel.launch(groups, device.group_size, arguments + stages + ending + scratch, 2 * nbytes)
         block, offset, pitch, spare = result, 0, n * inner, True
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
@@ -105,7 +106,8 @@ def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
         lines = x.outer * rest * x.inner
         capacity, most_lines = (_gpu_tile if width == 1 else _cpu_tile)(x, length, lines)
         shift = most_lines.bit_length() - 1
-        source = pass_source(dtype, width, device.group_size, capacity, radix, device.can_prefetch)
+        options = () if width == 1 else (device.can_prefetch, device.slot_bytes)
+        source = pass_source(dtype, width, device.group_size, capacity, radix, *options)
         groups = divide_up(lines, 1 << shift)
         passes.append(
             _Pass(device.kernel(source), groups, radix, lines, length, rest, x.inner, shift)
@@ -122,7 +124,12 @@ def _longest_pass(x: _Shape) -> int:
             return x.length
         return _GPU_TILE_BYTES // _GPU_RUN_BYTES
     lone = 2 * x.outer * x.inner <= width and x.length <= _CPU_LENGTH
-    return _CPU_LONE_LENGTH if lone else _CPU_LENGTH
+    return min(_CPU_LONE_LENGTH if lone else _CPU_LENGTH, _cpu_vectors(x))
+
+
+def _cpu_vectors(x: _Shape) -> int:
+    room = _CPU_TILE_BYTES if x.device.slot_bytes else _STACK_TILE_BYTES
+    return min(_CPU_TILE_VECTORS, room // (lanes(x.device, x.dtype) * x.dtype.itemsize))
 
 
 def _gpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
@@ -137,8 +144,7 @@ def _gpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
 
 def _cpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
     """The vectors that a tile has room for, and the most lines that it should take."""
-    width, itemsize = lanes(x.device, x.dtype), x.dtype.itemsize
-    vectors = min(_CPU_TILE_VECTORS, _CPU_TILE_BYTES // (width * itemsize))
+    width, itemsize, vectors = lanes(x.device, x.dtype), x.dtype.itemsize, _cpu_vectors(x)
     # Short lines go together too, to spread the cost of starting a work-group.
     run = 1 if x.inner == 1 and length == x.length else _CPU_RUN_BYTES // itemsize
     wanted = max(run, width * (_CPU_MOST_PARTS * 4 // length))

@@ -12,4 +12,5 @@ VECTORIZED kernel void fft_pass(
     global const Number *input, const long offset, const long pitch, global Number *output,
     const long lines, const int length, const long rest, const long inner, const int shift,
     const ulong radices, global const Number *roots, global const int *places,
-    global const Number *twiddles, const int bits, const {{ real }} sign, const {{ real }} scale)
+    global const Number *twiddles, const int bits, const {{ real }} sign, const {{ real }} scale
+    {{- workspace.parameters if slot_bytes | default(0) }})

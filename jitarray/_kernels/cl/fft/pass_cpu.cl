@@ -1,10 +1,11 @@
 {# A work-item transforms 2^shift lines in a tile that stays in its cache. The tile has a part for
    each WIDTH lines, with one line in each lane. Several parts make each visit to a page count. #}
+{% import "workspace.cl" as workspace %}
 {% include "fft/lanes.cl" %}
 
 {% include "fft/twiddle.cl" %}
 
-typedef Spread *Tile;
+typedef {{ "global " if slot_bytes }}Spread *Tile;
 INLINE Complex fetch(Tile tile, int at) { return tile[at].all; }
 INLINE void put(Tile tile, int at, Complex value) { tile[at].all = value; }
 
@@ -77,8 +78,12 @@ INLINE void load_scattered(
 
 {% include "fft/pass.cl" %}
 {
-    // The spare place in each part keeps them from competing for the same cache sets.
+{% if slot_bytes %}
+{{ workspace.take("Spread", "tile", slot_bytes) }}
+{% else %}
     Spread tile[{{ capacity }}];
+{% endif %}
+    // The spare place in each part keeps them from competing for the same cache sets.
     const int size = length + 1;
     const long begin = (long)get_group_id(0) << shift, end = min(lines, begin + (1L << shift));
     const long columns = rest * inner;
@@ -151,7 +156,8 @@ INLINE void load_scattered(
                     global Number *to = output + (row * length + k) * inner + q;
                     const Number factor = rest > 1 ? twiddle(rows, k) : (Number)1;
                     for (int i = 0; i < run; i++) {
-                        const Number value = lane(part + places[k], t + i);
+                        const Tile from = part + places[k];
+                        const Number value = (Number)(from->part[0][t + i], from->part[1][t + i]);
                         const Number turned = rest > 1 ? times(value, factor) : value;
                         to[i] = (Number)(turned.x * scale, fma(turned.y, scale * sign, (Real)0));
                     }
@@ -161,4 +167,7 @@ INLINE void load_scattered(
         }
         first += max(parts, 1) * WIDTH;
     }
+{% if slot_bytes %}
+{{ workspace.leave() }}
+{% endif %}
 }

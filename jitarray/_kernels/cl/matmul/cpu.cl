@@ -1,5 +1,6 @@
 {# One work-item makes a tile. It packs DEPTH rows of B into panels that stay in the outer
    caches, and BLOCK rows of A into the first-level one. Sums of BLOCK x PANEL live in registers. #}
+{% import "workspace.cl" as workspace %}
 {% set V = syntax.vector(syntax.scalar_type(dtype), width) %}
 {% set line = 64 * syntax.parts(dtype) | length // dtype.itemsize %}
 #define WIDTH {{ width }}
@@ -14,7 +15,11 @@
 {% include "matmul/operands.cl" %}
 {
 {% include "matmul/tile.cl" %}
+{% if slot_bytes %}
+{{ workspace.take("T", "packed_b", slot_bytes) }}
+{% else %}
     T packed_b[PANELS * DEPTH * PANEL] __attribute__((aligned(64)));
+{% endif %}
     T packed_a[BLOCK * DEPTH] __attribute__((aligned(64)));
     const int used = (breadth + PANEL - 1) / PANEL;
 
@@ -71,7 +76,7 @@
 {% endif %}
 {% endfor %}
                 {{ V }} {% for i in range(block) %}{% for v in range(vectors) %}{{ ", " if i or v }}s{{ i }}_{{ v }} = 0{% endfor %}{% endfor %};
-                const T *panel = packed_b + p * DEPTH * PANEL;
+                {{ "global " if slot_bytes }}const T *panel = packed_b + p * DEPTH * PANEL;
 #pragma unroll 4
                 for (long k = 0; k < deep; k++) {
 {% for v in range(vectors) %}
@@ -108,4 +113,7 @@
             }
         }
     }
+{% if slot_bytes %}
+{{ workspace.leave() }}
+{% endif %}
 }
