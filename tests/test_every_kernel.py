@@ -28,7 +28,7 @@ SHRUNK = [
     (hessenberg, "_PANEL", 5), (schur, "_SMALL", 12), (schur, "_MIN_BULGES", 2),
     (bands, "UNBLOCKED", 12), (divide, "LEAF", 8), (qr, "_CPU_LEAF", 24), (qr, "_GPU_LEAF", 24),
     (qr, "_LEAF_STEP", 4),
-    (blocking, "CPU_LOCAL_BYTES", 12288), (blocking, "GPU_LOCAL_BYTES", 12288),
+    (blocking, "CPU_LOCAL_BYTES", 11264), (blocking, "GPU_LOCAL_BYTES", 11264),
     (passes, "_longest_pass", lambda lines: 20), (passes, "_plan", passes._plan.__wrapped__),
     (passes, "_LEAST_FITTED", 1000), (passes, "_WORTH_FITTING", 0),
 ]  # fmt: skip

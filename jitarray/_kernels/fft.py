@@ -95,8 +95,8 @@ def pass_source(
     group: int,
     capacity: int,
     largest_radix: int,
-    prefetch: bool = False,
-    slot_bytes: int = 0,
+    prefetch: bool,
+    slot_bytes: int,
 ) -> str:
     """The kernel for one pass over memory, with a tile of `capacity` values. Width 1 is a GPU's."""
     radices = [*(2 << k for k in range(largest_radix.bit_length() - 1)), *ODD_RADICES]

@@ -19,6 +19,7 @@ _GPU_TILES = {
     "small": [(8, 8, 4, 4, 16)],
     "narrow": [(32, 4, 4, 2, 16)],
     "few items": [(2, 2, 4, 4, 4)],
+    "one item": [(1, 1, 4, 4, 4)],
 }
 # Warps down and across, sums down and across for each, the steps in local memory (8 or 16), and
 # the items that read neighbours in a row of B or a column of A (at least all items / the steps).
@@ -96,6 +97,18 @@ def for_gpu(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Varia
         shape = down * high, across * wide
         variants.append(Variant("matmul/gpu", dtype, 1, options, down * across, shape, shape))
     return variants
+
+
+def kind_within(most_items: int) -> str:
+    """The kind of tile for work-groups that are limited to fewer than 256 items."""
+    return "small" if most_items >= 64 else "few items" if most_items >= 4 else "one item"
+
+
+def within(variant: Variant, most_items: int) -> Variant:
+    """A GPU's kernel for the same operands, in place of one with too many items."""
+    options = dict(variant.options)
+    along = bool(options["a_along"]), bool(options["b_along"])
+    return for_gpu(variant.dtype, kind_within(most_items), *along)[0]
 
 
 @cache

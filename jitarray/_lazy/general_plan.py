@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import compress
 from typing import Any
 
@@ -70,8 +70,10 @@ class GeneralPlan:
     @cached_property
     def _resources(self) -> tuple[Kernel, Any]:
         device = self.device
-        source = general.general_source(self._floats, device.gpu_kernels, device.group_size)
-        return device.kernel(source), transfer.table(device, np.array(self._words, np.int64))
+        kernel = device.fitted_kernel(
+            partial(general.general_source, self._floats, device.gpu_kernels)
+        )
+        return kernel, transfer.table(device, np.array(self._words, np.int64))
 
     def launch(self, trace: Trace, outputs: Sequence[Block], *scalars: float) -> None:
         """Run on the leaves of `trace`. The last scalar is the output's offset, or the divisor."""
@@ -80,7 +82,7 @@ class GeneralPlan:
         values = self._pack(scalars[-1], *compress(given, self._is_value))
         arguments = [words, values, *outputs, *compress(given, self._is_buffer), *self._unused]
         nbytes = trace.bytes_read() + self._bytes_written if counters.active else 0
-        kernel.launch(self._groups, self.device.group_size, arguments, nbytes, self.label)
+        kernel.launch(self._groups, kernel.group_size, arguments, nbytes, self.label)
 
 
 def _or_none(make: Callable[..., GeneralPlan]) -> Callable[..., GeneralPlan | None]:

@@ -1,7 +1,7 @@
 """Chooses the loop and the tiles of an elementwise kernel."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .. import _layout
 from .._kernels import fused
@@ -111,10 +111,10 @@ def plan(
     if spread:
         width = tiling.SPREAD_WIDTH
     tile = _square_tile(device, program, axes, width) if transposed else _tile(device, axes, width)
-    result = Plan(device, program, axes, tile, width, spread)
-    result.bytes_written = math.prod(shape) * sum(dtype.itemsize for dtype in outputs)
     if scatter:
-        result.source = fused.scatter_source(program, results[0], results[1], result.loop)
+        source_for = partial(fused.scatter_source, program, results[0], results[1])
     else:
-        result.source = fused.elementwise_source(program, results, result.loop)
+        source_for = partial(fused.elementwise_source, program, results)
+    result = Plan(device, program, axes, tile, width, spread, source_for, device.group_size)
+    result.bytes_written = math.prod(shape) * sum(dtype.itemsize for dtype in outputs)
     return result

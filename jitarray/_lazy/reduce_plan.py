@@ -9,8 +9,8 @@ from typing import NamedTuple
 from .. import _layout
 from .._dtypes import DType
 from .._kernels import ops, reducers
-from .._kernels.fused import IOTA, LOAD, STRIDED, Program
-from .._kernels.reducers import Pass
+from .._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
+from .._kernels.reducers import Pass, Reducer
 from .._layout import Axis, Shape
 from .._runtime.device import Device
 from . import tiling
@@ -124,7 +124,15 @@ def _tile_across(device: Device, axes: Axes, width: int, may_split: bool, most: 
         tile_steps = _CPU_TILE // max(width, min(length, tile_lanes))
         tile_rows = max(1, tile_steps // steps)
     tile_steps = max(tile_steps, _MIN_STEPS, divide_up(steps, _MAX_PARTS)) if may_split else steps
-    return Tile(tile_rows, min(tile_steps, device.group_size // across * most), tile_lanes, across)
+    tile_steps = min(tile_steps, device.group_size // across * most)
+    return Tile(tile_rows, tile_steps, tile_lanes, across, single=device.gpu_kernels)
+
+
+def _group_size(device: Device, rule: Reducer, width: int) -> int:
+    """The most items whose states fit in local memory."""
+    sizes = [field.dtype.itemsize * width for field in rule.fields]
+    state_bytes = divide_up(sum(sizes), max(sizes)) * max(sizes)
+    return min(device.group_size, power_of_two(device.local_room // state_bytes + 1) // 2)
 
 
 def walks_as_if_stored(
@@ -173,12 +181,14 @@ def plan(
     _, deep, wide = tile.counts(axes)
     parts = deep if across else deep * wide
 
-    result = Plan(device, program, axes, tile, width, spread, results=count)
     vectors = 0 if not across else 1 if device.gpu_kernels else _CPU_VECTORS
-    result.source = reducers.reduction_source(
-        program, results, result.loop, stage, vectors, parts == 1
-    )
+
+    def source_for(loop: Loop) -> str:
+        return reducers.reduction_source(program, results, loop, stage, vectors, parts == 1)
+
     rule = reducers.reducer(stage.name, stage.dtype, width, stage.place)
+    group_size = _group_size(device, rule, width)
+    result = Plan(device, program, axes, tile, width, spread, source_for, group_size, results=count)
     outputs = (rule.result,) if parts == 1 else tuple(field.dtype for field in rule.fields)
     result.bytes_written = parts * count * sum(dtype.itemsize for dtype in outputs)
     return Reduction(result, parts, outputs)

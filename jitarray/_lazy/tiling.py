@@ -1,7 +1,7 @@
 """What all launch plans share: vector widths, addressing, and the kernel's geometry argument."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -127,6 +127,14 @@ class Tile(NamedTuple):
     # A square tile, for operands that are transposed; and those of them that a GPU stages.
     transposed: bool = False
     staged: tuple[int, ...] = ()
+    # Each item takes a single vector of the lanes, instead of looping over the tile's.
+    single: bool = False
+
+    def for_group(self, size: int) -> "Tile":
+        """The tile for a work-group that may be smaller than planned. Its steps stay the same."""
+        across = min(self.threads_across, size)
+        lanes = self.lanes // self.threads_across * across if self.single else self.lanes
+        return self._replace(lanes=lanes, threads_across=across)
 
     def counts(self, axes: Axes) -> tuple[int, int, int]:
         """How many tiles cover the rows, the steps and the lanes."""
@@ -175,19 +183,31 @@ class Plan:
         tile: Tile,
         width: int,
         spread: bool,
+        source_for: Callable[[Loop], str],
+        group_size: int,
         **more_fields: int,
     ) -> None:
-        every = axes.rows + axes.steps + axes.lanes
+        self.device, self._source_for, self._more_fields = device, source_for, more_fields
+        self._work = program, axes, tile, width, spread
+        self._arrange(group_size)
+        # Filled in by the planner.
+        self.bytes_written = 0
+        # Counting the true traffic is too slow for each launch, and the backlog needs only a guess.
+        self._rough_bytes = 8 * size_of(axes.rows + axes.steps + axes.lanes)
+
+    def _arrange(self, group_size: int) -> None:
+        """Settle all that depends on the size of a work-group."""
+        device, (program, axes, tile, width, spread) = self.device, self._work
+        tile, every = tile.for_group(group_size), axes.rows + axes.steps + axes.lanes
         reaches = (sum((n - 1) * abs(s[k]) for n, s in every) for k in range(len(axes.access)))
         bits = 32 if max([size_of(every), *reaches]) < _MAX_32_BIT else 64
-        fields = _fields(axes, tile, bits) | more_fields
-        self.device = device
+        fields = _fields(axes, tile, bits) | self._more_fields
         down, deep, across = tile.counts(axes)
         self.groups = down * deep * across
         self.geometry = np.array([v % 2**bits for v in fields.values()], f"uint{bits}")
         self.loop = Loop(
             gpu=device.gpu_kernels,
-            group_size=device.group_size,
+            group_size=group_size,
             width=width,
             spread=spread,
             mirrored=tile.transposed and len(axes.rows) == 1 and down == across,
@@ -204,21 +224,24 @@ class Plan:
             > policy.ARGUMENT_BYTES,
         )
         self._packed = self.geometry.tobytes()
-        # Filled in by the planner, which needs `loop` to generate the source.
-        self.source = ""
-        self.bytes_written = 0
-        # Counting the true traffic is too slow for each launch, and the backlog needs only a guess.
-        self._rough_bytes = 8 * size_of(every)
+        self.source = self._source_for(self.loop)
+
+    def _source_with(self, group_size: int) -> str:
+        if group_size != self.loop.group_size:
+            self._arrange(group_size)
+        return self.source
 
     @cached_property
     def _kernel(self) -> Kernel:
-        return self.device.kernel(self.source)
+        return self.device.fitted_kernel(self._source_with, self.loop.group_size)
 
     def launch(self, trace: Trace, outputs: Sequence[Block], *scalars: float) -> None:
         """Run on the leaves of `trace`. The outputs and the scalars are the kernel's own."""
+        # First, since its build may arrange the plan anew.
+        kernel = self._kernel
         geometry: Any = self._packed
         if self.loop.fields_in_buffer:
             geometry = transfer.upload(self.device, self.geometry)
         nbytes = trace.bytes_read() + self.bytes_written if counters.active else self._rough_bytes
         arguments = [geometry, *trace.arguments, *outputs, *scalars]
-        self._kernel.launch(self.groups, self.device.group_size, arguments, nbytes)
+        kernel.launch(self.groups, kernel.group_size, arguments, nbytes)

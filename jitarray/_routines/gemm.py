@@ -76,7 +76,7 @@ class Product(NamedTuple):
 
 def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int, inner: int) -> str:
     if device.group_size < 256:
-        return "few items"
+        return products.kind_within(device.group_size)
     if columns <= 16 and rows > 32:
         return "narrow"
     if min(rows, columns) <= 32:
@@ -176,7 +176,9 @@ def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
 def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, number: int) -> None:
     """Launch one of the variants. Its tile goes between the `first` and `last` arguments."""
     device, variant = product.device, product.variants[number]
-    kernel, tile = device.kernel(variant.source()), product.tile(variant)
+    while (kernel := device.kernel(variant.source())).most_items < variant.group_size:
+        variant = products.within(variant, kernel.most_items)
+    tile = product.tile(variant)
     arguments = [*first, *tile, *last, *(() if device.gpu_kernels else device.workspace)]
     kernel.launch(product.groups(*tile), variant.group_size, arguments, nbytes)
 
@@ -184,12 +186,12 @@ def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, numb
 def _run_tiny(
     product: Product, dtype: DType, first: list[Any], last: list[bool], nbytes: int
 ) -> None:
-    size = product.device.group_size
+    kernel = product.device.fitted_kernel(partial(products.tiny, dtype))
+    size = kernel.group_size
     if size > 1:
         groups = divide_up(product.matrices * product.rows * product.columns, size)
     else:
         groups = divide_up(product.matrices, _TINY_PER_CPU_ITEM)
-    kernel = product.device.kernel(products.tiny(dtype, size))
     kernel.launch(groups, size, [*first, _TINY_PER_CPU_ITEM, 0, *last], nbytes)
 
 

@@ -12,7 +12,7 @@ from .._lazy.tiling import divide_up
 from .._runtime import counters
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.program import BuildError
+from .._runtime.program import BuildError, Kernel
 from .host import item
 from .scan import scan
 
@@ -32,12 +32,18 @@ _GPU_SHORT_ROW = 8
 _BALLOT_SIZE = 1 << 16
 
 
-def can_sort(rows: View) -> bool:
-    """Whether a radix sort suits these rows."""
+def can_sort(rows: View, places: DType | None) -> bool:
+    """Whether a radix sort suits these rows. A GPU's needs a work-item for each digit."""
     device, length = rows.device, rows.shape[-1]
-    if device.gpu_kernels and (device.group_size != _DIGITS or length <= _GPU_SHORT_ROW):
+    if rows.dtype.kind == "c" or length >= 2**31:
         return False
-    return rows.dtype.kind != "c" and length < 2**31
+    if not device.gpu_kernels:
+        return True
+    if device.group_size != _DIGITS or length <= _GPU_SHORT_ROW:
+        return False
+    sort = _Sort(rows, False, places, 0)
+    kernels = [sort.rows_kernel()] if length <= sort.tile else sort.tile_kernels()
+    return all(kernel.group_size == _DIGITS for kernel in kernels)
 
 
 @cache
@@ -79,6 +85,18 @@ class _Sort:
         dtypes = [self.rows.dtype] if places is None else [self.rows.dtype, places]
         return [allocate(self.device, dtype, self.rows.shape) for dtype in dtypes]
 
+    def rows_kernel(self) -> Kernel:
+        return self.device.kernel(fixed(f"radix/rows_{self.family}", self.dtype, **self.options))
+
+    def tile_kernels(self) -> list[Kernel]:
+        """The kernels that count and that move."""
+        device, with_places = self.device, self.places is not None
+        options = {"tile": self.tile, "gpu": device.gpu_kernels, "prefetch": device.can_prefetch}
+        move = fixed(
+            f"radix/move_{self.family}", self.dtype, with_places=with_places, **self.options
+        )
+        return [device.kernel(fixed("radix/count", self.dtype, **options)), device.kernel(move)]
+
     def whole_rows(self) -> list[View]:
         """One launch, for rows that fit in a tile."""
         device, length, result = self.device, self.length, self._outputs(self.places)
@@ -97,9 +115,8 @@ class _Sort:
         if not device.gpu_kernels:
             room = length + _CPU_PADDING
             arguments += [*(device.pool.allocate(8 * room * groups) for _ in range(2)), room]
-        kernel = device.kernel(fixed(f"radix/rows_{self.family}", self.dtype, **self.options))
         nbytes = self.rows.nbytes + sum(view.nbytes for view in result)
-        kernel.launch(groups, device.group_size, arguments, nbytes)
+        self.rows_kernel().launch(groups, device.group_size, arguments, nbytes)
         return result
 
     def in_tiles(self, carried: Block | None = None) -> list[View]:
@@ -110,11 +127,7 @@ class _Sort:
         device, size, with_places = self.device, self.device.group_size, self.places is not None
         tiles = divide_up(self.length, self.tile)
         groups = self.count * tiles
-        options = {"tile": self.tile, "gpu": device.gpu_kernels, "prefetch": device.can_prefetch}
-        count = device.kernel(fixed("radix/count", self.dtype, **options))
-        move = device.kernel(
-            fixed(f"radix/move_{self.family}", self.dtype, with_places=with_places, **self.options)
-        )
+        count, move = self.tile_kernels()
         source, offset = dense(self.rows, _REASON)
         source_places, counts = carried or source, device.pool.allocate(4 * _DIGITS * groups)
         table = over_block(device, counts, UINT32, (self.count, _DIGITS * tiles))

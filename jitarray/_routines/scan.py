@@ -62,7 +62,7 @@ class _Scan(NamedTuple):
         def launch(writes_all: int) -> None:
             arguments = (*source, states, output, writes_all, length, inner, chunk, chunks)
             nbytes = (1 + writes_all) * output.nbytes
-            items, size = strips * chunks, device.group_size
+            items, size = strips * chunks, kernel.group_size
             kernel.launch(divide_up(items, size), size, (*arguments, items), nbytes)
 
         if chunks > 1:
@@ -73,12 +73,12 @@ class _Scan(NamedTuple):
         return output
 
     def rows_on_gpu(self, source: tuple[Block, int], rows: int, length: int) -> Block:
-        device, size = self.device, self.device.group_size
-        run = _GPU_RUN_BYTES // self.item_bytes
+        device, run = self.device, _GPU_RUN_BYTES // self.item_bytes
+        kernel = device.fitted_kernel(lambda size: self.source("rows_gpu", group=size, run=run))
+        size = kernel.group_size
         lanes = min(size, 1 << (divide_up(length, run) - 1).bit_length())
         chunks = divide_up(length, size * run)
         groups, geometry = divide_up(rows, size // lanes) * chunks, (rows, length, chunks, lanes)
-        kernel = device.kernel(self.source("rows_gpu", group=size, run=run))
         states = output = device.pool.allocate(rows * length * self.item_bytes)
         if chunks > 1:
             states = device.pool.allocate(groups * self.state_bytes)

@@ -113,7 +113,7 @@ def _add_sorted(x: View, indices: View, values: View, outside: Block) -> View:
 
     # Values as small as their places take their seats in the sort, which saves a random read.
     one_each = values.size == valid.size and values.strides[1] and x.dtype.itemsize == 4
-    permuted = not (one_each and count >= _CARRIED_COUNT and radix.can_sort(valid))
+    permuted = not (one_each and count >= _CARRIED_COUNT and radix.can_sort(valid, slot_dtype))
     if permuted:
         ordered = sort.sort_rows(valid, False, slot_dtype, bits)
     else:
@@ -182,11 +182,13 @@ def count_uses(name: str, indices: View, slots: int) -> View:
     if not device.gpu_kernels or slots > _LOCAL_SLOTS:
         ones = broadcast(name, constant(name, device, 1, INT64), indices.shape)
         return add_along(name, constant(name, device, 0, INT64, (slots,)), indices, ones, 0)
-    groups, size = divide_up(indices.size, _COUNTED_CHUNK), device.group_size
+    groups = divide_up(indices.size, _COUNTED_CHUNK)
     counts = allocate(device, UINT32, (groups, slots))
-    options = {"most_bins": _LOCAL_SLOTS, "chunk": _COUNTED_CHUNK, "group": size}
+    options = {"most_bins": _LOCAL_SLOTS, "chunk": _COUNTED_CHUNK}
     with device.lock:
         arguments = (*dense(indices, _REASON), indices.size, block_of(counts, _REASON), slots)
-        kernel = device.kernel(fixed("histogram", indices.dtype, **options))
-        kernel.launch(groups, size, arguments, indices.nbytes)
+        kernel = device.fitted_kernel(
+            lambda size: fixed("histogram", indices.dtype, 1, group=size, **options)
+        )
+        kernel.launch(groups, kernel.group_size, arguments, indices.nbytes)
     return reduce.fold("sum", counts, INT64, 0)

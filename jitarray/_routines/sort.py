@@ -60,7 +60,7 @@ def sort_rows(
     if not rows.size:
         return [allocate(rows.device, dtype, rows.shape) for dtype in dtypes]
     with rows.device.lock:
-        if radix.can_sort(rows):
+        if radix.can_sort(rows, places):
             bits = 8 * rows.dtype.itemsize if bits is None else bits
             return radix.sort_rows(rows, descending, places, bits)
         result = _merge_sort(cast(rows, _dtypes.working(rows.dtype)), descending, len(dtypes) > 1)
@@ -105,6 +105,6 @@ def search(ordered: View, queries: View, right: bool = False) -> View:
         arguments = (*haystack, ordered.size, *needles, places.storage.node.block, queries.size)
         kernel = device.kernel(fixed("searchsorted", dtype, descending=False, **options))
         if queries.size:
-            groups = divide_up(queries.size, batch * device.group_size)
-            kernel.launch(groups, device.group_size, arguments, queries.nbytes + places.nbytes)
+            groups = divide_up(queries.size, batch * kernel.group_size)
+            kernel.launch(groups, kernel.group_size, arguments, queries.nbytes + places.nbytes)
     return places

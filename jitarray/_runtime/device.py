@@ -5,6 +5,7 @@ import os
 import threading
 import weakref
 from collections import deque
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NoReturn
 
@@ -23,6 +24,8 @@ FORK_MESSAGE = (
 _THREADED = ("Intel(R) OpenCL", POCL)
 # What OpenCL's full profile guarantees, and every kernel is written to fit.
 _LEAST_LOCAL_BYTES = 32 << 10
+# A driver's own use of local memory counts against the same limit.
+_DRIVERS_LOCAL_BYTES = 1 << 10
 
 
 def _check_usable(handle: Any) -> None:
@@ -65,9 +68,9 @@ class Device:
         # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
         # in the general kernel, and builds quickly enough to do without it.
         self.uses_general_kernel = family is None and self.platform != "rusticl"
-        most_items = min(handle.max_work_group_size, handle.max_work_item_sizes[0])
-        largest_group = 1 << (most_items.bit_length() - 1)
-        self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
+        most_items = min(256, handle.max_work_group_size, handle.max_work_item_sizes[0])
+        self.most_items: int = 1 << (most_items.bit_length() - 1)
+        self.group_size = self.most_items if self.gpu_kernels else 1
 
         # What a built binary depends on. One CPU name can stand for several instruction sets.
         facts = (self.platform, handle.platform.version, self.name, handle.driver_version)
@@ -107,6 +110,11 @@ class Device:
     def __deepcopy__(self, memo: Any) -> "Device":
         return self
 
+    @property
+    def local_room(self) -> int:
+        """The bytes of local memory that a kernel may declare."""
+        return self.local_bytes - _DRIVERS_LOCAL_BYTES
+
     @cached_property
     def timed_queue(self) -> Any:
         """A second queue that times its launches, which would slow the usual one."""
@@ -125,6 +133,17 @@ class Device:
             if source not in self._kernels:
                 self._kernels[source] = Kernel(self, source)
             return self._kernels[source]
+
+    def fitted_kernel(self, source_for: Callable[[int], str], wanted: int = 0) -> Kernel:
+        """The kernel for the largest `group_size` that it can run with, up to `wanted` or ours.
+
+        A kernel's own limit, which only a build tells, may be under the device's.
+        """
+        size = min(wanted or self.group_size, self.group_size)
+        while (kernel := self.kernel(source_for(size))).most_items < size:
+            size = kernel.most_items
+        kernel.group_size = size
+        return kernel
 
     def cache_key(self, *texts: str) -> str:
         """The name in the disk cache for what this device's compiler makes of `texts`."""

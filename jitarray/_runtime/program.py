@@ -90,11 +90,20 @@ class Kernel:
         self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
         self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
         self._kernel: Any = None
-        self._load()
+        # A power of two. No launch may have larger groups.
+        self.most_items = min(device.most_items, 1 << (self._load().bit_length() - 1))
+        # For any kernel whose source leaves it open, and for one from `Device.fitted_kernel`.
+        self.group_size = min(device.group_size, self.most_items)
+        # On a CPU, small groups share the work out well and still spread the cost of starting one.
+        wanted = device.group_size if device.gpu_kernels else _CPU_ITEMS_PER_GROUP
+        self._items_per_group = min(wanted, self.most_items)
 
-    def _load(self) -> None:
+    def _load(self) -> int:
+        """Make the kernel ready, and return the driver's limit on its work-groups."""
         program, store = _build(self.device, self._source, self.label)
         kernel: Any = cl.Kernel(program, self._name)
+        query = cl.kernel_work_group_info.WORK_GROUP_SIZE
+        limit: int = kernel.get_work_group_info(query, self.device.handle)
         guarded = self.device.ends_long_loops
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
         kernel.set_scalar_arg_dtypes(self._dtypes + [None] * guarded)
@@ -109,6 +118,7 @@ class Kernel:
             self._kernel = partial(self._first_launch, kernel, store)
         elif store:
             store()
+        return limit
 
     def _first_launch(self, kernel: Any, store: Callable[[], None], *arguments: Any) -> Any:
         """PoCL does half of its compiling at a launch. A binary taken earlier would lack that."""
@@ -157,8 +167,7 @@ class Kernel:
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
         """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
-        # On a CPU, small groups share the work out well and still spread the cost of starting one.
-        size = self.device.group_size if self.device.gpu_kernels else _CPU_ITEMS_PER_GROUP
+        size = self._items_per_group
         if count:
             self.launch(-(-count // size), size, [*arguments, count], nbytes)
 

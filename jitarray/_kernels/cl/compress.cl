@@ -24,12 +24,24 @@ kernel void compress(
     local uint scratch[PREFIX_SCRATCH];
     local ushort chosen[TILE];
     const int id = get_local_id(0);
+{% set share = tile // group %}
+{% if share == 16 %}
     const uint4 bytes = sixteen(mask, start + 16 * id, size);
     uint found = sum_before(count_true(bytes), scratch);
 {% for k in range(16) %}
     if (as_uchar16(bytes).s{{ "%x" % k }})
         chosen[found++] = 16 * id + {{ k }};
 {% endfor %}
+{% else %}
+    const int own = {{ share }} * id, end = min(own + {{ share }}L, size - start);
+    uint found = 0;
+    for (int at = own; at < end; at++)
+        found += mask[start + at];
+    found = sum_before(found, scratch);
+    for (int at = own; at < end; at++)
+        if (mask[start + at])
+            chosen[found++] = at;
+{% endif %}
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 4
     for (int k = id; k < count; k += {{ group }})

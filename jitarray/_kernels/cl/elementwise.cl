@@ -16,7 +16,7 @@
 {% for k, operand, dtype in body.staged() %}
     local {{ syntax.scalar_type(dtype) }} staged{{ k }}[{{ (spec.side + skew) * (spec.side + 1) * syntax.parts(dtype) | length }}];
 {% endfor %}
-#pragma unroll
+#pragma unroll{{ "" if spec.group_size >= 64 else " 1" }}
     for (int done = 0; done < {{ (spec.side + skew) * spec.side }}; done += {{ spec.group_size }}) {
         const int down = (done + id) & {{ spec.side - 1 }}, along = (done + id) / {{ spec.side }}u;
 {{ lines(body.coordinates("row", "min(first_row + down, end_row - 1)"), 8) -}}

@@ -1,4 +1,5 @@
-{# A mask is cut into tiles. On a GPU each of a group's items takes 16 of a tile's elements. #}
+{# A mask is cut into tiles. On a GPU each of a group's items takes 16 of a tile's elements, or
+   several such runs if the kernel's own limit has made the group smaller. #}
 #define TILE {{ tile }}
 
 // The mask starts at a multiple of 16, so that this is one wide load.

@@ -63,8 +63,6 @@ def launch_rows(name: str, like: Lines, arguments: Sequence[Any], rows: int, len
     """Launch a kernel made with cl/fft/rows.cl, which reads and writes about as much as `like`."""
     device = like.device
     width, batch = lanes(device, like.dtype), 1 if device.gpu_kernels else _CPU_BATCH
-    groups = divide_up(rows * divide_up(length, width), batch * device.group_size)
-    source = fixed(f"fft/{name}", like.dtype, width, batch=batch)
-    device.kernel(source).launch(
-        groups, device.group_size, (*arguments, rows, length), 2 * like.nbytes
-    )
+    kernel = device.kernel(fixed(f"fft/{name}", like.dtype, width, batch=batch))
+    groups = divide_up(rows * divide_up(length, width), batch * kernel.group_size)
+    kernel.launch(groups, kernel.group_size, (*arguments, rows, length), 2 * like.nbytes)

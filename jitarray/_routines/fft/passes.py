@@ -31,6 +31,8 @@ _GROUPS_PER_UNIT = 4
 # A GPU builds kernels for a shape once it has transformed this many numbers in it, or met it this
 # often. Smaller transforms take no longer than their launches.
 _WORTH_FITTING, _MOST_CALLS, _LEAST_FITTED = 1 << 30, 256, 1 << 17
+# Those kernels unroll an item's butterflies, which would be too many in a smaller group.
+_LEAST_FITTED_GROUP = 64
 
 
 class _Shape(NamedTuple):
@@ -81,19 +83,20 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
         if rest > 1:
             ending = *tables.twiddles(device, dtype, length, rest), sign, 1.0
         arguments = block, offset, pitch, result, lines, length, rest, across, shift
-        kernel.launch(groups, device.group_size, arguments + stages + ending + scratch, 2 * nbytes)
+        kernel.launch(groups, kernel.group_size, arguments + stages + ending + scratch, 2 * nbytes)
         block, offset, pitch, spare = result, 0, n * inner, True
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
 
 def _fitted(device: Device, dtype: DType, each: _Pass) -> _Pass:
     """A GPU's pass on a kernel for its own shape. No bit changes."""
-    stages = radices(each.length, each.radix)
-    if len(stages) < 2:
+    stages, group = radices(each.length, each.radix), each.kernel.group_size
+    if len(stages) < 2 or group < _LEAST_FITTED_GROUP:
         return each
     sizes = {name: getattr(each, name) for name in ("length", "rest", "inner", "shift")}
-    source = fitted_pass_source(dtype, device.group_size, stages, **sizes)
-    return each._replace(kernel=device.kernel(source))
+    kernel = device.kernel(fitted_pass_source(dtype, group, stages, **sizes))
+    kernel.group_size = group
+    return each._replace(kernel=kernel) if kernel.most_items >= group else each
 
 
 @lru_cache(maxsize=1024)
@@ -101,17 +104,22 @@ def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
     x, passes, width = _Shape(device, dtype, *sizes), [], lanes(device, dtype)
     # Larger butterflies would spill from the registers.
     radix = 16 if width == 1 and dtype.itemsize == 8 else 8
+    if width == 1:
+        options = _gpu_tile_bytes(device) // dtype.itemsize, radix, False, 0
+    else:
+        # Each part has a spare place.
+        options = _cpu_vectors(x) + _CPU_MOST_PARTS, radix, device.can_prefetch, device.slot_bytes
+    kernel = device.fitted_kernel(lambda size: pass_source(dtype, width, size, *options))
     for length in pass_lengths(x.length, _longest_pass(x)):
         rest = x.length // length
         lines = x.outer * rest * x.inner
-        capacity, most_lines = (_gpu_tile if width == 1 else _cpu_tile)(x, length, lines)
+        if width == 1:
+            most_lines = _gpu_lines(x, length, lines, kernel.group_size)
+        else:
+            most_lines = _cpu_lines(x, length, lines)
         shift = most_lines.bit_length() - 1
-        options = () if width == 1 else (device.can_prefetch, device.slot_bytes)
-        source = pass_source(dtype, width, device.group_size, capacity, radix, *options)
         groups = divide_up(lines, 1 << shift)
-        passes.append(
-            _Pass(device.kernel(source), groups, radix, lines, length, rest, x.inner, shift)
-        )
+        passes.append(_Pass(kernel, groups, radix, lines, length, rest, x.inner, shift))
         x = x._replace(length=rest, inner=length * x.inner)
     may_fit = device.gpu_kernels and math.prod(sizes) >= _LEAST_FITTED
     return _Plan(passes, _WORTH_FITTING if may_fit else math.inf)
@@ -120,9 +128,10 @@ def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
 def _longest_pass(x: _Shape) -> int:
     width = lanes(x.device, x.dtype)
     if width == 1:
-        if x.inner == 1 and x.length * x.dtype.itemsize <= _GPU_TILE_BYTES:
+        room = _gpu_tile_bytes(x.device)
+        if x.inner == 1 and x.length * x.dtype.itemsize <= room:
             return x.length
-        return _GPU_TILE_BYTES // _GPU_RUN_BYTES
+        return room // _GPU_RUN_BYTES
     lone = 2 * x.outer * x.inner <= width and x.length <= _CPU_LENGTH
     return min(_CPU_LONE_LENGTH if lone else _CPU_LENGTH, _cpu_vectors(x))
 
@@ -132,23 +141,27 @@ def _cpu_vectors(x: _Shape) -> int:
     return min(_CPU_TILE_VECTORS, room // (lanes(x.device, x.dtype) * x.dtype.itemsize))
 
 
-def _gpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
-    """The numbers that a tile has room for, and the most lines that it should take."""
-    device, capacity = x.device, _GPU_TILE_BYTES // x.dtype.itemsize
+def _gpu_tile_bytes(device: Device) -> int:
+    # A multiple of 16 numbers, since the tile's places are shuffled within such runs.
+    return min(_GPU_TILE_BYTES, device.local_room // 256 * 256)
+
+
+def _gpu_lines(x: _Shape, length: int, lines: int, group: int) -> int:
+    """The most lines that a tile should take."""
+    device, capacity = x.device, _gpu_tile_bytes(x.device) // x.dtype.itemsize
     run = 1 if x.inner == 1 and length == x.length else _GPU_RUN_BYTES // x.dtype.itemsize
     # Enough for full runs of memory, and for a butterfly or so for each item.
-    least = max(run, 4 * device.group_size // length)
+    least = max(run, 4 * group // length)
     wanted = max(least, lines // (_GROUPS_PER_UNIT * device.compute_units))
-    return capacity, min(wanted, capacity // length, device.group_size, 2 * lines - 1)
+    return min(wanted, capacity // length, group, 2 * lines - 1)
 
 
-def _cpu_tile(x: _Shape, length: int, lines: int) -> tuple[int, int]:
-    """The vectors that a tile has room for, and the most lines that it should take."""
+def _cpu_lines(x: _Shape, length: int, lines: int) -> int:
+    """The most lines that a tile should take."""
     width, itemsize, vectors = lanes(x.device, x.dtype), x.dtype.itemsize, _cpu_vectors(x)
     # Short lines go together too, to spread the cost of starting a work-group.
     run = 1 if x.inner == 1 and length == x.length else _CPU_RUN_BYTES // itemsize
     wanted = max(run, width * (_CPU_MOST_PARTS * 4 // length))
     shared_out = lines // (_GROUPS_PER_UNIT * x.device.compute_units)
     parts = min(min(wanted, shared_out) // width, vectors // length, _CPU_MOST_PARTS)
-    # Each part has a spare place.
-    return vectors + _CPU_MOST_PARTS, max(1, parts) * width
+    return max(1, parts) * width

@@ -3,6 +3,7 @@
 Both give `bands` of shape (stack, 2, n): the diagonal, and the n - 1 entries beside it.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from ... import _dtypes
@@ -85,6 +86,10 @@ def _beside_diagonal(vectors: View, taus: View) -> Reflectors:
     return Reflectors(below, narrow(pick(taus, 1, 1), 1, 0, count))
 
 
+def _lines(group_size: int) -> int:
+    return _CPU_LINES if group_size == 1 else min(_GPU_LINES, group_size)
+
+
 class _Blocked:
     """A reduction by panels, with two launches for each reflector and one product for each panel.
 
@@ -100,15 +105,14 @@ class _Blocked:
         self.pitch = 16 * (divide_up(longest, 16) | 1)
         self.panels = [allocate(device, dtype, (stack, 2 * PANEL, self.pitch)) for _ in range(2)]
         self.products = allocate(device, dtype, (stack, 2 * PANEL + self.pitch))
-        self.group_size = size = device.group_size
-        self.lines = min(_GPU_LINES, size) if device.gpu_kernels else _CPU_LINES
         width = max(4, min(16, device.vector_bytes // bands.dtype.itemsize))
-        common = {"group": size, "terms": 2 * PANEL}
-        self.column_kernel = device.kernel(
-            fixed("linalg/bands_column", dtype, 1, hermitian=int(self.hermitian), **common)
+        column = partial(fixed, "linalg/bands_column", dtype, 1, terms=2 * PANEL)
+        products = partial(fixed, "linalg/bands_products", dtype, width, terms=2 * PANEL)
+        self.column_kernel = device.fitted_kernel(
+            lambda size: column(group=size, hermitian=int(self.hermitian))
         )
-        self.products_kernel = device.kernel(
-            fixed("linalg/bands_products", dtype, width, lines=self.lines, **common)
+        self.products_kernel = device.fitted_kernel(
+            lambda size: products(group=size, lines=_lines(size))
         )
 
     def run(self) -> None:
@@ -138,15 +142,17 @@ class _Blocked:
         # Where in the bands this reflector belongs, and the one before it.
         slots = index + n * (side or hermitian), index if side else n + index - 1
         arguments = [*blocks, *sizes, n, index, start, term, *slots, int(closing)]
-        self.column_kernel.launch(stack, self.group_size, arguments, (term + 2) * line_bytes)
+        kernel = self.column_kernel
+        kernel.launch(stack, kernel.group_size, arguments, (term + 2) * line_bytes)
         if closing or index + 1 == n:
             return
         source, own, other, products = blocks[:4]
         count = term + columns - index - 1
-        groups = divide_up(count, self.lines)
+        kernel = self.products_kernel
+        groups = divide_up(count, _lines(kernel.group_size))
         arguments = [source, own, other if hermitian else own, products, *sizes]
         arguments += [index, start + hermitian, term, groups]
-        self.products_kernel.launch(stack * groups, self.group_size, arguments, count * line_bytes)
+        kernel.launch(stack * groups, kernel.group_size, arguments, count * line_bytes)
 
     def _update(self, start: int) -> None:
         _, n, m = self.sides[0].shape

@@ -15,8 +15,7 @@ from .stacks import padded_length, submatrices
 # The rows or columns that one launch factors or solves. A multiple of every pack's width.
 PANEL = 32
 # The most local memory for a work-group. A CPU's need only stay within its second-level cache.
-GPU_LOCAL_BYTES, CPU_LOCAL_BYTES = 32 * 1024, 256 * 1024
-_DRIVER_BYTES = 1024
+GPU_LOCAL_BYTES, CPU_LOCAL_BYTES = 31 * 1024, 255 * 1024
 # Panels are gathered into blocks, so that the product that updates the rest of the matrix has a
 # long inner dimension. On a GPU the extra launches pay only for a very large matrix.
 BLOCK = 256
@@ -29,9 +28,11 @@ def pack_width(device: Device, dtype: DType) -> int:
 
 
 def kernel_for(name: str, x: View, **values: int) -> Kernel:
-    """A kernel that includes solver_packs.cl, for the dtype and device of `x`."""
+    """A kernel that includes solver_packs.cl, for `x`. Launch it with its own `group_size`."""
     device, width = x.device, pack_width(x.device, x.dtype)
-    return device.kernel(fixed(f"linalg/{name}", x.dtype, width, group=device.group_size, **values))
+    return device.fitted_kernel(
+        lambda size: fixed(f"linalg/{name}", x.dtype, width, group=size, **values)
+    )
 
 
 def block_size(device: Device, n: int) -> int:
@@ -49,7 +50,7 @@ def workspace(like: View, columns: int) -> View:
 def _capacity(x: View) -> int:
     """How many numbers a work-group may keep in local memory."""
     wanted = GPU_LOCAL_BYTES if x.device.gpu_kernels else CPU_LOCAL_BYTES
-    return (min(wanted, x.device.local_bytes) - _DRIVER_BYTES) // x.dtype.itemsize
+    return min(wanted, x.device.local_room) // x.dtype.itemsize
 
 
 def team_columns(x: View, rows: int) -> int:
@@ -75,9 +76,9 @@ def launch_teams(
     name: str, x: View, tasks: int, rows: int, columns: int, arguments: Sequence[Any], nbytes: int
 ) -> None:
     """Launch a kernel that includes solver_teams.cl. A task holds `rows` by `columns` numbers."""
-    group, width = x.device.group_size, pack_width(x.device, x.dtype)
-    capacity = _capacity(x)
+    capacity, width = _capacity(x), pack_width(x.device, x.dtype)
+    kernel = kernel_for(name, x, capacity=capacity)
+    group = kernel.group_size
     pitch, fast, slow = _team_shape(group, capacity // width, rows, divide_up(columns, width))
     groups = divide_up(tasks, group // (fast * slow))
-    kernel = kernel_for(name, x, capacity=capacity)
     kernel.launch(groups, group, (*arguments, pitch, fast, slow, tasks), nbytes)

@@ -13,7 +13,6 @@ from ..._dtypes import INT32
 from ..._kernels.source import fixed
 from ..._lazy.graph import View, allocate
 from ..._lazy.tiling import divide_up
-from ..._runtime.program import Kernel
 from ..gather import take_along
 from ..matmul import matmul
 from ..shape import expand, narrow, reshape
@@ -84,8 +83,8 @@ class _Merge:
         self.weighted = False
         arguments = [*blocks_of(bands, values), *read(halves), rows - 1]
         arguments += [*blocks_of(*self.workspace), bands.shape[2], values.shape[1] // self.size]
-        deflate = self._kernel("deflate", group=device.group_size)
-        deflate.launch(self.pairs, device.group_size, [*arguments, self.size], values.nbytes)
+        deflate = device.fitted_kernel(lambda size: self._source("deflate", group=size))
+        deflate.launch(self.pairs, deflate.group_size, [*arguments, self.size], values.nbytes)
         self._for_each_slot("roots", blocks_of(values), values.nbytes)
 
     def joined(self, halves: View, left: int) -> View:
@@ -106,11 +105,11 @@ class _Merge:
         )
         return reshape(product, (self.pairs, 2 * rows, size))
 
-    def _kernel(self, step: str, **options: int) -> Kernel:
+    def _source(self, step: str, **options: int) -> str:
         options |= {"singular": int(self.singular), "rows": _ROWS}
-        source = fixed(f"linalg/secular_{step}", self.values.dtype, **options)
-        return self.values.device.kernel(source)
+        return fixed(f"linalg/secular_{step}", self.values.dtype, **options)
 
     def _for_each_slot(self, step: str, arguments: list[Any], nbytes: int) -> None:
         arguments = [*arguments, *blocks_of(*self.workspace), self.size]
-        self._kernel(step).launch_items(self.values.size, arguments, nbytes)
+        kernel = self.values.device.kernel(self._source(step))
+        kernel.launch_items(self.values.size, arguments, nbytes)

@@ -1,5 +1,6 @@
 """Products of Householder reflectors, which are stored as LAPACK stores them."""
 
+from functools import partial
 from typing import Any
 
 from ... import _dtypes
@@ -23,6 +24,8 @@ _UNBLOCKED = 128 * 128
 _CPU_TILE, _GPU_TILE_BYTES, _MAX_GPU_TILE = 4, 64, 8
 # The most rows whose tile fits a GPU's registers.
 GPU_ROWS = 2048
+# A group so small that each item would hold more rows than this leaves the work to a single item.
+_MAX_DEPTH = 32
 # A GPU's matrices of up to this many elements get a small work-group.
 _SMALL, _SMALL_GROUP = 32 * 32, 32
 
@@ -32,25 +35,36 @@ def group_size(device: Device, elements: int) -> int:
     return min(device.group_size, _SMALL_GROUP) if elements <= _SMALL else device.group_size
 
 
+def _source(name: str, like: View, size: int, **options: int) -> str:
+    """A kernel that is written for any work-group size, with a CPU's vector width."""
+    width = max(4, min(16, like.device.vector_bytes // _dtypes.real_part(like.dtype).itemsize))
+    return fixed(f"linalg/{name}", like.dtype, width, group=size, **options)
+
+
 def launch(
     name: str, like: View, groups: int, size: int, arguments: list[Any], **options: int
 ) -> None:
-    """Launch a kernel that is written for any work-group size, with a CPU's vector width."""
-    device, part = like.device, _dtypes.real_part(like.dtype)
-    width = max(4, min(16, device.vector_bytes // part.itemsize))
-    source = fixed(f"linalg/{name}", like.dtype, width, group=size, **options)
-    device.kernel(source).launch(groups, size, arguments, 2 * like.nbytes)
+    """Launch such a kernel with `size` items in a group, or as many as it can have."""
+    kernel = like.device.fitted_kernel(partial(_source, name, like, **options), size)
+    kernel.launch(groups, kernel.group_size, arguments, 2 * like.nbytes)
 
 
-def tile_options(a: View) -> tuple[int, dict[str, int]]:
-    """The work-group size, and the shape of a tile, for a kernel that reflects these columns."""
-    device, rows = a.device, a.shape[1]
-    if not device.gpu_kernels:
-        return 1, {"tile": _CPU_TILE}
+def launch_tiles(name: str, a: View, arguments: list[Any], side_by_side: bool) -> None:
+    """Launch a kernel that reflects tiles of columns, with a group for each tile or each matrix."""
+    device, (stack, rows, columns) = a.device, a.shape
     size = min(device.group_size, _SMALL_GROUP) if rows <= 2 * _SMALL_GROUP else device.group_size
-    # Each depth is a kernel to build, so it is a power of two, and at least 2.
-    depth = max(2, 1 << (divide_up(rows, size) - 1).bit_length())
-    return size, {"tile": min(_MAX_GPU_TILE, _GPU_TILE_BYTES // a.dtype.itemsize), "depth": depth}
+    while True:
+        # Each depth is a kernel to build, so it is a power of two, and at least 2.
+        depth = max(2, 1 << (divide_up(rows, size) - 1).bit_length())
+        options = {"tile": min(_MAX_GPU_TILE, _GPU_TILE_BYTES // a.dtype.itemsize), "depth": depth}
+        if size == 1 or depth > _MAX_DEPTH:
+            size, options = 1, {"tile": _CPU_TILE}
+        kernel = device.kernel(_source(name, a, size, **options))
+        if kernel.most_items >= size:
+            break
+        size = kernel.most_items
+    groups = stack * divide_up(columns, options["tile"]) if side_by_side else stack
+    kernel.launch(groups, size, arguments, 2 * a.nbytes)
 
 
 def apply_reflectors(
@@ -83,14 +97,12 @@ def apply_one_by_one(
     vectors: View, taus: View, target: View, adjoint: bool = False, triangular: bool = False
 ) -> None:
     """`apply_reflectors` in one launch."""
-    device, (stack, rows, columns) = target.device, target.shape
-    size, options = tile_options(target)
-    groups = stack * divide_up(columns, options["tile"])
+    device, (_, rows, columns) = target.device, target.shape
     with device.lock:
         written = overwritten(target)
         arguments = [*read(vectors), *read(taus), *written, rows, columns, vectors.shape[2]]
         arguments += [int(adjoint), int(triangular)]
-        launch("householder_apply", target, groups, size, arguments, **options)
+        launch_tiles("householder_apply", target, arguments, side_by_side=True)
 
 
 def apply_block(v: View, t: View, target: View) -> None:

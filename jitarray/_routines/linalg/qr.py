@@ -101,11 +101,10 @@ def _factored(a: View, scale: View) -> tuple[View, View]:
 
 
 def _factor_unblocked(a: View, taus: View) -> None:
-    device, (stack, rows, columns) = a.device, a.shape
-    size, options = householder.tile_options(a)
+    device, (_, rows, columns) = a.device, a.shape
     with device.lock:
         arguments = [*overwritten(a), *overwritten(taus), rows, columns]
-        householder.launch("qr_factor", a, stack, size, arguments, **options)
+        householder.launch_tiles("qr_factor", a, arguments, side_by_side=False)
 
 
 def _factor_blocked(a: View, taus: View) -> None:

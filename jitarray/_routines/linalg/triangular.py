@@ -17,9 +17,10 @@ def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
     chunks = divide_up(columns, _CHUNK)
     with device.lock:
         arguments = (*read(lower), release_readers(b), b.offset, *b.strides[:2])
-        kernel_for("triangular_solve", b, panel=PANEL).launch(
+        kernel = kernel_for("triangular_solve", b, panel=PANEL)
+        kernel.launch(
             count * chunks,
-            device.group_size,
+            kernel.group_size,
             (*arguments, n, columns, int(unit_diagonal), _CHUNK, chunks),
             lower.nbytes + 2 * b.nbytes,
         )
