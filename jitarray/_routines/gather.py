@@ -74,7 +74,7 @@ class Selection:
             return
         device = mask.device
         tile = 16 * device.group_size if device.gpu_kernels else _CPU_TILE
-        self._options = {"tile": tile, "group": device.group_size, "prefetch": device.can_prefetch}
+        self._options = {"tile": tile, "prefetch": device.can_prefetch}
         self._tiles = tiles = divide_up(mask.size, tile)
         with device.lock:
             # The kernels' wide loads need the alignment of a block of our own.
@@ -83,8 +83,10 @@ class Selection:
             self._bytes, _ = dense(self.mask, _SELECTED)
             ends = allocate(device, INT64, (tiles,))
             arguments = (self._bytes, mask.size, block_of(ends, _SELECTED))
-            kernel = device.kernel(fixed("mask_count", BOOL, **self._options))
-            kernel.launch(tiles, device.group_size, arguments, mask.size)
+            kernel = device.fitted_kernel(
+                lambda n: fixed("mask_count", BOOL, group=n, **self._options)
+            )
+            kernel.launch(tiles, kernel.group_size, arguments, mask.size)
             self._ends = scan("sum", ends, INT64) if tiles > 1 else ends
         self.count = item(narrow(self._ends, 0, tiles - 1, tiles))
 
@@ -108,13 +110,14 @@ class Selection:
         if self.count:
             # The kernel knows an element only by its size.
             moved = dtype if dtype.itemsize > 8 else np.dtype(f"u{dtype.itemsize}")
-            kernel = device.kernel(fixed("compress", moved, places=values is None, **self._options))
+            options = self._options | {"places": values is None}
+            kernel = device.fitted_kernel(lambda n: fixed("compress", moved, group=n, **options))
             with device.lock:
                 ends, output = block_of(self._ends, _SELECTED), block_of(result, _SELECTED)
                 source = (ends, 0) if values is None else dense(values, _SELECTED)
                 arguments = (self._bytes, self.mask.size, ends, *source, output)
                 nbytes = self.mask.size + result.nbytes + (0 if values is None else values.nbytes)
-                kernel.launch(self._tiles, device.group_size, arguments, nbytes)
+                kernel.launch(self._tiles, kernel.group_size, arguments, nbytes)
         return result
 
 

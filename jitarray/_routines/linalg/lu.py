@@ -102,7 +102,8 @@ def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: Vi
         *(n, first, last - first),
     )
     nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
-    kernel_for("lu_panel", work, panel=PANEL).launch(count, device.group_size, arguments, nbytes)
+    kernel = kernel_for("lu_panel", work, panel=PANEL)
+    kernel.launch(count, kernel.group_size, arguments, nbytes)
 
 
 def _swap_rows(work: View, first: int, last: int, left: int, swaps: View) -> None:
