@@ -124,8 +124,10 @@ class Kernel:
         """PoCL does half of its compiling at a launch. A binary taken earlier would lack that."""
         event = kernel(*arguments)
         self._kernel = kernel
-        event.wait()
-        store()
+        # An error from here on would be taken for a failed launch, which may be tried again.
+        with suppress(cl.Error):
+            event.wait()
+            store()
         return event
 
     def launch(
