@@ -8,7 +8,7 @@ import jitarray as xp
 
 from . import _config
 from ._run import script
-from ._runtime import discovery
+from ._runtime import arithmetic, discovery
 from ._runtime.device import Device
 
 _COUNT = 100_000
@@ -42,6 +42,8 @@ def list_devices() -> int:
             fault = _fault(device)
             print(f"   {fault or 'works'}: {_details(device)}")
             faulty += [device] if fault else []
+            for shortfall in [] if fault else arithmetic.shortfalls(device):
+                print(f"   note: {shortfall}")
     try:
         default = discovery.default_device()
     except RuntimeError as error:

@@ -5,22 +5,42 @@ import os
 import threading
 import weakref
 from collections import deque
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from .. import _config, _dtypes
 from .._errors import Unsupported
+from . import build_settings, workspace
 from .backlog import Backlog
 from .memory import Pool
-from .opencl import cl
+from .opencl import POCL, cl
 from .program import Kernel
 
 FORK_MESSAGE = (
     "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
     "with 'spawn', as in multiprocessing.get_context('spawn')."
 )
-# The CPU drivers that we know, and the bytes of private arrays that their threads' stacks hold.
-_STACK_BYTES = {"Intel(R) OpenCL": 1056 << 10, "Portable Computing Language": 256 << 10}
+# The CPU drivers that we know: each runs work-groups on a thread for each compute unit.
+_THREADED = ("Intel(R) OpenCL", POCL)
+# What OpenCL's full profile guarantees, and every kernel is written to fit.
+_LEAST_LOCAL_BYTES = 32 << 10
+# A driver's own use of local memory counts against the same limit.
+_DRIVERS_LOCAL_BYTES = 1 << 10
+
+
+def _check_usable(handle: Any) -> None:
+    """Refuse a device on which kernels would give wrong results, or couldn't run."""
+    name, offered, kinds = handle.name.strip(), handle.single_fp_config, cl.device_fp_config
+    if not offered & kinds.ROUND_TO_NEAREST:
+        raise RuntimeError(f"{name} rounds toward zero, and jitarray needs rounding to nearest")
+    if not offered & kinds.INF_NAN:
+        raise RuntimeError(f"{name} has no NaN or infinity, which jitarray's kernels need")
+    if handle.local_mem_size < _LEAST_LOCAL_BYTES:
+        raise RuntimeError(
+            f"{name} has {handle.local_mem_size:,} bytes of local memory, "
+            f"and jitarray's kernels need {_LEAST_LOCAL_BYTES:,}"
+        )
 
 
 class Device:
@@ -29,6 +49,7 @@ class Device:
     def __init__(
         self, handle: Any, index: int, family: str | None = None, context: Any = None
     ) -> None:
+        _check_usable(handle)
         self.handle = handle
         self.index = index
         self.name: str = handle.name.strip()
@@ -38,8 +59,9 @@ class Device:
         self.compute_units: int = handle.max_compute_units
         self.local_bytes: int = handle.local_mem_size
         self.vector_bytes: int = 4 * handle.native_vector_width_float
-        # Rusticl ends a work-item's loops after 65,535 rounds, which only GPU kernels stay under.
-        self.ends_long_loops = self.platform == "rusticl"
+        # Mesa's CPU driver ends a work-item's loops after 65,535 rounds, which only GPU kernels
+        # stay under. See loop_guard.py.
+        self.ends_long_loops = "llvmpipe" in self.name
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
         natural = "gpu" if self.ends_long_loops else self.type
         family = family or _config.forced_family()
@@ -47,9 +69,9 @@ class Device:
         # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
         # in the general kernel, and builds quickly enough to do without it.
         self.uses_general_kernel = family is None and self.platform != "rusticl"
-        most_items = min(handle.max_work_group_size, handle.max_work_item_sizes[0])
-        largest_group = 1 << (most_items.bit_length() - 1)
-        self.group_size: int = min(256, largest_group) if self.gpu_kernels else 1
+        most_items = min(256, handle.max_work_group_size, handle.max_work_item_sizes[0])
+        self.most_items: int = 1 << (most_items.bit_length() - 1)
+        self.group_size = self.most_items if self.gpu_kernels else 1
 
         # What a built binary depends on. One CPU name can stand for several instruction sets.
         facts = (self.platform, handle.platform.version, self.name, handle.driver_version)
@@ -57,12 +79,17 @@ class Device:
         exact = handle.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
         # Intel's CPU runtime takes this option without advertising it.
         exact = exact or (self.type == "cpu" and "Intel" in self.platform)
+        self.divides_exactly = bool(exact)
+        # None until `arithmetic.flushes_subnormals` has checked the driver's promise.
+        keeps_subnormals = handle.single_fp_config & cl.device_fp_config.DENORM
+        self.flushes: bool | None = None if keeps_subnormals else True
         # Without -w, PoCL prints a count of warnings about wide vectors for each build.
         self.build_options = ["-w", *(["-cl-fp32-correctly-rounded-divide-sqrt"] if exact else [])]
 
         # OpenCL's own prefetch does nothing on these drivers, but both take Clang's.
-        self.can_prefetch = self.type == "cpu" and self.platform in _STACK_BYTES
-        self.private_bytes = _STACK_BYTES[self.platform] if self.can_prefetch else 1 << 14
+        self.can_prefetch = self.type == "cpu" and self.platform in _THREADED
+        # The bytes that a work-item can have in `workspace`. With none, it makes do with its stack.
+        self.slot_bytes = workspace.SLOT_BYTES if self.can_prefetch else 0
 
         self._note = "" if context is None else f", in the context at {context.int_ptr:#x}"
         self.context = cl.Context([handle]) if context is None else context
@@ -84,11 +111,22 @@ class Device:
     def __deepcopy__(self, memo: Any) -> "Device":
         return self
 
+    @property
+    def local_room(self) -> int:
+        """The bytes of local memory that a kernel may declare."""
+        return self.local_bytes - _DRIVERS_LOCAL_BYTES
+
     @cached_property
     def timed_queue(self) -> Any:
         """A second queue that times its launches, which would slow the usual one."""
         properties = cl.command_queue_properties.PROFILING_ENABLE
         return cl.CommandQueue(self.context, self.handle, properties=properties)
+
+    @cached_property
+    def workspace(self) -> tuple[Any, ...]:
+        """The last arguments of a kernel that has `slot_bytes`. Callers hold the lock."""
+        create = partial(workspace.create, self.context, self.compute_units)
+        return self.pool.attempt("allocate scratch memory", create) if self.slot_bytes else ()
 
     def kernel(self, source: str) -> Kernel:
         """The kernel in `source`, built on first use."""
@@ -96,6 +134,21 @@ class Device:
             if source not in self._kernels:
                 self._kernels[source] = Kernel(self, source)
             return self._kernels[source]
+
+    def fitted_kernel(self, source_for: Callable[[int], str], wanted: int = 0) -> Kernel:
+        """The kernel for the largest `group_size` that it can run with, up to `wanted` or ours.
+
+        A kernel's own limit, which only a build tells, may be under the device's.
+        """
+        size = min(wanted or self.group_size, self.group_size)
+        while (kernel := self.kernel(source_for(size))).most_items < size:
+            size = kernel.most_items
+        kernel.group_size = size
+        return kernel
+
+    def cache_key(self, *texts: str) -> str:
+        """The name in the disk cache for what this device's compiler makes of `texts`."""
+        return "\n".join((self.identity, build_settings.key(), *self.build_options, *texts))
 
     def finish(self) -> None:
         """Wait for all queued work."""

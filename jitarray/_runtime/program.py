@@ -6,7 +6,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -15,8 +15,9 @@ import numpy as np
 
 from . import counters, disk_cache
 from .adapt import adapted
+from .loop_guard import Guard
 from .memory import Block, lacks_memory
-from .opencl import cl
+from .opencl import POCL, cl
 
 if TYPE_CHECKING:
     from .device import Device
@@ -42,27 +43,27 @@ class BuildError(RuntimeError):
         return str(self).partition("\n(options:")[0].split(">:\n", 1)[-1].strip()
 
 
-def _build(device: Device, source: str, label: str) -> Any:
+def _build(device: Device, source: str, label: str) -> tuple[Any, Callable[[], None] | None]:
+    """The program and, unless it came from the disk cache, a function that puts it there."""
     start, options = time.perf_counter(), device.build_options
     source = adapted(device, source)
-    key = "\n".join((device.identity, *options, source))
+    key = device.cache_key(source)
     with _filters_lock, warnings.catch_warnings():
         # Intel's compiler writes a log for a clean kernel too.
         warnings.simplefilter("ignore", cl.CompilerWarning)
         binary = disk_cache.load(key)
         if binary:
             with suppress(cl.Error):
-                return cl.Program(device.context, [device.handle], [binary]).build(
-                    options, [device.handle]
-                )
+                program = cl.Program(device.context, [device.handle], [binary])
+                return program.build(options, [device.handle]), None
         try:
             program = cl.Program(device.context, source)
             program.build(options, [device.handle], cache_dir=False)  # type: ignore[arg-type]
         except cl.Error as error:
             raise BuildError(error) from None
     counters.note("compile", device, time.perf_counter() - start, label=label)
-    disk_cache.store(key, program.binaries[program.devices.index(device.handle)])
-    return program
+    place = program.devices.index(device.handle)
+    return program, lambda: disk_cache.store(key, program.binaries[place])
 
 
 def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
@@ -89,17 +90,45 @@ class Kernel:
         self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
         self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
         self._kernel: Any = None
-        self._load()
+        # A power of two. No launch may have larger groups.
+        self.most_items = min(device.most_items, 1 << (self._load().bit_length() - 1))
+        # For any kernel whose source leaves it open, and for one from `Device.fitted_kernel`.
+        self.group_size = min(device.group_size, self.most_items)
+        # On a CPU, small groups share the work out well and still spread the cost of starting one.
+        wanted = device.group_size if device.gpu_kernels else _CPU_ITEMS_PER_GROUP
+        self._items_per_group = min(wanted, self.most_items)
 
-    def _load(self) -> None:
-        kernel = cl.Kernel(_build(self.device, self._source, self.label), self._name)
+    def _load(self) -> int:
+        """Make the kernel ready, and return the driver's limit on its work-groups."""
+        program, store = _build(self.device, self._source, self.label)
+        kernel: Any = cl.Kernel(program, self._name)
+        query = cl.kernel_work_group_info.WORK_GROUP_SIZE
+        limit: int = kernel.get_work_group_info(query, self.device.handle)
+        guarded = self.device.ends_long_loops
         # Without the types, pyopencl spends 40 µs of each launch on finding them.
-        kernel.set_scalar_arg_dtypes(self._dtypes)
+        kernel.set_scalar_arg_dtypes(self._dtypes + [None] * guarded)
+        if guarded:
+            kernel = Guard(self.device, kernel, self.label)
         loaded = self.device.loaded_kernels
         self._kernel = kernel
         loaded.append(self)
         if len(loaded) > MAX_LOADED:
             loaded.popleft()._kernel = None
+        if store and self.device.platform == POCL:
+            self._kernel = partial(self._first_launch, kernel, store)
+        elif store:
+            store()
+        return limit
+
+    def _first_launch(self, kernel: Any, store: Callable[[], None], *arguments: Any) -> Any:
+        """PoCL does half of its compiling at a launch. A binary taken earlier would lack that."""
+        event = kernel(*arguments)
+        self._kernel = kernel
+        # An error from here on would be taken for a failed launch, which may be tried again.
+        with suppress(cl.Error):
+            event.wait()
+            store()
+        return event
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
@@ -140,8 +169,7 @@ class Kernel:
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
         """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
-        # On a CPU, small groups share the work out well and still spread the cost of starting one.
-        size = self.device.group_size if self.device.gpu_kernels else _CPU_ITEMS_PER_GROUP
+        size = self._items_per_group
         if count:
             self.launch(-(-count // size), size, [*arguments, count], nbytes)
 
