@@ -55,7 +55,8 @@ def main() -> int:
         _, faults = _python(options.driver, ["-c", _PLANTED_FAULT])
         if "Invalid write" not in faults:
             sys.exit("Oclgrind missed a planted write out of bounds, so its silence proves nothing")
-    status, faults = _python(options.driver, ["-m", "pytest", "--quiet", *_TOUR, *others])
+    tests = [*_TOUR, *["tests/runtime/test_loop_limit.py"] * (options.driver == "rusticl")]
+    status, faults = _python(options.driver, ["-m", "pytest", "--quiet", *tests, *others])
     print(faults, end="")
     return status or int(bool(faults))
 

@@ -15,9 +15,10 @@ from .._array import Array
 from .._dtypes import BOOL
 from .._routines import host
 from .arguments import ArrayLike, array_of, arrays_of
-from .creation import asarray, ndarray, zeros_like
+from .creation import asarray, zeros_like
 from .fallback import leaves, mapped, on_host
 from .manipulation import expand_dims
+from .ndarray import ndarray
 from .registry import mirrors
 
 __all__ = ["apply_along_axis", "apply_over_axes", "frompyfunc", "piecewise", "vectorize"]

@@ -7,10 +7,10 @@ from .. import _layout
 from .._kernels.fused import LOAD
 from .._runtime.device import Device
 from .._runtime.memory import Block
+from .._runtime.program import Change
 from . import choice, policy
 from .general_plan import GeneralPlan
-from .graph import Node, View, dependents
-from .interrupts import Uninterrupted
+from .graph import Node, View, dependents, load_node
 from .tiling import Plan
 from .trace import Trace
 
@@ -86,16 +86,22 @@ def compute(
         plan.launch(trace, blocks, 0)
         _store(outputs, blocks, reason)
     else:
-        with Uninterrupted():
-            plan.launch(trace, blocks, 0)
-            _store(outputs, blocks, reason)
+        # Work that was still pending after it overwrote its input would run again on its result.
+        changes = [change for pair in zip(outputs, blocks) for change in _storing(*pair, reason)]
+        plan.launch(trace, blocks, 0, changes=changes)
+
+
+def _storing(node: Node, block: Block, reason: str) -> list[Change]:
+    """What `_store` does, as data. A reused block's readers were this kernel's own nodes."""
+    changes = node.becoming(load_node(block, node.dtype, node.shape))
+    changes += (block, "owner", node.owner), (block, "origin", reason)
+    return [*changes, (block, "readers", node.users), (node, "users", node.users)]
 
 
 def _store(outputs: Sequence[Node], blocks: Sequence[Block], reason: str) -> None:
     strides = _layout.contiguous_strides(outputs[0].shape)
     for node, block in zip(outputs, blocks):
-        # A reused block's readers were this kernel's own nodes.
-        block.owner, block.origin, block.readers = node.owner, reason, []
+        block.owner, block.origin = node.owner, reason
         node.read_from(block, strides, 0)
 
 

@@ -19,7 +19,7 @@ from .._layout import Axis, Shape
 from .._runtime import counters, transfer
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.program import Kernel
+from .._runtime.program import Change, Kernel
 from . import tiling
 from .trace import Layout, Trace
 
@@ -75,14 +75,20 @@ class GeneralPlan:
         )
         return kernel, transfer.table(device, np.array(self._words, np.int64))
 
-    def launch(self, trace: Trace, outputs: Sequence[Block], *scalars: float) -> None:
+    def launch(
+        self,
+        trace: Trace,
+        outputs: Sequence[Block],
+        *scalars: float,
+        changes: Sequence[Change] = (),
+    ) -> None:
         """Run on the leaves of `trace`. The last scalar is the output's offset, or the divisor."""
         kernel, words = self._resources
         given = trace.arguments
         values = self._pack(scalars[-1], *compress(given, self._is_value))
         arguments = [words, values, *outputs, *compress(given, self._is_buffer), *self._unused]
         nbytes = trace.bytes_read() + self._bytes_written if counters.active else 0
-        kernel.launch(self._groups, kernel.group_size, arguments, nbytes, self.label)
+        kernel.launch(self._groups, kernel.group_size, arguments, nbytes, self.label, changes)
 
 
 def _or_none(make: Callable[..., GeneralPlan]) -> Callable[..., GeneralPlan | None]:

@@ -20,6 +20,7 @@ from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape, Strides
 from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
+from .._runtime.program import Change
 from . import policy
 
 MEMORY, SHARED = 1, 2
@@ -92,6 +93,12 @@ class Node:
         self.weight, self.cost, self.runs = policy.LOAD_WEIGHT, policy.LOAD_COST, 0
         self.reads = SHARED if block.shared else MEMORY
         return self
+
+    def becoming(self, model: Node) -> list[Change]:
+        """The changes that make this node like another, for a launch to make as it starts."""
+        names = ("op", "inputs", "weight", "cost", "reads", "runs")
+        places = ("block", "strides", "offset") if model.op is LOAD else ()
+        return [(self, name, getattr(model, name)) for name in names + places]
 
     def live_users(self) -> Iterator[Node]:
         """The pending nodes that take this one as an input."""

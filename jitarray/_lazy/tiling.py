@@ -25,7 +25,7 @@ from .._layout import Axis, Shape
 from .._runtime import counters, transfer
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.program import Kernel
+from .._runtime.program import Change, Kernel
 from . import policy
 from .trace import Layout, Trace
 
@@ -235,7 +235,13 @@ class Plan:
     def _kernel(self) -> Kernel:
         return self.device.fitted_kernel(self._source_with, self.loop.group_size)
 
-    def launch(self, trace: Trace, outputs: Sequence[Block], *scalars: float) -> None:
+    def launch(
+        self,
+        trace: Trace,
+        outputs: Sequence[Block],
+        *scalars: float,
+        changes: Sequence[Change] = (),
+    ) -> None:
         """Run on the leaves of `trace`. The outputs and the scalars are the kernel's own."""
         # First, since its build may arrange the plan anew.
         kernel = self._kernel
@@ -244,4 +250,4 @@ class Plan:
             geometry = transfer.upload(self.device, self.geometry)
         nbytes = trace.bytes_read() + self.bytes_written if counters.active else self._rough_bytes
         arguments = [geometry, *trace.arguments, *outputs, *scalars]
-        kernel.launch(self.groups, kernel.group_size, arguments, nbytes)
+        kernel.launch(self.groups, kernel.group_size, arguments, nbytes, "", changes)

@@ -1,12 +1,13 @@
 """Writes to existing arrays, in such a way that pending results keep the values they came from."""
 
+from weakref import ref
+
 from .. import _layout
 from .._kernels.fused import LOAD
 from .._runtime.memory import Block
 from . import choice, policy
 from .evaluate import block_of, compute, trace_for_kernel
 from .graph import Node, View, dependents, load_node
-from .interrupts import Uninterrupted
 from .record import copy, copy_node, node_of
 from .trace import Trace, misalignment
 
@@ -78,7 +79,11 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)
         compute(device, value, "it overlaps the array that it was assigned to")
-    elif not fits and value.inputs and any(read.block is block for read in near):
+    elif (
+        (not fits or device.ends_long_loops)
+        and value.inputs
+        and any(read.block is block for read in near)
+    ):
         compute(device, value, _OVERWRITTEN)
 
     root = (
@@ -93,12 +98,11 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     if temporary or not still_reads:
         plan.launch(trace, [block], target.offset)
         return
-    with Uninterrupted():
-        plan.launch(trace, [block], target.offset)
-        # The write may have changed the value's inputs, but the target now holds the value.
-        load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
-        value.op = "copy"
-        value.connect((load,), 0)
+    # The write may change the value's inputs, but the target will hold the value.
+    load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
+    block.readers.append(ref(value))
+    changes = value.becoming(Node("copy", value.dtype, value.shape, (load,)))
+    plan.launch(trace, [block], target.offset, changes=changes)
 
 
 def scatter(target: View, addresses: View, values: View) -> None:

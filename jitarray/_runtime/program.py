@@ -6,10 +6,12 @@ import re
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import chain, starmap
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -32,6 +34,10 @@ _SCALAR_TYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
     "long": "i8", "ulong": "u8", "float": "f4", "double": "f8",
 }  # fmt: skip
+
+
+# An object, one of its attributes, and a new value for it.
+Change: TypeAlias = tuple[object, str, object]
 
 
 class BuildError(RuntimeError):
@@ -90,6 +96,7 @@ class Kernel:
         self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
         self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
         self._kernel: Any = None
+        self._unstored: Callable[[], None] | None = None
         # A power of two. No launch may have larger groups.
         self.most_items = min(device.most_items, 1 << (self._load().bit_length() - 1))
         # For any kernel whose source leaves it open, and for one from `Device.fitted_kernel`.
@@ -114,26 +121,35 @@ class Kernel:
         loaded.append(self)
         if len(loaded) > MAX_LOADED:
             loaded.popleft()._kernel = None
-        if store and self.device.platform == POCL:
-            self._kernel = partial(self._first_launch, kernel, store)
+        # PoCL does half of its compiling at a launch. A binary taken earlier would lack that.
+        if self.device.platform == POCL:
+            self._unstored = store
         elif store:
             store()
         return limit
 
-    def _first_launch(self, kernel: Any, store: Callable[[], None], *arguments: Any) -> Any:
-        """PoCL does half of its compiling at a launch. A binary taken earlier would lack that."""
-        event = kernel(*arguments)
-        self._kernel = kernel
+    def _enqueue_and_change(self, changes: Sequence[Change], queue: Any, *arguments: Any) -> Any:
+        """No Python runs between the launch and the changes, so no signal handler can part them."""
+        self._kernel.set_args(*arguments[2:])
+        launch = starmap(cl.enqueue_nd_range_kernel, [(queue, self._kernel, *arguments[:2])])
+        return deque(chain(launch, starmap(setattr, changes)))[0]
+
+    def _store_after(self, event: Any) -> None:
+        store, self._unstored = self._unstored, None
         # An error from here on would be taken for a failed launch, which may be tried again.
         with suppress(cl.Error):
             event.wait()
-            store()
-        return event
+            if store:
+                store()
 
     def launch(
-        self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = ""
-    ) -> None:
-        """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog."""
+        self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = "",
+        changes: Sequence[Change] = (),
+    ) -> None:  # fmt: skip
+        """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog.
+
+        `changes` are made if and only if the launch is, whatever exception comes meanwhile.
+        """
         device = self.device
         values = [*arguments]
         for k in self._buffers:
@@ -148,24 +164,27 @@ class Kernel:
             if self._kernel is None:
                 self._load()
             shared = device.has_shared_blocks and _wait_for_shared(arguments)
+            run = partial(self._enqueue_and_change, changes) if changes else self._kernel
             if counters.active:
-                self._launch_timed(sizes, values, nbytes, label or self.label)
+                self._launch_timed(partial(run, device.timed_queue, *sizes, *values), nbytes, label)
                 return
             backlog = device.backlog
             backlog.room -= nbytes + backlog.launch_bytes
             if backlog.room < 0:
                 backlog.catch_up(nbytes)
             try:
-                self._kernel(device.queue, *sizes, *values)
+                event = run(device.queue, *sizes, *values)
             except cl.Error as error:
                 if not lacks_memory(error):
                     raise
-                again = partial(self._kernel, device.queue, *sizes, *values)
-                device.pool.retry(f"launch {self.label!r}", again)
+                again = partial(run, device.queue, *sizes, *values)
+                event = device.pool.retry(f"launch {self.label!r}", again)
             finally:
                 # Also after Ctrl-C, or the kernel could go on writing memory that the user sees.
                 if shared:
                     device.queue.finish()
+            if self._unstored:
+                self._store_after(event)
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
         """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
@@ -173,14 +192,13 @@ class Kernel:
         if count:
             self.launch(-(-count // size), size, [*arguments, count], nbytes)
 
-    def _launch_timed(
-        self, sizes: tuple[Any, Any], values: list[Any], nbytes: int, label: str
-    ) -> None:
+    def _launch_timed(self, launch: Callable[[], Any], nbytes: int, label: str) -> None:
         self.device.queue.finish()
-        launch = partial(self._kernel, self.device.timed_queue, *sizes, *values)
         try:
             event = self.device.pool.attempt(f"launch {self.label!r}", launch)
         finally:
             self.device.timed_queue.finish()
         seconds = (event.profile.end - event.profile.start) * 1e-9
-        counters.note("launch", self.device, seconds, nbytes, label)
+        counters.note("launch", self.device, seconds, nbytes, label or self.label)
+        if self._unstored:
+            self._store_after(event)

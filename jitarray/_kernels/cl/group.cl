@@ -5,9 +5,10 @@
 {# One item needs no barrier, and PoCL takes minutes to build one that sits in nested branches. #}
 #define SYNC() {{ "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" if group > 1 else "(void)0" }}
 
-{# Each gives every item the same result. All items must call it; `scratch` has GROUP places. #}
+{# Each gives every item the same result. All items must call it; `scratch` has GROUP places.
+   Unless they are inlined, PoCL lets work-groups share it. #}
 {% for name, type, merged in [("group_sum", "Number", "a + b"), ("group_max", "Real", "a > b || isnan(a) ? a : b")] %}
-static {{ type }} {{ name }}({{ type }} value, local Number *scratch)
+static __attribute__((always_inline)) {{ type }} {{ name }}({{ type }} value, local Number *scratch)
 {
 {% if group > 1 %}
     const int id = get_local_id(0);

@@ -82,8 +82,8 @@ def _scale(work: View, pivots: View) -> None:
     blocks = [view.storage.node.block for view in (ranges, pivots)]
     arguments = (release_readers(work), *work.strides[:2], *blocks, n, end, strips)
     kernel = kernel_for("lu_scale", work, panel=PANEL)
-    kernel.launch(count * strips, device.group_size, (*arguments, 1), work.nbytes)
-    kernel.launch(count * strips, device.group_size, (*arguments, 0), ranges.nbytes)
+    kernel.launch(count * strips, kernel.group_size, (*arguments, 1), work.nbytes)
+    kernel.launch(count * strips, kernel.group_size, (*arguments, 0), ranges.nbytes)
 
 
 def find_singular(a: View, u: View, work: View, failed: View, pivots: View | None = None) -> None:
@@ -97,7 +97,7 @@ def find_singular(a: View, u: View, work: View, failed: View, pivots: View | Non
     outputs = [view.storage.node.block for view in (failed, pivots) if view is not None]
     arguments = (*read(a), *read(u), release_readers(work), work.strides[0], *outputs, n)
     kernel = kernel_for("lu_exact", a, capacity=0, hermitian=int(pivots is None))
-    kernel.launch(count, device.group_size, arguments, a.nbytes // 2)
+    kernel.launch(count, kernel.group_size, arguments, a.nbytes // 2)
 
 
 def _eliminate(work: View, pivots: View, singular: View) -> None:
