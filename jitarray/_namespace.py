@@ -28,6 +28,7 @@ from ._api.data_types import *
 from ._api.einsum import *
 from ._api.elementwise import *
 from ._api.execution import *
+from ._api.histograms import *
 from ._api.index_arrays import *
 from ._api.indexing import *
 from ._api.inspection import *

@@ -1,7 +1,15 @@
-"""Where each method of estimating a quantile looks among the sorted values."""
+"""Where each method of estimating a quantile looks among the sorted values.
 
-from types import ModuleType
+These are small tables, made on the host from `q` and the number of values. They are computed in the
+dtype of `q`, as in NumPy, since a rank that is whole in one precision may not be so in another.
+"""
+
 from typing import Any
+
+import numpy as np
+
+from .._dtypes import FLOAT16, FLOAT64, INT64
+from .._routines.host import HostArray
 
 # Hyndman and Fan's alpha and beta, for the methods that interpolate between plotting positions.
 _POSITIONS = {
@@ -11,28 +19,51 @@ _POSITIONS = {
     "median_unbiased": (1 / 3, 1 / 3),
     "normal_unbiased": (3 / 8, 3 / 8),
 }
+_ROUNDINGS: dict[str, Any] = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
 # These pick an element, and so keep its dtype.
-DISCRETE = ("inverted_cdf", "closest_observation", "lower", "higher", "nearest")
+DISCRETE = ("inverted_cdf", "closest_observation", *_ROUNDINGS)
 METHODS = ("linear", "midpoint", "averaged_inverted_cdf", *_POSITIONS, *DISCRETE)
 
 
-def rank_of(m: ModuleType, method: str, n: Any, q: Any) -> Any:
-    """The rank of quantile `q` among `n` values, from 0. It may lie between or beyond them.
-
-    `m` has `floor`, `ceil` and `rint` for the arrays in use: NumPy's make a small table when
-    `n` and `q` are known on the host.
-    """
+def _rank(method: str, counts: HostArray, q: HostArray) -> HostArray:
+    """The rank from 0, which may lie between the values or beyond them."""
+    if method in ("linear", "midpoint", *_ROUNDINGS):
+        rank = (counts - 1).astype(q.dtype) * q
+        if method == "midpoint":
+            return (np.floor(rank) + np.ceil(rank)) / 2
+        return _ROUNDINGS[method](rank) if method in _ROUNDINGS else rank
+    mass = counts.astype(q.dtype) * q
     if method in _POSITIONS:
         alpha, beta = _POSITIONS[method]
-        return n * q + (alpha + q * (1 - alpha - beta)) - 1
-    if method == "inverted_cdf":
-        return m.ceil(n * q) - 1
-    if method == "averaged_inverted_cdf":
-        return (m.ceil(n * q) - 1 + m.floor(n * q)) / 2
+        return mass + (alpha + q * (1 - alpha - beta)) - 1
     if method == "closest_observation":
-        return m.rint(n * q) - 1
-    rank = (n - 1) * q
-    if method == "midpoint":
-        return (m.floor(rank) + m.ceil(rank)) / 2
-    rounding = {"lower": m.floor, "higher": m.ceil, "nearest": m.rint}.get(method)
-    return rounding(rank) if rounding else rank
+        # A tie goes to the even one of the observations, which count from 1.
+        halfway = mass - 1 - 0.5
+        return np.where(halfway % 2 == 0, halfway + 1, np.ceil(halfway))
+    return np.ceil(mass - 1) if method == "inverted_cdf" else mass - 1
+
+
+def ranks_of(method: str, counts: HostArray, q: HostArray) -> tuple[HostArray, HostArray]:
+    """For a column of counts and a row of `q`: valid ranks, and the shares of the way onwards.
+
+    Unless the method is discrete, the ranks to go to follow in as many columns again.
+    """
+    # float16 ends at 65,504, and the midpoint adds two ranks.
+    overflows = q.dtype == FLOAT16 and counts.max(initial=0) > 2**15 - 16
+    rank = _rank(method, counts, q.astype(FLOAT64) if overflows or q.dtype.kind != "f" else q)
+    below = np.floor(rank)
+    shares = rank - below
+    if method == "averaged_inverted_cdf":
+        shares = np.where(shares == 0, 0.5, 1)
+    ranks = below if method in DISCRETE else np.hstack((below, below + 1))
+    return np.maximum(np.minimum(ranks.astype(INT64), counts - 1), 0), shares
+
+
+def least_sums(totals: HostArray, q: HostArray) -> HostArray:
+    """For a column of whole `totals` and a row of `q`: the least sum whose share reaches `q`."""
+    short = np.zeros((totals.size, q.size), INT64)
+    for power in reversed(range(int(totals.max(initial=0)).bit_length())):
+        tried = short + (1 << power)
+        shares = (tried / np.maximum(totals, 1)).astype(q.dtype if q.dtype.kind == "f" else FLOAT64)
+        short = np.where(shares < q, tried, short)
+    return short + 1

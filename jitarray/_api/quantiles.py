@@ -1,163 +1,193 @@
-"""Medians and quantiles. Each lane is sorted, and the neighbours of a rank are gathered."""
+"""Medians and quantiles. Each lane gives up its elements of a few ranks, which are then blended."""
 
 import math
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from .. import _dtypes, _layout
 from .._array import Array
-from .._dtypes import FLOAT32, FLOAT64, INT64
-from .._routines import gather, host, shape, sort
+from .._dtypes import FLOAT64, INT64
+from .._routines import gather, host, select, shape, sort
 from .._routines.elementwise import floating
-from . import elementwise
+from .._routines.host import HostArray
+from .._routines.ranges import iota
 from .arguments import ArrayLike, Axes, Out, array_of, arrays_of, stored
 from .creation import asarray, full
-from .data_types import astype, result_type
-from .elementwise import isfinite, isnan
-from .mathematical import clip
-from .quantile_ranks import DISCRETE, METHODS, rank_of
+from .elementwise import ceil, frexp, isfinite, isnan, ldexp, maximum, minimum
+from .quantile_ranks import DISCRETE, METHODS, least_sums, ranks_of
+from .reductions import finished
 from .registry import mirrors
 from .searching import count_nonzero, where
-from .statistical import cumulative_sum
+from .statistical import weights_along
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
+
+# A table with this many ranks costs less than reading from the device.
+_SMALL_TABLE = 4096
 
 
 class _Lanes:
     """An array as a matrix, with a row for each result of a reduction."""
 
     def __init__(self, name: str, a: Any, axis: Axes, keepdims: bool) -> None:
-        self.x = x = array_of(name, a)
+        self.name, self.x = name, array_of(name, a)
+        x = self.x
         self.axes = axes = _layout.checked_axes(name, axis, x.ndim)
         self.length = math.prod(x.shape[k] for k in axes)
         sizes = [1 if k in axes else n for k, n in enumerate(x.shape)]
         self.shape = tuple(n for k, n in enumerate(sizes) if keepdims or k not in axes)
         self.skips_nan = name.startswith("nan") and x.dtype.kind in "fc"
+        # A lane's order doesn't matter, so it follows the memory, which may save a copy.
+        self._inner = sorted(axes, key=lambda k: -abs(x._view.strides[k]))
+        self.rows = self.as_rows(x)
 
-    def rows(self, x: Array) -> Array:
-        moved = shape.move_axes(x._view, self.axes, range(x.ndim - len(self.axes), x.ndim))
-        return Array(shape.reshape(moved, (math.prod(self.shape), self.length)))
+    def as_rows(self, x: Array) -> Array:
+        kept = [k for k in range(x.ndim) if k not in self.axes]
+        count = math.prod(x.shape[k] for k in kept)
+        return Array(shape.reshape(x._view.permute([*kept, *self._inner]), (count, self.length)))
 
-    def sorted(self, with_places: bool = False) -> list[Array]:
-        return list(map(Array, sort.sort(self.rows(self.x)._view, 1, with_places=with_places)))
+    def counts(self) -> Array:
+        """A column with the number of elements in each row that aren't NaN."""
+        return count_nonzero(~isnan(self.rows), axis=1, keepdims=True)
 
-    def counts(self, ordered: Array) -> Any:
-        """How many elements of each row count, as an integer or a column."""
-        if self.skips_nan:
-            return count_nonzero(~isnan(ordered), axis=1, keepdims=True)
-        return self.length
+    def at(self, ranks: Array) -> Array:
+        return Array(select.at_ranks(self.rows._view, ranks._view, not self.skips_nan))
 
-    def result(self, values: Array, ordered: Array, leading: tuple[int, ...] = ()) -> Array:
-        """A column of values for each quantile, in the shape of the result."""
-        if ordered.dtype.kind in "fc" and not self.skips_nan:
-            last = ordered[:, -1:]
-            values = where(isnan(last), last, values)
-        return Array(shape.reshape(shape.laid_out(values.T._view, None), leading + self.shape))
+    def table(self, values: HostArray, dtype: Any = None) -> Array:
+        return asarray(values, dtype, device=self.x.device)
 
     def undefined(self, leading: tuple[int, ...] = ()) -> Array:
         dtype = floating(self.x._view).dtype
         return full(leading + self.shape, math.nan, dtype=dtype, device=self.x.device)
 
 
-def _at(ordered: Array, ranks: Any, counts: Any) -> Array:
-    """The elements of each row at whole ranks, which are first brought within its count."""
-    if isinstance(ranks, Array):
-        places = clip(clip(astype(ranks, INT64), None, counts - 1), 0)
-    else:
-        table = np.clip(ranks, 0, counts - 1).astype(INT64).reshape(1, -1)
-        places = asarray(table, device=ordered.device)
-    return Array(gather.take_along(ordered._view, places._view, 1))
-
-
-def _median(name: str, a: Any, axis: Axes, keepdims: bool) -> Array:
+def _median(name: str, a: Any, axis: Axes, out: Out, keepdims: bool) -> Array:
     lanes = _Lanes(name, a, axis, keepdims)
     if not lanes.length:
-        return lanes.undefined()
-    (ordered,) = lanes.sorted()
-    counts, dtype = lanes.counts(ordered), floating(ordered._view).dtype
-    low, high = (
-        astype(_at(ordered, rank, counts), _dtypes.working(dtype))
-        for rank in ((counts - 1) // 2, counts // 2)
-    )
-    middle = where(low == high, low, (low + high) / 2)
-    return lanes.result(astype(middle, dtype), ordered)
+        return stored(name, lanes.undefined(), out)
+    counts = lanes.counts() if lanes.skips_nan else lanes.length
+    pair = lanes.at(maximum(counts + Array(iota(lanes.x.device, (1, 2), offset=-1)), 0) // 2)
+    dtype = floating(pair._view).dtype
+    low, high = (pair[:, k].astype(_dtypes.working(dtype), copy=False) for k in range(2))
+    middle = where(low == high, low, (low + high) / 2).astype(dtype, copy=False)
+    result = shape.reshape(middle._view, lanes.shape)
+    if len(lanes.axes) > 1:
+        return stored(name, result, out)
+    return finished(name, result, lanes.x._view, lanes.axes, out)
 
 
-def _fractions(name: str, q: Any, x: Array) -> Any:
-    """`q` checked, and on a scale from 0 to 1. It stays on the host if it came from there."""
-    top = 100 if name.endswith("percentile") else 1
-    values = arrays_of(name, x, q)[1] if isinstance(q, Array) else host.host_array(name, q)
+def _fractions(name: str, q: Any, x: Array) -> HostArray:
+    """`q` on the host, checked, and on a scale from 0 to 1."""
+    top, values = 100 if name.endswith("percentile") else 1, host.host_array(name, q)
     if "c" in (x.dtype.kind, values.dtype.kind):
         raise TypeError(f"{name}: needs real numbers, got {x.dtype} and q of {values.dtype}")
-    inside = (values >= 0) & (values <= top)
-    if count_nonzero(~inside) if isinstance(inside, Array) else not inside.all():
-        raise ValueError(f"{name}: q must be in the range [0, {top}], got {q}")
-    return values / 100 if top == 100 else values
+    if values.ndim > 2:
+        raise ValueError(f"{name}: q may have at most 2 dimensions, not shape {values.shape}")
+    if not ((values >= 0) & (values <= top)).all():
+        raise ValueError(f"{name}: q must be in the range [0, {top}], got {values}")
+    _dtypes.canonical(name, values.dtype)
+    return np.asarray(values / 100) if top == 100 else values
+
+
+def _ranks(lanes: _Lanes, method: str, q: HostArray, dtype: Any) -> tuple[Array, Array]:
+    """`ranks_of` for each lane. The host works on at most the square root of the array's size."""
+    # Where lanes are many or short, each looks its count up in a table of all that are possible.
+    looks_up = lanes.skips_nan and (
+        lanes.length <= len(lanes.rows) or lanes.length * q.size <= _SMALL_TABLE
+    )
+    if looks_up:
+        counts = np.arange(lanes.length + 1)[:, None]
+    else:
+        counts = np.asarray(lanes.counts() if lanes.skips_nan else [[lanes.length]])
+    found = ranks_of(method, counts, q)
+    ranks, shares = lanes.table(found[0]), lanes.table(found[1], dtype)
+    if looks_up:
+        own = lanes.counts()._view
+        ranks, shares = (Array(gather.take_along(x._view, own, 0)) for x in (ranks, shares))
+    return ranks, shares
+
+
+def _unweighted(lanes: _Lanes, q: HostArray, method: str, weak: bool) -> Array:
+    x = lanes.x
+    dtype = floating(x._view).dtype
+    if not weak:
+        given = q.dtype if q.dtype.kind == "f" else FLOAT64
+        dtype = _dtypes.nearest(np.result_type(x.dtype, given), x.device.has_float64)
+    if method == "linear" and q.dtype.kind != "f":
+        method = "lower"
+    working = _dtypes.working(dtype)
+    ranks, share = _ranks(lanes, method, q, working)
+    found = lanes.at(ranks)
+    if method in DISCRETE:
+        return found
+    low, high = (part.astype(working) for part in (found[:, : q.size], found[:, q.size :]))
+    gap = high - low
+    # Starting from the nearer end keeps the result between the two.
+    values = where(share < 0.5, low + gap * share, high - gap * (1 - share))
+    return values.astype(dtype, copy=False)
+
+
+def _weighted(lanes: _Lanes, q: HostArray, weights: Array) -> Array:
+    """In each lane, the first element at which the share of the weights so far reaches `q`."""
+    name, rows = lanes.name, lanes.rows
+    ordered, places = map(Array, sort.sort(rows._view, 1, with_places=True))
+    weights = Array(gather.take_along(lanes.as_rows(weights)._view, places._view, 1))
+    kept = where(isnan(ordered), False, weights) if lanes.skips_nan else weights
+    real = _dtypes.default_for(0.0, rows.device.has_float64)
+    totals = kept.sum(axis=1, dtype=real, keepdims=True)
+    unfit = ~isfinite(totals) | (totals == 0)
+    if lanes.skips_nan:
+        unfit &= ~isnan(ordered[:, :1])
+    if (unfit | (weights < 0).any(axis=1, keepdims=True)).any():
+        raise ValueError(f"{name}: a lane's weights must be at least 0, with a finite sum above 0")
+    if real is FLOAT64:
+        sums, dtype = kept.cumsum(axis=1, dtype=real), q.dtype if q.dtype.kind == "f" else real
+        shares = (sums / sums[:, -1:]).astype(dtype, copy=False)
+        # Elements without weight never count, even for a q of 0.
+        levels, goals = where(shares == 0, -1, shares), lanes.table(q, dtype)
+    else:
+        # Sums in float32 would miss ranks. As integers of 61 bits they are as exact as float64.
+        if kept.dtype.kind == "f":
+            kept = ceil(ldexp(kept.astype(real, copy=False), 61 - frexp(totals)[1]))
+        levels = kept.cumsum(axis=1, dtype=INT64)
+        goals = lanes.table(least_sums(np.asarray(levels[:, -1:]), q))
+    if len(rows) == 1:
+        ranks = Array(sort.search(levels[0]._view, goals._view))
+    else:
+        ranks = count_nonzero(levels[:, None, :] < goals[..., None], axis=2)
+    values = Array(gather.take_along(ordered._view, minimum(ranks, lanes.length - 1)._view, 1))
+    last = ordered[:, -1:]
+    return values if lanes.skips_nan else where(isnan(last), last, values)
 
 
 def _quantile(
-    name: str, a: Any, q: Any, axis: Axes, method: str, keepdims: bool, weights: Any
+    name: str, a: Any, q: Any, axis: Axes, out: Out, method: str, keepdims: bool, weights: Any
 ) -> Array:
     if method not in METHODS:
         raise ValueError(f"{name}: method {method!r} is not one of {', '.join(METHODS)}")
     if weights is not None and method != "inverted_cdf":
         raise ValueError(f"{name}: only method 'inverted_cdf' takes weights, not {method!r}")
-    lanes = _Lanes(name, arrays_of(name, a, q)[0] if isinstance(q, Array) else a, axis, keepdims)
-    x, fractions = lanes.x, _fractions(name, q, lanes.x)
-    leading, given = fractions.shape, fractions.dtype
-    if not lanes.length:
-        return lanes.undefined(leading)
-    real = _dtypes.default_for(0.0, x.device.has_float64)
-    # A rank that is whole in the precision of `q` may not be so in a higher one.
-    on_host = not (lanes.skips_nan or weights is not None or isinstance(q, Array))
-    ranked = given if given is FLOAT32 else FLOAT64 if on_host else real
-    module: ModuleType = np
-    if not on_host:
-        module, row = elementwise, asarray(fractions, dtype=ranked, device=x.device)
-        fractions = Array(shape.reshape(row._view, (1, row.size)))
-    else:
-        fractions = np.reshape(fractions, (1, -1)).astype(ranked)
+    x = arrays_of(name, a, *(each for each in (q, weights) if isinstance(each, Array)))[0]
+    lanes, fractions = _Lanes(name, x, axis, keepdims), _fractions(name, q, x)
+    leading, row = fractions.shape, fractions.reshape(1, -1)
     if weights is not None:
-        return _weighted(name, lanes, fractions, weights, leading)
-
-    (ordered,) = lanes.sorted()
-    counts = lanes.counts(ordered)
-    size = astype(counts, ranked) if lanes.skips_nan else counts
-    rank = rank_of(module, method, size, fractions)
-    if method in DISCRETE or (method == "linear" and given.kind != "f"):
-        return lanes.result(_at(ordered, rank, counts), ordered, leading)
-    weak = type(q) in (int, float) or given.kind != "f"
-    dtype = floating(x._view).dtype if weak else result_type(x, given)
-    below, working = module.floor(rank), _dtypes.working(dtype)
-    low, high = (astype(_at(ordered, each, counts), working) for each in (below, below + 1))
-    share, gap = asarray(rank - below, dtype=working, device=x.device), high - low
-    # Starting from the nearer end keeps the result between the two.
-    values = where(share < 0.5, low + gap * share, high - gap * (1 - share))
-    return lanes.result(astype(values, dtype), ordered, leading)
-
-
-def _weighted(name: str, lanes: _Lanes, q: Array, weights: Any, leading: tuple[int, ...]) -> Array:
-    x, axes = lanes.x, lanes.axes
-    weights = astype(arrays_of(name, x, weights)[1], q.dtype)
-    if weights.shape == x.shape:
-        weights = lanes.rows(weights)
-    elif weights.shape == tuple(x.shape[k] for k in axes):
-        weights = Array(shape.reshape(weights._view, (1, lanes.length)))
+        weights = weights_along(name, x, arrays_of(name, x, weights)[1], axis)
+    if not lanes.length:
+        return stored(name, lanes.undefined(leading), out)
+    if weights is None:
+        values = _unweighted(lanes, row, method, type(q) in (int, float))
     else:
-        raise ValueError(f"{name}: weights of shape {weights.shape} don't fit {x.shape} on {axes=}")
-    if count_nonzero(~(weights >= 0)):
-        raise ValueError(f"{name}: weights must not be negative or NaN")
-    ordered, places = lanes.sorted(with_places=True)
-    weights = Array(gather.take_along(weights._view, places._view, 1))
-    sums = cumulative_sum(where(isnan(ordered), 0, weights) if lanes.skips_nan else weights, axis=1)
-    totals = sums[:, -1:]
-    if count_nonzero((~isfinite(totals) | (totals == 0)) & ~isnan(ordered[:, :1])):
-        raise ValueError(f"{name}: the weights of a lane must have a finite, positive sum")
-    shares = (sums / totals)[:, None, :]
-    ranks = count_nonzero((shares < q[..., None]) | (shares == 0), axis=2)
-    return lanes.result(_at(ordered, ranks, lanes.counts(ordered)), ordered, leading)
+        values = _weighted(lanes, row, weights)
+    # In memory, NumPy has the axes of `q` last where it goes lane by lane, and else first.
+    if name.startswith("nan") and weights is None:
+        by_lane = shape.reshape(values._view, lanes.shape + leading)
+        sources = range(len(lanes.shape), by_lane.ndim)
+        result = shape.move_axes(by_lane, sources, range(len(leading)))
+    else:
+        result = shape.reshape(shape.laid_out(values.T._view, None), leading + lanes.shape)
+    # With weights, NumPy gives a 0-d array and not a scalar.
+    return Array(result) if weights is not None and out is None else stored(name, result, out)
 
 
 @mirrors(np.median)
@@ -166,7 +196,7 @@ def median(
     keepdims: bool = False,
 ) -> Array:  # fmt: skip
     """The middle element, or the mean of the middle two. Any NaN gives NaN."""
-    return stored("median", _median("median", a, axis, keepdims), out)
+    return _median("median", a, axis, out, keepdims)
 
 
 @mirrors(np.nanmedian)
@@ -175,7 +205,7 @@ def nanmedian(
     keepdims: bool = False,
 ) -> Array:  # fmt: skip
     """The median of the elements that aren't NaN."""
-    return stored("nanmedian", _median("nanmedian", a, axis, keepdims), out)
+    return _median("nanmedian", a, axis, out, keepdims)
 
 
 @mirrors(np.quantile)
@@ -188,8 +218,7 @@ def quantile(
 
     `method` is any of NumPy's, and "inverted_cdf" takes `weights`. Any NaN gives NaN.
     """
-    result = _quantile("quantile", a, q, axis, method, keepdims, weights)
-    return stored("quantile", result, out)
+    return _quantile("quantile", a, q, axis, out, method, keepdims, weights)
 
 
 @mirrors(np.nanquantile)
@@ -199,8 +228,7 @@ def nanquantile(
     weights: ArrayLike = None,
 ) -> Array:  # fmt: skip
     """`quantile` of the elements that aren't NaN."""
-    result = _quantile("nanquantile", a, q, axis, method, keepdims, weights)
-    return stored("nanquantile", result, out)
+    return _quantile("nanquantile", a, q, axis, out, method, keepdims, weights)
 
 
 @mirrors(np.percentile)
@@ -210,8 +238,7 @@ def percentile(
     weights: ArrayLike = None,
 ) -> Array:  # fmt: skip
     """`quantile` with `q` from 0 to 100."""
-    result = _quantile("percentile", a, q, axis, method, keepdims, weights)
-    return stored("percentile", result, out)
+    return _quantile("percentile", a, q, axis, out, method, keepdims, weights)
 
 
 @mirrors(np.nanpercentile)
@@ -221,5 +248,4 @@ def nanpercentile(
     weights: ArrayLike = None,
 ) -> Array:  # fmt: skip
     """`nanquantile` with `q` from 0 to 100."""
-    result = _quantile("nanpercentile", a, q, axis, method, keepdims, weights)
-    return stored("nanpercentile", result, out)
+    return _quantile("nanpercentile", a, q, axis, out, method, keepdims, weights)

@@ -1,17 +1,23 @@
-"""Set functions. Unique values come out sorted, and every NaN counts as a value of its own."""
+"""Set functions. Unique values come out sorted."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .. import _layout
 from .._array import Array
-from .._routines import sets
-from .._routines.elementwise import apply
-from .arguments import ArrayLike, array_of, operands_of, view_of
-from .elementwise import isnan, minimum
+from .._lazy.graph import View
+from .._routines import gather, join, sets, sort
+from .._routines.elementwise import apply, cast, common_dtype
+from .._routines.shape import expand, flatten, laid_out, move_axes, reshape, transpose_matrices
+from .arguments import ArrayLike, operands_of, view_of, views_of
 from .registry import mirrors
 
-__all__ = ["isin", "unique", "unique_all", "unique_counts", "unique_inverse", "unique_values"]
+__all__ = [
+    "intersect1d", "isin", "setdiff1d", "setxor1d", "union1d", "unique", "unique_all",
+    "unique_counts", "unique_inverse", "unique_values",
+]  # fmt: skip
 
 
 class UniqueAllResult(NamedTuple):
@@ -36,53 +42,124 @@ def isin(
     element: ArrayLike, test_elements: ArrayLike, assume_unique: bool = False, invert: bool = False,
     *, kind: str | None = None,
 ) -> Array:  # fmt: skip
-    """Whether each element is among `test_elements`; with `invert`, whether it isn't."""
-    found = sets.isin(*operands_of("isin", element, test_elements))
+    """Whether each element is among `test_elements`; with `invert`, whether it isn't.
+
+    Integers of a small range are looked up in a table, unless `kind` is "sort".
+    """
+    operands = operands_of("isin", element, test_elements)
+    if kind not in (None, "sort", "table"):
+        raise ValueError(f"isin: kind must be None, 'sort' or 'table', not {kind!r}")
+    dtypes = [x.dtype if type(x) is View else np.dtype(type(x)) for x in operands]
+    if kind == "table" and any(dtype.kind in "fc" for dtype in dtypes):
+        raise ValueError(f"isin: kind 'table' needs integers, not {dtypes[0]} and {dtypes[1]}")
+    found = sets.isin(operands[0], operands[1], kind != "sort")
     return Array(apply("logical_not", found) if invert else found)
 
 
 @mirrors(np.unique_all)
 def unique_all(x: ArrayLike) -> UniqueAllResult:
-    """The unique values, where each first occurs, which one each element is, and their counts."""
-    groups = sets.Groups(view_of("unique_all", x), with_places=True)
-    views = groups.values(), groups.indices(), groups.inverse_indices(), groups.counts()
+    """The unique values, where each first occurs, which one each element is, and their counts.
+
+    Each NaN is a value of its own, as in the other three functions of the standard.
+    """
+    views = sets.unique(view_of("unique_all", x), index=True, inverse=True, counts=True)
     return UniqueAllResult(*map(Array, views))
 
 
 @mirrors(np.unique_counts)
 def unique_counts(x: ArrayLike) -> UniqueCountsResult:
     """The unique values, and how often each occurs."""
-    groups = sets.Groups(view_of("unique_counts", x), with_places=False)
-    return UniqueCountsResult(Array(groups.values()), Array(groups.counts()))
+    return UniqueCountsResult(*map(Array, sets.unique(view_of("unique_counts", x), counts=True)))
 
 
 @mirrors(np.unique_inverse)
 def unique_inverse(x: ArrayLike) -> UniqueInverseResult:
     """The unique values, and which one each element is."""
-    groups = sets.Groups(view_of("unique_inverse", x), with_places=True)
-    return UniqueInverseResult(Array(groups.values()), Array(groups.inverse_indices()))
+    return UniqueInverseResult(*map(Array, sets.unique(view_of("unique_inverse", x), inverse=True)))
 
 
 @mirrors(np.unique_values)
 def unique_values(x: ArrayLike) -> Array:
     """The unique values."""
-    return Array(sets.Groups(view_of("unique_values", x), with_places=False).values())
+    return Array(sets.unique(view_of("unique_values", x))[0])
+
+
+def _unique_slices(x: View, axis: int, index: bool, inverse: bool, counts: bool) -> list[View]:
+    moved = move_axes(x, [axis], [0])
+    rows = reshape(moved, (x.shape[axis], math.prod(moved.shape[1:])))
+    keys = sets.column_keys(transpose_matrices("unique", rows))
+    _, firsts, *others = sets.unique(keys, True, inverse, counts)
+    values = gather.take_along(moved, expand(firsts, range(1, x.ndim)), 0)
+    return [move_axes(laid_out(values, None), [0], [axis]), *[firsts] * bool(index), *others]
 
 
 @mirrors(np.unique)
 def unique(
     ar: ArrayLike, return_index: bool = False, return_inverse: bool = False,
-    return_counts: bool = False, *, equal_nan: bool = True, sorted: bool = True,
+    return_counts: bool = False, axis: int | None = None, *, equal_nan: bool = True,
+    sorted: bool = True,
 ) -> Any:  # fmt: skip
-    """The unique values, and those of the other results of `unique_all` that are asked for."""
-    x, wanted = array_of("unique", ar), (return_index, return_inverse, return_counts)
-    values, *others = unique_all(x) if any(wanted) else (unique_values(x),)
-    # The standard's functions count each NaN as a value of its own, and put them last.
-    nans = int(isnan(values).sum()) if equal_nan and x.dtype.kind in "fc" else 0
-    if nans > 1:
-        size = values.size - nans + 1
-        values = values[:size]
-        if others:
-            others = [others[0][:size], minimum(others[1], size - 1), others[2][:size]]
-            others[2][-1] = nans
-    return (values, *(x for x, keep in zip(others, wanted) if keep)) if others else values
+    """The unique values, and those of the other results of `unique_all` that are asked for.
+
+    With an axis, whole slices are compared, and one with NaN equals no other.
+    """
+    x, wanted = view_of("unique", ar), (return_index, return_inverse, return_counts)
+    axis = None if axis is None else _layout.checked_axis("unique", axis, x.ndim)
+    if axis is None or x.ndim == 1:
+        views = sets.unique(x, *wanted, equal_nan)
+    else:
+        views = _unique_slices(x, axis, *wanted)
+    return tuple(map(Array, views)) if any(wanted) else Array(views[0])
+
+
+def _distinct(x: View, assume_unique: bool) -> View:
+    return flatten(x) if assume_unique else sets.unique(x, equal_nan=True)[0]
+
+
+def _in_one_dtype(name: str, *values: ArrayLike) -> list[View]:
+    views = views_of(name, *values)
+    return [cast(x, common_dtype(x.device, views)) for x in views]
+
+
+def _held_by(name: str, first: View, second: View, both: bool) -> View:
+    """The values that are in both of two vectors without repeats, or else in just one."""
+    values, counts = sets.unique(join.concat(name, [first, second], 0), counts=True)
+    return gather.compress(values, apply("greater" if both else "equal", counts, 1))
+
+
+@mirrors(np.intersect1d)
+def intersect1d(
+    ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False
+) -> Any:
+    """The values that are in both arrays; with `return_indices`, also where each first occurs."""
+    name = "intersect1d"
+    views = _in_one_dtype(name, ar1, ar2)
+    if not return_indices:
+        first, second = (_distinct(x, assume_unique) for x in views)
+        return Array(_held_by(name, first, second, both=True))
+    found = [sets.unique(x, index=True) for x in views]
+    shared = _held_by(name, found[0][0], found[1][0], both=True)
+    places = (gather.gather(firsts, sort.search(values, shared)) for values, firsts in found)
+    return tuple(map(Array, (shared, *places)))
+
+
+@mirrors(np.union1d)
+def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Array:
+    """The values that are in either array."""
+    pieces = [flatten(x) for x in views_of("union1d", ar1, ar2)]
+    return Array(_distinct(join.concat("union1d", pieces, 0), False))
+
+
+@mirrors(np.setxor1d)
+def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
+    """The values that are in one array and not in the other."""
+    first, second = (_distinct(x, assume_unique) for x in _in_one_dtype("setxor1d", ar1, ar2))
+    return Array(_held_by("setxor1d", first, second, both=False))
+
+
+@mirrors(np.setdiff1d)
+def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
+    """The values of `ar1` that aren't in `ar2`. With `assume_unique`, they keep their order."""
+    first, second = views_of("setdiff1d", ar1, ar2)
+    values = _distinct(first, assume_unique)
+    return Array(gather.compress(values, apply("logical_not", sets.isin(values, second))))

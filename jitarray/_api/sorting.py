@@ -4,78 +4,137 @@ from typing import Any
 
 import numpy as np
 
-from .. import _layout
+from .. import _dtypes, _layout
 from .._array import Array
-from .._routines import host
+from .._dtypes import COMPLEX64, INT64
+from .._lazy.graph import View
+from .._routines import gather, host, select
 from .._routines import sort as sorts
-from .._routines.shape import flatten, laid_out, order_of
-from .arguments import ArrayLike, view_of
+from .._routines.elementwise import cast_in_order
+from .._routines.shape import flatten, laid_out, move_axes, order_of, pick, reshape
+from .._scalar import wrap
+from .arguments import ArrayLike, view_of, views_of
 from .registry import mirrors
 
-__all__ = ["argpartition", "argsort", "partition", "sort"]
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
 
 
-def _sorted(name: str, a: Any, axis: int | None, kind: Any, order: Any, descending: Any) -> Array:
-    x, with_places = view_of(name, a), name.startswith("arg")
+def _along(name: str, a: Any, axis: int | None, order: Any) -> tuple[View, int]:
+    """The array and the axis to put in order."""
+    x = view_of(name, a)
     if order is not None:
         raise ValueError(f"{name}: order names fields, and {x.dtype} has none")
-    if kind is not None and kind[:1].lower() not in tuple("qmhs"):
-        raise ValueError(f"{name}: there is no kind {kind!r}")
-    if axis is None or (with_places and not x.ndim):
-        x, axis = flatten(x), 0
-    axis = _layout.checked_axis(name, axis, x.ndim)
-    result = sorts.sort(x, axis, bool(descending), with_places)[-1]
-    return Array(laid_out(result, None if with_places else order_of(x)))
+    if axis is None or (name.startswith("arg") and not x.ndim):
+        x, axis = flatten(x), axis or 0
+    return x, _layout.checked_axis(name, axis, x.ndim)
+
+
+def _finished(name: str, result: View, x: View) -> Array:
+    return Array(laid_out(result, None if name.startswith("arg") else order_of(x)))
+
+
+def _sorted(
+    name: str, a: Any, axis: int | None, kind: Any, order: Any, stable: Any, descending: Any
+) -> Array:
+    x, axis = _along(name, a, axis, order)
+    if kind is not None:
+        if not isinstance(kind, str):
+            raise TypeError(f"{name}: kind must be a str, not {type(kind).__name__}")
+        if kind[:1].lower() not in tuple("qmhs"):
+            raise ValueError(f"{name}: there is no kind {kind!r}")
+        if stable is not None or descending is not None:
+            raise ValueError(f"{name}: {kind=} can't go with {stable=} or {descending=}")
+    return _finished(name, sorts.sort(x, axis, bool(descending), name == "argsort")[-1], x)
 
 
 @mirrors(np.sort)
 def sort(
     a: ArrayLike, axis: int | None = -1, kind: str | None = None, order: None = None, *,
-    stable: bool | None = True, descending: bool = False,
+    stable: bool | None = None, descending: bool | None = None,
 ) -> Array:  # fmt: skip
-    """A copy sorted along an axis; with None, flattened."""
-    return _sorted("sort", a, axis, kind, order, descending)
+    """A copy sorted along an axis; with None, flattened. It is stable whatever is asked for."""
+    return _sorted("sort", a, axis, kind, order, stable, descending)
 
 
 @mirrors(np.argsort)
 def argsort(
     a: ArrayLike, axis: int | None = -1, kind: str | None = None, order: None = None, *,
-    stable: bool | None = True, descending: bool = False,
+    stable: bool | None = None, descending: bool | None = None,
 ) -> Array:  # fmt: skip
-    """The indices that sort `a` along an axis."""
-    return _sorted("argsort", a, axis, kind, order, descending)
+    """The indices that sort `a` along an axis. Equal elements keep their order."""
+    return _sorted("argsort", a, axis, kind, order, stable, descending)
 
 
-def _partitioned(name: str, a: Any, kth: Any, axis: int | None, order: Any) -> Array:
-    """A sorted array is partitioned at every place."""
-    result, places = _sorted(name, a, axis, None, order, False), host.host_array(name, kth)
-    if places.dtype.kind not in "iu":
-        raise TypeError(f"{name}: kth must be integers, not {places.dtype}")
-    size = result.shape[axis or 0]
-    if result.size and ((places < -size) | (places >= size)).any():
-        raise ValueError(f"{name}: kth {kth} is out of bounds for size {size}")
-    return result
+@mirrors(np.sort_complex)
+def sort_complex(a: ArrayLike) -> Array:
+    """A complex copy, sorted along the last axis by real and then by imaginary part."""
+    x = _sorted("sort_complex", a, -1, None, None, None, None)._view
+    if x.dtype.kind == "c":
+        return Array(x)
+    narrow = x.dtype.kind in "iu" and x.dtype.itemsize <= 2
+    dtype = COMPLEX64 if narrow else _dtypes.default_for(0j, x.device.has_float64)
+    return Array(cast_in_order(x, dtype))
+
+
+@mirrors(np.lexsort)
+def lexsort(keys: ArrayLike, axis: int = -1) -> Array:
+    """The indices that sort by the last key, its ties by the key before, and so on."""
+    name = "lexsort"
+    if isinstance(keys, list | tuple):
+        views = views_of(name, *keys)
+    else:
+        table = view_of(name, keys)
+        views = [pick(table, 0, k) for k in range(table.shape[0] if table.ndim else 0)]
+    if not views:
+        raise TypeError(f"{name}: needs a sequence of at least one key")
+    first, *others = views
+    if any(key.shape != first.shape for key in others):
+        raise ValueError(f"{name}: the keys differ in shape: {[key.shape for key in views]}")
+    axis = _layout.checked_axis(name, axis, max(1, first.ndim))
+    if not first.ndim:
+        return wrap(host.constant(name, first.device, 0, INT64))
+    _, places = sorts.sort(first, axis, with_places=True)
+    for key in others:
+        _, moves = sorts.sort(gather.take_along(key, places, axis), axis, with_places=True)
+        places = gather.take_along(places, moves, axis)
+    return Array(laid_out(places, None))
+
+
+def _partitioned(name: str, a: Any, kth: Any, axis: int | None, kind: Any, order: Any) -> Array:
+    (x, axis), ranks = _along(name, a, axis, order), host.host_array(name, kth)
+    length, with_places = x.shape[axis], name == "argpartition"
+    if kind != "introselect":
+        error = ValueError if isinstance(kind, str) else TypeError
+        raise error(f"{name}: kind must be 'introselect', not {kind!r}")
+    if ranks.dtype.kind not in "iu":
+        error = ValueError if ranks.dtype.kind == "b" else TypeError
+        raise error(f"{name}: kth must be integers, not {ranks.dtype}")
+    if ranks.ndim > 1:
+        raise ValueError(f"{name}: kth must be a number or a vector, not of shape {ranks.shape}")
+    if x.size and ((ranks < -length) | (ranks >= length)).any():
+        raise ValueError(f"{name}: kth {kth} is out of bounds for size {length}")
+    if not select.is_quicker(x, length, ranks.size):
+        # A sorted array is partitioned at every place.
+        return _finished(name, sorts.sort(x, axis, with_places=with_places)[-1], x)
+    moved = move_axes(x, [axis], [x.ndim - 1])
+    wanted = host.from_host(name, np.unique(ranks.astype(INT64) % length)[None], None, x.device)
+    rows = select.partition(reshape(moved, (x.size // length, length)), wanted, with_places)
+    return _finished(name, move_axes(reshape(rows, moved.shape), [x.ndim - 1], [axis]), x)
 
 
 @mirrors(np.partition)
 def partition(
-    a: ArrayLike,
-    kth: ArrayLike,
-    axis: int | None = -1,
-    kind: str = "introselect",
+    a: ArrayLike, kth: ArrayLike, axis: int | None = -1, kind: str = "introselect",
     order: None = None,
-) -> Array:
+) -> Array:  # fmt: skip
     """A copy with the elements at `kth` where a sort puts them, and none greater before them."""
-    return _partitioned("partition", a, kth, axis, order)
+    return _partitioned("partition", a, kth, axis, kind, order)
 
 
 @mirrors(np.argpartition)
 def argpartition(
-    a: ArrayLike,
-    kth: ArrayLike,
-    axis: int | None = -1,
-    kind: str = "introselect",
+    a: ArrayLike, kth: ArrayLike, axis: int | None = -1, kind: str = "introselect",
     order: None = None,
-) -> Array:
+) -> Array:  # fmt: skip
     """The indices that `partition` the array."""
-    return _partitioned("argpartition", a, kth, axis, order)
+    return _partitioned("argpartition", a, kth, axis, kind, order)

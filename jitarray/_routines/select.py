@@ -1,0 +1,129 @@
+"""The elements of given ranks in each row, and partitions around them, with no full sort.
+
+Each round counts the keys of a range in buckets, and keeps the bucket with the rank. The rounds
+that a dtype can need are all queued at once, so nothing is read back; a finished search skips them.
+"""
+
+import numpy as np
+
+from .._dtypes import INT64, UINT32
+from .._kernels.source import fixed
+from .._lazy.evaluate import block_of
+from .._lazy.graph import View, allocate
+from .._lazy.record import dense
+from .._lazy.tiling import divide_up
+from . import gather, sort
+from .elementwise import apply, cast, where
+from .host import constant
+from .scan import scan
+from .shape import laid_out, narrow
+
+_REASON = "a rank was looked for in it"
+# A round takes this many bits of the keys: fewer in short rows, whose tables must stay small.
+_MOST_BITS, _LEAST_BITS = 11, 8
+_SEARCH_BYTES, _ENDS_BYTES = 24, 16
+# Shorter rows are sorted, in one launch.
+_CPU_SHORTEST, _GPU_SHORTEST = 64, 4097
+# Each distinct rank reads the row again, and each byte of the dtype costs a sort one pass.
+_CPU_RANKS_PER_BYTE, _GPU_RANKS_PER_BYTE = 8, 4
+_MOST_RANKS = 8 * _CPU_RANKS_PER_BYTE
+_CPU_TILE = 1 << 16
+_CPU_GROUPS_PER_UNIT = 4
+# Elements for each item of a GPU's work-group.
+_GPU_SHARE = 32
+
+
+def is_quicker(x: View, length: int, count: int) -> bool:
+    """Whether to find `count` ranks in each lane of this length by selection, and not by a sort."""
+    gpu = x.device.gpu_kernels
+    if x.dtype.kind == "c" or not x.size or length >= 2**31:
+        return False
+    most = x.dtype.itemsize * (_GPU_RANKS_PER_BYTE if gpu else _CPU_RANKS_PER_BYTE)
+    return 0 < count <= most and length >= (_GPU_SHORTEST if gpu else _CPU_SHORTEST * count // 2)
+
+
+def _tile(rows: View) -> int:
+    return _GPU_SHARE * rows.device.group_size if rows.device.gpu_kernels else _CPU_TILE
+
+
+def _select(rows: View, ranks: View, spoils: bool) -> View:
+    device, (lanes, length), count = rows.device, rows.shape, ranks.shape[1]
+    result, size = allocate(device, rows.dtype, (lanes, count)), device.group_size
+    bits = min(_MOST_BITS, max(_LEAST_BITS, length.bit_length() - 5))
+    options = {"buckets": 1 << _MOST_BITS, "group": size, "prefetch": device.can_prefetch}
+    source, output = dense(rows, _REASON), block_of(result, _REASON)
+    wanted = (*dense(ranks, _REASON), count * (ranks.shape[0] > 1))
+    if not device.gpu_kernels and length <= _CPU_TILE:
+        per_item = divide_up(lanes, _CPU_GROUPS_PER_UNIT * device.compute_units)
+        whole = fixed("select/rows_cpu", rows.dtype, most_ranks=_MOST_RANKS, **options)
+        arguments = (*source, *wanted, output, count, length, bits, int(spoils), lanes, per_item)
+        device.kernel(whole).launch(divide_up(lanes, per_item), 1, arguments, rows.nbytes)
+        return result
+
+    tile, searches = _tile(rows), lanes * count
+    tiles = divide_up(length, tile)
+    zeros = constant("select", device, 0, UINT32, (searches << bits,))
+    tables, ends = block_of(zeros, _REASON), device.pool.allocate(searches * tiles * _ENDS_BYTES)
+    old, new = (device.pool.allocate(searches * _SEARCH_BYTES) for _ in range(2))
+    tally = device.kernel(fixed("select/count", rows.dtype, **options))
+    choose = device.kernel(fixed("select/choose", rows.dtype, **options))
+    for number in range(divide_up(8 * rows.dtype.itemsize, bits)):
+        common = (tiles, count, bits, number)
+        counted = (*source, old, tables, ends, length, tile, *common)
+        tally.launch(searches * tiles, size, counted, rows.nbytes)
+        chosen = (*wanted, old, new, tables, ends, output, *common, int(spoils))
+        choose.launch(searches, size, chosen, zeros.nbytes)
+        old, new = new, old
+    return result
+
+
+def at_ranks(rows: View, ranks: View, nan_spoils: bool = False) -> View:
+    """What a sort would put at valid int64 `ranks`, a matrix with one row or a row for each row.
+
+    NaN ranks last. With `nan_spoils`, it is the answer for every rank of a row that has one.
+    """
+    spoils = nan_spoils and rows.dtype.kind in "fc"
+    if is_quicker(rows, rows.shape[1], ranks.shape[1]):
+        with rows.device.lock:
+            return _select(rows, ranks, spoils)
+    (ordered,) = sort.sort(rows, 1)
+    found = gather.take_along(ordered, ranks, 1)
+    last = narrow(ordered, 1, rows.shape[1] - 1, rows.shape[1])
+    return where(apply("isnan", last), last, found) if spoils else found
+
+
+def _split_on_cpu(rows: View, pivots: View, with_places: bool) -> View:
+    device, (lanes, length), count = rows.device, rows.shape, pivots.shape[1]
+    tiles = divide_up(length, _CPU_TILE)
+    result = allocate(device, INT64 if with_places else rows.dtype, rows.shape)
+    counts = allocate(device, UINT32, (lanes, (2 * count + 1) * tiles))
+    options = {"most_ranks": _MOST_RANKS, "prefetch": device.can_prefetch}
+    kernel = device.kernel(
+        fixed("select/split_cpu", rows.dtype, with_places=with_places, **options)
+    )
+    inputs = (*dense(rows, _REASON), block_of(pivots, _REASON))
+    rest = (block_of(result, _REASON), length, _CPU_TILE, tiles, count)
+    kernel.launch(lanes * tiles, 1, (*inputs, block_of(counts, _REASON), *rest, 0), rows.nbytes)
+    ends, _ = dense(scan("sum", counts, UINT32, 1), _REASON)
+    kernel.launch(lanes * tiles, 1, (*inputs, ends, *rest, 1), rows.nbytes + result.nbytes)
+    return result
+
+
+def _split_on_gpu(rows: View, pivots: View, with_places: bool) -> View:
+    """Sorting by the side of the pivots takes one pass of a radix sort."""
+    device, (lanes, length), tile = rows.device, rows.shape, _tile(rows)
+    sides, tiles = allocate(device, np.dtype("uint8"), rows.shape), divide_up(length, tile)
+    kernel = device.kernel(fixed("select/sides_gpu", rows.dtype, group=device.group_size))
+    blocks = (*dense(rows, _REASON), block_of(pivots, _REASON), block_of(sides, _REASON))
+    arguments = (*blocks, length, tile, tiles, pivots.shape[1])
+    kernel.launch(lanes * tiles, device.group_size, arguments, rows.nbytes + sides.nbytes)
+    _, places = sort.sort_rows(sides, False, INT64 if with_places else UINT32)
+    return places if with_places else gather.take_along(rows, cast(places, INT64), 1)
+
+
+def partition(rows: View, ranks: View, with_places: bool) -> View:
+    """The rows partitioned at a row of ascending ranks that `is_quicker` takes, or their places."""
+    split = _split_on_gpu if rows.device.gpu_kernels else _split_on_cpu
+    rows = laid_out(rows, None)
+    with rows.device.lock:
+        return split(rows, _select(rows, ranks, False), with_places)
