@@ -44,7 +44,9 @@ WAY_ROUND = (
 def canonical(name: str, dtype: Any) -> DType:
     """The supported dtype that `dtype` stands for, in native byte order."""
     found = _CANONICAL.get(np.dtype(dtype))
-    if found is None and (found := _CANONICAL.get(np.dtype(dtype).newbyteorder("="))) is None:
+    if found is None and not np.dtype(dtype).isnative:
+        found = _CANONICAL.get(np.dtype(dtype).newbyteorder("="))
+    if found is None:
         names = ", ".join(d.name for d in _CANONICAL)
         raise Unsupported(
             f"{name}: dtype {np.dtype(dtype)} is not supported; use one of {names}. {WAY_ROUND}"
