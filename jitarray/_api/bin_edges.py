@@ -29,7 +29,7 @@ def _distance(low: Any, high: Any) -> Any:
     return int(high) - int(low) if whole else high - low
 
 
-def outer_edges(name: str, x: Array, given: Any) -> _Ends:
+def _outer_edges(name: str, x: Array, given: Any) -> _Ends:
     """The range that was given, or else that of the data. It is never a single point."""
     if given is None:
         low, high = bounds(x._view) if x.size else (0, 1)
@@ -43,7 +43,7 @@ def outer_edges(name: str, x: Array, given: Any) -> _Ends:
     return (low - 0.5, high + 0.5) if low == high else (low, high)
 
 
-def bin_count(name: str, bins: Any) -> int:
+def _bin_count(name: str, bins: Any) -> int:
     """A number of bins, checked."""
     try:
         count = operator.index(bins)
@@ -54,7 +54,7 @@ def bin_count(name: str, bins: Any) -> int:
     return _layout.checked_shape(name, count)[0]
 
 
-def given_edges(name: str, bins: Any) -> HostArray:
+def _given_edges(name: str, bins: Any) -> HostArray:
     """Edges from the caller, checked."""
     edges = host.host_array(name, bins)
     if _dtypes.canonical(name, edges.dtype).kind == "c":
@@ -140,14 +140,14 @@ _RULES: dict[str, Callable[[_Sample], Any]] = {
 
 
 def _estimated(name: str, x: Array, rule: str, given: Any) -> tuple[_Ends, int]:
-    ends = outer_edges(name, x, given)
+    ends = _outer_edges(name, x, given)
     if given is not None:
         x = x[(x >= ends[0]) & (x <= ends[1])]
     width = _RULES[rule](_Sample(name, x, ends, bounds(x._view))) if x.size else 0
     if not width:
         return ends, 1
     width = max(width, 1) if x.dtype.kind in "iu" else width
-    return ends, bin_count(name, math.ceil(_distance(*ends) / width))
+    return ends, _bin_count(name, math.ceil(_distance(*ends) / width))
 
 
 def edges_for(name: str, x: Array, bins: Any, given: Any, weighted: bool) -> HostArray:
@@ -159,6 +159,15 @@ def edges_for(name: str, x: Array, bins: Any, given: Any, weighted: bool) -> Hos
             raise TypeError(f"{name}: the rule {bins!r} takes no weights")
         return _equal_edges(name, x, *_estimated(name, x, bins, given))
     if np.ndim(bins):
-        return given_edges(name, bins)
-    count = bin_count(name, bins)
-    return _equal_edges(name, x, outer_edges(name, x, given), count)
+        return _given_edges(name, bins)
+    count = _bin_count(name, bins)
+    return _equal_edges(name, x, _outer_edges(name, x, given), count)
+
+
+def grid_edges(name: str, x: Array, bins: Any, given: Any) -> HostArray:
+    """The edges along one axis of a grid. Their dtype follows the range alone, as in NumPy."""
+    if np.ndim(bins):
+        return _given_edges(name, bins)
+    if bins < 1:
+        raise ValueError(f"{name}: the number of bins must be positive, not {bins}")
+    return np.linspace(*_outer_edges(name, x, given), _bin_count(name, bins) + 1)

@@ -15,7 +15,7 @@ from .._routines.elementwise import apply, cast, common_dtype
 from .._routines.host import HostArray
 from .._routines.shape import flatten, reshape
 from .arguments import ArrayLike, arrays_of, device_among, view_of
-from .bin_edges import bin_count, edges_for, given_edges, outer_edges
+from .bin_edges import edges_for, grid_edges
 from .creation import asarray, zeros
 from .fallback import leaves
 from .registry import mirrors
@@ -125,12 +125,7 @@ def _grid(
         if weights.shape != first.shape:
             raise ValueError(f"{name}: weights of shape {weights.shape} don't fit {first.shape}")
         weights = weights.astype(real, copy=False)
-    edges = [
-        given_edges(name, each)
-        if np.ndim(each)
-        else np.linspace(*outer_edges(name, x, ends), bin_count(name, each) + 1)
-        for x, each, ends in zip(columns, bins, ranges)
-    ]
+    edges = [grid_edges(name, *each) for each in zip(columns, bins, ranges)]
     totals = _totals(name, columns, edges, weights).astype(real, copy=False)
     if density:
         total = totals.sum()
@@ -141,7 +136,7 @@ def _grid(
 
 
 def _length(value: Any) -> int | None:
-    return len(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) else None
+    return len(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0 else None
 
 
 @mirrors(np.histogramdd)

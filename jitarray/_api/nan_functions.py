@@ -24,12 +24,13 @@ def _replaced(name: str, a: Any, value: float) -> Array:
     return choose(isnan(x), value, x) if x.dtype.kind in "fc" else x
 
 
-def _numbers(name: str, x: Array, dtype: Any, where: Any) -> Any:
+def _numbers(name: str, x: Array, dtype: Any, out: Out, where: Any) -> Any:
     """`where`, narrowed to the elements that aren't NaN."""
     if x.dtype.kind not in "fc":
         return where
-    if dtype is not None and np.dtype(dtype).kind not in "fc":
-        raise TypeError(f"{name}: dtype must be floating for {x.dtype}, not {np.dtype(dtype)}")
+    for role, given in (("dtype", dtype), ("out", getattr(out, "dtype", None))):
+        if given is not None and np.dtype(given).kind not in "fc":
+            raise TypeError(f"{name}: {role} must be floating for {x.dtype}, not {np.dtype(given)}")
     mask = mask_of(name, x, where)
     return ~isnan(x) if mask is None else Array(mask) & ~isnan(x)
 
@@ -65,11 +66,13 @@ def _place(name: str, a: Any, axis: int | None, out: Out, keepdims: bool) -> Arr
 
 def _spread(
     name: str, a: Any, axis: Axes, dtype: Any, out: Out, ddof: float, keepdims: bool, where: Any,
-    *rest: Any,
+    mean: Any, correction: float | None,
 ) -> Array:  # fmt: skip
+    if ddof and correction is not None:
+        raise ValueError(f"{name}: give {ddof=} or {correction=}, not both")
     x = array_of(name, a)
-    mask = _numbers(name, x, dtype, where)
-    return reductions.spread(name, x, axis, dtype, out, ddof, keepdims, mask, *rest)
+    mask = _numbers(name, x, dtype, out, where)
+    return reductions.spread(name, x, axis, dtype, out, ddof, keepdims, mask, mean, correction)
 
 
 @mirrors(np.nansum)
@@ -133,7 +136,7 @@ def nanmean(
 ) -> Array:  # fmt: skip
     """The mean of the elements that aren't NaN."""
     x = array_of("nanmean", a)
-    mask = _numbers("nanmean", x, dtype, where)
+    mask = _numbers("nanmean", x, dtype, out, where)
     return reductions.mean("nanmean", x, axis, dtype, out, keepdims, mask)
 
 

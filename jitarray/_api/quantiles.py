@@ -12,7 +12,8 @@ from .._routines import gather, host, select, shape, sort
 from .._routines.elementwise import floating
 from .._routines.host import HostArray
 from .._routines.ranges import iota
-from .arguments import ArrayLike, Axes, Out, array_of, arrays_of, stored
+from .._scalar import wrap
+from .arguments import ArrayLike, Axes, Out, array_of, arrays_of, check_target, stored
 from .creation import asarray, full
 from .elementwise import ceil, frexp, isfinite, isnan, ldexp, maximum, minimum
 from .quantile_ranks import DISCRETE, METHODS, least_sums, ranks_of
@@ -186,8 +187,12 @@ def _quantile(
         result = shape.move_axes(by_lane, sources, range(len(leading)))
     else:
         result = shape.reshape(shape.laid_out(values.T._view, None), leading + lanes.shape)
-    # With weights, NumPy gives a 0-d array and not a scalar.
-    return Array(result) if weights is not None and out is None else stored(name, result, out)
+    if out is None:
+        # With weights, NumPy gives a 0-d array and not a scalar.
+        return wrap(result) if weights is None else Array(result)
+    check_target(name, out)
+    casting = "unsafe" if name.startswith("nan") or method in DISCRETE else "same_kind"
+    return stored(name, shape.broadcast(name, result, out.shape), out, casting)
 
 
 @mirrors(np.median)

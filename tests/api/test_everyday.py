@@ -59,9 +59,9 @@ def test_agrees_with_numpy_and_downloads_nothing(code):
         ("m.allclose(x, y), m.allclose(x, x + 1e-9)", 2),
         ("m.unravel_index(k, (2, 3, 2)), m.unravel_index(k, (2, 3, 2), 'F')", 2),
         ("m.quantile(x, abs(v) / 9, 0)", 1),
-        ("m.quantile(x, [0, 0.4, 1], 1, method='inverted_cdf', weights=k)", 2),
-        ("m.nanquantile(gaps, [0, 0.4, 1], 1, method='inverted_cdf', weights=k + 1)", 2),
-        ("m.quantile(x, [0, 0.4, 1], 1, method='inverted_cdf', weights=k[0])", 2),
+        ("m.quantile(x, [0, 0.4, 1], 1, method='inverted_cdf', weights=k)", 1),
+        ("m.nanquantile(gaps, [0, 0.4, 1], 1, method='inverted_cdf', weights=k + 1)", 1),
+        ("m.quantile(x, [0, 0.4, 1], 1, method='inverted_cdf', weights=k[0])", 1),
     ],
 )
 def test_reads_only_flags(code, flags):

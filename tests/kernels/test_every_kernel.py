@@ -12,7 +12,7 @@ from scipy import special
 
 import jitarray as xp
 from jitarray._kernels import source
-from jitarray._routines import gemm, radix
+from jitarray._routines import gemm, radix, select
 from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
 from jitarray._runtime import transfer
@@ -26,7 +26,8 @@ SHRUNK = [
     (householder, "BLOCK", 12), (householder, "_UNBLOCKED", 100), (hessenberg, "_UNBLOCKED", 12),
     (hessenberg, "_PANEL", 5), (schur, "_SMALL", 12), (schur, "_MIN_BULGES", 2),
     (bands, "UNBLOCKED", 12), (divide, "LEAF", 8), (qr, "_CPU_LEAF", 24), (qr, "_GPU_LEAF", 24),
-    (qr, "_LEAF_STEP", 4),
+    (qr, "_LEAF_STEP", 4), (select, "_CPU_TILE", 256), (select, "_GPU_SHORTEST", 100),
+    (select, "_GPU_SHARE", 2),
     (blocking, "CPU_LOCAL_BYTES", 12288), (blocking, "GPU_LOCAL_BYTES", 12288),
     (passes, "_longest_pass", lambda lines: 20), (passes, "_plan", passes._plan.__wrapped__),
     (passes, "_LEAST_FITTED", 1000), (passes, "_WORTH_FITTING", 0),
@@ -48,6 +49,7 @@ TOUR = {
     "scan": "m.cumulative_sum(r(5000)), m.cumulative_sum(r(37, 9), axis=0)",
     "sort": "m.argsort(r(4500), stable=True), m.sort(r(2, 200)), m.sort(z(50))",
     "search": "m.searchsorted(m.sort(r(200)), r(70))",
+    "select": "m.median(r(2, 601), axis=1), m.median(r(3, 99), 1), m.partition(r(600), 9)[9]",
     "matmul": "r(35, 41) @ r(41, 37), r(9, 3, 3) @ r(9, 3, 3), r(50, 70) @ r(70)",
     "fft": "m.fft.fft(z(3, 120)), m.fft.fft(z(37)), m.fft.ifft(z(12, 20), axis=0)",
     "fitted fft": "m.fft.fft(z(5, 240))",

@@ -7,18 +7,24 @@
 kernel void select_split(
     global const Bits *input, const long offset, global const Bits *pivots, global uint *table,
     global {{ "long" if with_places else "Bits" }} *output,
-    const long length, const int tile, const int tiles, const int count, const int moves)
+    const long length, const int tile, const int tiles, const int ranks, const int moves)
 {
     const long row = get_global_id(0) / tiles, part = get_global_id(0) % tiles, start = part * tile;
-    const int size = min(length - start, (long)tile), sides = 2 * count + 1;
+    const int size = min(length - start, (long)tile), sides = 2 * ranks + 1;
     input += offset + row * length + start;
     output += row * length;
     table += row * sides * tiles + part;
-    pivots += row * count;
+    // Several ranks may have one value, which must count as one pivot.
+    Key keys[{{ most_ranks }}];
+    int count = 0;
+    for (int j = 0; j < ranks; j++) {
+        keys[count] = key_of(pivots[row * ranks + j]);
+        count += !count || keys[count] != keys[count - 1];
+    }
     if (!moves) {
         uint left = size;
         for (long j = 0; j < count; j++) {
-            const Key pivot = key_of(pivots[j]);
+            const Key pivot = keys[j];
             {{ signed }}16 reach = 0, pass = 0;
             int k = 0;
             for (; k + 16 <= size; k += 16) {
@@ -26,9 +32,9 @@ kernel void select_split(
                 __builtin_prefetch(input + k + 512);
                 __builtin_prefetch(input + k + 520);
 {% endif %}
-                const Keys keys = keys_at(input + k);
-                reach -= keys >= pivot;
-                pass -= keys > pivot;
+                const Keys own = keys_at(input + k);
+                reach -= own >= pivot;
+                pass -= own > pivot;
             }
 {% for gap in (8, 4, 2, 1) %}
             reach += {{ syntax.rotate("reach", 16, gap) }};
@@ -43,16 +49,14 @@ kernel void select_split(
             table[(2 * j + 1) * tiles] = reached - passed;
             left = passed;
         }
-        table[2L * count * tiles] = left;
+        for (long side = 2 * count; side < sides; side++)
+            table[side * tiles] = side == 2 * count ? left : 0;
         return;
     }
 
-    uint next[2 * {{ most_ranks }} + 1];
-    Key keys[{{ most_ranks }}];
+    int next[2 * {{ most_ranks }} + 1];
     for (long side = 0; side < sides; side++)
         next[side] = side || part ? table[side * tiles - 1] : 0;
-    for (int j = 0; j < count; j++)
-        keys[j] = key_of(pivots[j]);
 #define MOVED(k) {{ "start + (k)" if with_places else "input[k]" }}
     int k = 0;
     for (; k + 16 <= size; k += 16) {
@@ -76,6 +80,22 @@ kernel void select_split(
             continue;
         }
         volatile union { int16 all; int each[16]; } lanes;
+        const ulong2 ties = as_ulong2(convert_char16(side & 1));
+        if (count == 1 && !(ties.x | ties.y)) {
+            // With two sides, a running sum gives all the places at once. A product makes it by bytes.
+            const ulong2 greater = as_ulong2(convert_char16(side >> 1));
+            const ulong ones = 0x0101010101010101UL, front = greater.x * ones;
+            const ulong back = (greater.y + (front >> 56)) * ones;
+            const int16 sums = convert_int16(as_char16((ulong2)(front, back)));
+            const int16 lesser = {{ syntax.lane_numbers("int", 16) }} - sums;
+            lanes.all = side > 0 ? sums + (next[2] - 1) : lesser + next[0];
+            next[0] += 16 - (back >> 56);
+            next[2] += back >> 56;
+#pragma unroll
+            for (int j = 0; j < 16; j++)
+                output[lanes.each[j]] = MOVED(k + j);
+            continue;
+        }
         lanes.all = side;
 #pragma unroll
         for (int j = 0; j < 16; j++)
