@@ -30,7 +30,7 @@ def _rank(method: str, counts: HostArray, q: HostArray) -> HostArray:
     if method in ("linear", "midpoint", *_ROUNDINGS):
         rank = (counts - 1).astype(q.dtype) * q
         if method == "midpoint":
-            return (np.floor(rank) + np.ceil(rank)) / 2
+            return np.floor(rank) / 2 + np.ceil(rank) / 2
         return _ROUNDINGS[method](rank) if method in _ROUNDINGS else rank
     mass = counts.astype(q.dtype) * q
     if method in _POSITIONS:
@@ -48,8 +48,7 @@ def ranks_of(method: str, counts: HostArray, q: HostArray) -> tuple[HostArray, H
 
     Unless the method is discrete, the ranks to go to follow in as many columns again.
     """
-    # float16 ends at 65,504, and the midpoint adds two ranks.
-    overflows = q.dtype == FLOAT16 and counts.max(initial=0) > 2**15 - 16
+    overflows = q.dtype == FLOAT16 and counts.max(initial=0) > int(np.finfo(FLOAT16).max)
     rank = _rank(method, counts, q.astype(FLOAT64) if overflows or q.dtype.kind != "f" else q)
     below = np.floor(rank)
     shares = rank - below
