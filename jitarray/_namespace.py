@@ -33,6 +33,7 @@ from ._api.execution import *
 from ._api.files import *
 from ._api.functional import *
 from ._api.grids import *
+from ._api.histograms import *
 from ._api.index_arrays import *
 from ._api.indexing import *
 from ._api.inspection import *
