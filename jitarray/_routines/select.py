@@ -12,6 +12,7 @@ from .._lazy.evaluate import block_of
 from .._lazy.graph import View, allocate
 from .._lazy.record import dense
 from .._lazy.tiling import divide_up
+from .._runtime.program import Kernel
 from . import gather, sort
 from .elementwise import apply, cast, where
 from .host import constant
@@ -46,16 +47,22 @@ def _tile(rows: View) -> int:
     return _GPU_SHARE * rows.device.group_size if rows.device.gpu_kernels else _CPU_TILE
 
 
+def _fitted(name: str, rows: View, **options: int) -> Kernel:
+    return rows.device.fitted_kernel(
+        lambda group: fixed(f"select/{name}", rows.dtype, group=group, **options)
+    )
+
+
 def _select(rows: View, ranks: View, spoils: bool) -> View:
     device, (lanes, length), count = rows.device, rows.shape, ranks.shape[1]
-    result, size = allocate(device, rows.dtype, (lanes, count)), device.group_size
+    result = allocate(device, rows.dtype, (lanes, count))
     bits = min(_MOST_BITS, max(_LEAST_BITS, length.bit_length() - 5))
-    options = {"buckets": 1 << _MOST_BITS, "group": size, "prefetch": device.can_prefetch}
+    options = {"buckets": 1 << _MOST_BITS, "prefetch": device.can_prefetch}
     source, output = dense(rows, _REASON), block_of(result, _REASON)
     wanted = (*dense(ranks, _REASON), count * (ranks.shape[0] > 1))
     if not device.gpu_kernels and length <= _CPU_TILE:
         per_item = divide_up(lanes, _CPU_GROUPS_PER_UNIT * device.compute_units)
-        whole = fixed("select/rows_cpu", rows.dtype, most_ranks=_MOST_RANKS, **options)
+        whole = fixed("select/rows_cpu", rows.dtype, most_ranks=_MOST_RANKS, group=1, **options)
         arguments = (*source, *wanted, output, count, length, bits, int(spoils), lanes, per_item)
         device.kernel(whole).launch(divide_up(lanes, per_item), 1, arguments, rows.nbytes)
         return result
@@ -65,14 +72,14 @@ def _select(rows: View, ranks: View, spoils: bool) -> View:
     zeros = constant("select", device, 0, UINT32, (searches << bits,))
     tables, ends = block_of(zeros, _REASON), device.pool.allocate(searches * tiles * _ENDS_BYTES)
     old, new = (device.pool.allocate(searches * _SEARCH_BYTES) for _ in range(2))
-    tally = device.kernel(fixed("select/count", rows.dtype, **options))
-    choose = device.kernel(fixed("select/choose", rows.dtype, **options))
+    tally = _fitted("count", rows, **options)
+    choose = _fitted("choose", rows, **options)
     for number in range(divide_up(8 * rows.dtype.itemsize, bits)):
         common = (tiles, count, bits, number)
         counted = (*source, old, tables, ends, length, tile, *common)
-        tally.launch(searches * tiles, size, counted, rows.nbytes)
+        tally.launch(searches * tiles, tally.group_size, counted, rows.nbytes)
         chosen = (*wanted, old, new, tables, ends, output, *common, int(spoils))
-        choose.launch(searches, size, chosen, zeros.nbytes)
+        choose.launch(searches, choose.group_size, chosen, zeros.nbytes)
         old, new = new, old
     return result
 
@@ -113,10 +120,10 @@ def _split_on_gpu(rows: View, pivots: View, with_places: bool) -> View:
     """Sorting by the side of the pivots takes one pass of a radix sort."""
     device, (lanes, length), tile = rows.device, rows.shape, _tile(rows)
     sides, tiles = allocate(device, np.dtype("uint8"), rows.shape), divide_up(length, tile)
-    kernel = device.kernel(fixed("select/sides_gpu", rows.dtype, group=device.group_size))
+    kernel = _fitted("sides_gpu", rows)
     blocks = (*dense(rows, _REASON), block_of(pivots, _REASON), block_of(sides, _REASON))
     arguments = (*blocks, length, tile, tiles, pivots.shape[1])
-    kernel.launch(lanes * tiles, device.group_size, arguments, rows.nbytes + sides.nbytes)
+    kernel.launch(lanes * tiles, kernel.group_size, arguments, rows.nbytes + sides.nbytes)
     _, places = sort.sort_rows(sides, False, INT64 if with_places else UINT32)
     return places if with_places else gather.take_along(rows, cast(places, INT64), 1)
 

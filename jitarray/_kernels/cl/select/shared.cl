@@ -23,7 +23,7 @@ static bool leads(global const Search *searches, long at, int count, int later)
 
 {% if group > 1 %}
 // The least x and the greatest y in the work-group. All items must call it.
-static ulong2 group_ends(ulong2 ends, local ulong2 *scratch)
+static __attribute__((always_inline)) ulong2 group_ends(ulong2 ends, local ulong2 *scratch)
 {
     const int id = get_local_id(0);
     scratch[id] = ends;
