@@ -2,8 +2,9 @@
 
 import importlib
 import inspect
+import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
@@ -26,12 +27,22 @@ _REASONS = {
 LEFT_OUT = {name: reason for reason, names in _REASONS.items() for name in names.split()}
 
 
+@cache
+def _stand_in(numpy_module: str) -> ModuleType:
+    """A module of ours with no names of its own, so that it borrows them all."""
+    module = ModuleType(numpy_module.replace("numpy", "jitarray", 1))
+    vars(module).update(__getattr__=missing_names(numpy_module), __path__=[])
+    return sys.modules.setdefault(module.__name__, module)
+
+
 def _borrowed(module: ModuleType, name: str) -> Any:
     """One of NumPy's own. A function among them is a host fallback like any other."""
-    is_package = hasattr(module, "__path__")
-    if not hasattr(module, name) and is_package and find_spec(f"{module.__name__}.{name}"):
-        return importlib.import_module(f"{module.__name__}.{name}")
+    path = f"{module.__name__}.{name}"
+    if not hasattr(module, name) and hasattr(module, "__path__") and find_spec(path):
+        importlib.import_module(path)
     found = getattr(module, name)
+    if isinstance(found, ModuleType) and found.__name__ == path and not name.startswith("_"):
+        return _stand_in(path)
     if not inspect.isroutine(found):
         return found
 

@@ -5,23 +5,22 @@ Nothing is hooked into `import` itself, so installed libraries and tracebacks ar
 
 import ast
 import importlib
-import importlib.util
 import sys
 from collections.abc import Sequence
+from functools import reduce
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
 
 def _ours(module: str | None) -> str | None:
-    """The name of our form of one of NumPy's modules, if there is one."""
-    package, dot, rest = (module or "").partition(".")
-    if package != "numpy" or rest.startswith("_"):
+    """The name of our form of one of NumPy's public modules. It exists once it has been got."""
+    package, *parts = (module or "").split(".")
+    if package != "numpy" or any(part.startswith("_") for part in parts):
         return None
-    try:
-        return f"jitarray{dot}{rest}" if importlib.util.find_spec(f"jitarray{dot}{rest}") else None
-    except ModuleNotFoundError:
-        return None
+    found = reduce(lambda parent, part: getattr(parent, part, None), parts, sys.modules["jitarray"])
+    name = getattr(found, "__name__", "")
+    return name if isinstance(found, ModuleType) and name.startswith("jitarray") else None
 
 
 class _Redirect(ast.NodeTransformer):
@@ -50,8 +49,9 @@ class _Redirect(ast.NodeTransformer):
         if not node.level and (ours := _ours(node.module)):
             if node.names[0].name == "*":
                 # NumPy's names, so that ours beyond them hide none of the program's.
-                theirs = importlib.import_module(node.module or "").__all__
-                node.names = [ast.alias(name) for name in theirs]
+                theirs = importlib.import_module(node.module or "")
+                public = (name for name in vars(theirs) if not name.startswith("_"))
+                node.names = [ast.alias(name) for name in getattr(theirs, "__all__", public)]
             node.module = ours
         return node
 

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -155,3 +156,8 @@ def test_the_last_function_runs_or_none():
     assert_same(marked(xp.arange(2)), np.array([2, 4]))
     with pytest.raises(ValueError, match="must end with a plain function"):
         xp.custom_op(helper + "T (f)(T a) { return helper(a) * 2; }")
+
+
+def test_a_stored_operation_opens():
+    twice = pickle.loads((Path(__file__).parents[1] / "data" / "custom_op.pickle").read_bytes())
+    assert_same(twice(xp.arange(3)), [0, 2, 4])

@@ -67,3 +67,17 @@ def test_messages_have_the_words_that_libraries_look_for():
     x = xp.arange(3)
     with pytest.raises(TypeError, match="can't cast float64 to int64"):
         x += 0.5
+
+
+def test_counts_whose_sum_overflows():
+    for counts in ([2**62] * 4 + [3], np.array([2**64 - 1, 2, 0, 0, 0], "uint64")):
+        with pytest.raises(ValueError, match="repeats add up to more than"):
+            xp.repeat(xp.arange(5), xp.asarray(counts))
+
+
+def test_a_list_that_contains_itself():
+    for start in ([], [1], [xp.ones(1)]):
+        start += [start, start]
+        for call in (xp.asarray, xp.sum, xp.ones(3).__getitem__, xp.ones(3).__add__):
+            with pytest.raises(ValueError):
+                call(start)

@@ -38,7 +38,7 @@ def test_agrees_with_numpy_and_downloads_nothing(code):
 
 def test_methods_that_read():
     check("x[:1, :1].item(), x.item(-7), k.item(1, 2), mask.item((1, 2)), k.tolist()", downloads=5)
-    check("x.take(i, 1), x.take(k, mode='wrap', axis=0), mask.nonzero()", downloads=3)
+    check("x.take(i, 1), x.take(k, mode='wrap', axis=0), mask.nonzero()", downloads=2)
 
 
 @pytest.mark.parametrize(

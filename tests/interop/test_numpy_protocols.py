@@ -1,5 +1,6 @@
 """NumPy's functions and ufuncs, called on our arrays."""
 
+import warnings
 from collections import deque
 
 import numpy as np
@@ -8,6 +9,9 @@ import pytest
 import scipy.special
 
 import jitarray as xp
+from jitarray._api import fallback
+from jitarray._interop import numpy_protocols
+from jitarray._routines import reduce
 from tests.expressions import INPUTS, check, lines, outcome
 from tests.helpers import assert_same, twin
 
@@ -81,8 +85,6 @@ READ_FLAGS = """
 
 @pytest.mark.parametrize("code", lines(READ_FLAGS))
 def test_reads_only_single_values(code, monkeypatch):
-    from jitarray._interop import numpy_protocols
-
     monkeypatch.delattr(numpy_protocols, "on_host")
     check(code, downloads=outcome(code)[2].downloads)
 
@@ -95,24 +97,14 @@ def _agree_on_host(result, expected):
 @pytest.mark.parametrize(
     ("code", "downloads"),
     [
-        ("np.cov(x, y=y)", 2),
-        ("np.block([[x, y], [y, nd]])", 2),
-        ("np.histogram(v, bins=3, weights=v)", 1),
-        ("np.cbrt(x)", 1),
-        ("np.subtract.reduceat(v, [0, 2])", 1),
-        ("np.unique(k, axis=0)", 1),
         ("np.where(mask, 'a', 'b')", 1),
         ("np.zeros_like(x, dtype=object)", 1),
         ("np.add(x, np.ma.masked_less(nd, 0))", 1),
-        ("nd += x; np.sum(x, 0, out=nd[0]); np.copyto(nd[1], v)", 3),
-        ("np.put(x.T, [1, 2], v[:2])", 2),
-        ("np.place(x, mask, [1, 2]), np.putmask(y, mask, 0)", 4),
-        ("np.fill_diagonal(x.T, [1, 2], wrap=True)", 1),
-        ("np.cbrt(x, y) is y, np.modf(v, x[0], x[1])[1] is None", 5),
-        ("np.maximum.at(v, i, 0.5)", 2),
-        ("np.cumsum(k, 0, None, x) is x, np.choose(mask, [0.0, 1.0], y) is y", 4),
-        ("np.apply_along_axis(lambda row: row.fill(2) or 0, 1, x)", 1),
-        ("np.real_if_close(x) is x", 1),
+        ("np.block([[x, y], [y, nd.astype(object)]])", 2),
+        ("np.var(k, dtype=int)", 1),
+        ("np.copyto(x, nd.astype(object), 'unsafe', mask)", 2),
+        ("np.add(x, nd.astype(object), out=y, casting='unsafe') is y", 2),
+        ("np.add.at(v, i, np.ones(4, object))", 2),
     ],
 )
 def test_what_we_lack_runs_on_host_copies_and_writes_through(code, downloads):
@@ -122,8 +114,7 @@ def test_what_we_lack_runs_on_host_copies_and_writes_through(code, downloads):
 @pytest.mark.parametrize(
     ("error", "code"),
     [
-        (ValueError, "np.rot90(x)[0] = 1; None"),
-        (ValueError, "np.trim_zeros(v)[0] = 1; None"),
+        (ValueError, "np.atleast_3d(x, np.array('a'))[0][0] = 1; None"),
         (ValueError, "np.broadcast_arrays(x, nd)[1][0] = 1; None"),
         (ValueError, "np.put(np.broadcast_to(v, (2, 6)), 0, 1)"),
         (ValueError, "np.maximum.at(np.broadcast_to(v, (2, 6)), 0, 9)"),
@@ -139,6 +130,60 @@ def test_what_we_lack_runs_on_host_copies_and_writes_through(code, downloads):
 def test_a_write_that_cannot_arrive_raises(error, code):
     with pytest.raises(error):
         outcome(code)
+
+
+def test_an_ndarray_can_be_written_to():
+    check("nd += x; np.sum(x, 0, out=nd[0]); np.copyto(nd[1], v)", downloads=3)
+
+
+@pytest.mark.parametrize("error", [TypeError, OverflowError])
+def test_a_fault_of_ours_is_not_hidden_by_the_host(monkeypatch, error):
+    def broken(*args):
+        raise error("a fault")
+
+    monkeypatch.setattr(reduce, "fold", broken)
+    for call in (np.sum, np.add.reduce):
+        with pytest.raises(error, match="a fault"):
+            call(xp.ones(3))
+
+
+def test_a_large_fallback_warns_once_for_each_function(monkeypatch):
+    monkeypatch.setattr(fallback, "_warned", set())
+    large, small = xp.zeros(125_001), xp.zeros(125_000)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        for x in (small, large, large):
+            np.zeros_like(x, "U1"), np.ones_like(x, "U1")
+    assert [str(each.message).split()[0] for each in caught] == ["zeros_like", "ones_like"]
+    assert {(each.category, each.filename) for each in caught} == {
+        (xp.HostFallbackWarning, __file__)
+    }
+
+
+def test_the_warning_can_be_an_error_every_time(monkeypatch):
+    monkeypatch.setattr(fallback, "_warned", set())
+    x = xp.zeros(10**6)
+    with warnings.catch_warnings(action="error"), xp.profile() as profile:
+        for _ in range(2):
+            with pytest.raises(xp.HostFallbackWarning, match=r"8\.0 MB.*dtype <U1"):
+                np.zeros_like(x, "U1")
+    assert profile.downloads == 0
+
+
+def test_our_own_spelling_refuses_what_is_left_out():
+    for call in (lambda: xp.zeros(2, "M8[s]"), lambda: xp.ones(2).astype(str)):
+        with pytest.raises(TypeError, match="Keep strings, dates"):
+            call()
+    with pytest.raises(AttributeError, match=r"leaves out long double\. Use numpy\.longdouble"):
+        xp.longdouble  # noqa: B018
+
+
+def test_an_option_that_ours_lacks_goes_to_numpy(monkeypatch):
+    monkeypatch.setitem(numpy_protocols.FUNCTIONS, np.sum, lambda a: None)
+    assert np.sum(xp.ones(3), initial=1) == 4
+
+
+def test_what_numpy_passes_for_a_missing_option_is_no_option():
+    assert np.sum(xp.ones((2, 2)), 0, None, None, np._NoValue, where=np._NoValue).shape == (2,)
 
 
 def test_refusals_that_dask_counts_on():

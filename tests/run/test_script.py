@@ -55,6 +55,11 @@ SCRIPTS = {
         print([isinstance(x.sum(), k) for k in (float, int, floating, generic, ndarray)])
         class Tagged(ndarray): pass
         print(x.view(Tagged) + 1, isinstance(Tagged(2), ndarray))
+        from numpy.polynomial.polynomial import polyvalfromroots as of_roots
+        from numpy.typing import ArrayLike
+        from numpy.polynomial import *
+        import numpy.ma as ma
+        print(of_roots(x[0], [1, 2, 3]), numpy.polynomial.legendre.legval(x[0], x.T), Chebyshev)
         print(array(["a", "b"]), x.astype(str), matrix(x).T, ma.masked_less(x, 2).sum())
         print(numpy.polynomial.Polynomial([1, 2])(3), numpy.__version__, "profile" in dir())
     """,
