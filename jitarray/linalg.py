@@ -1,19 +1,31 @@
-"""The linalg extension of the standard."""
+"""NumPy's linalg, which includes the standard's extension of that name."""
 
 from numpy.linalg import LinAlgError
 
 from ._api.left_out import missing_names
-from ._api.linalg.basic import cross, diagonal, matmul, outer, trace, vecdot, vector_norm
+from ._api.linalg.basic import cross, diagonal, matmul, multi_dot, outer, trace, vecdot
 from ._api.linalg.eig import eig, eigvals
+from ._api.linalg.least_squares import lstsq
+from ._api.linalg.norms import cond, matrix_norm, norm, vector_norm
 from ._api.linalg.qr import qr
-from ._api.linalg.solvers import cholesky, det, inv, matrix_power, slogdet, solve
-from ._api.linalg.spectral import eigh, eigvalsh, matrix_norm, matrix_rank, pinv, svd, svdvals
+from ._api.linalg.solvers import (
+    cholesky,
+    det,
+    inv,
+    matrix_power,
+    slogdet,
+    solve,
+    tensorinv,
+    tensorsolve,
+)
+from ._api.linalg.spectral import eigh, eigvalsh, matrix_rank, pinv, svd, svdvals
 from ._api.linear_algebra import tensordot
 from ._api.manipulation import matrix_transpose
 
 __all__ = [
     "LinAlgError",
     "cholesky",
+    "cond",
     "cross",
     "det",
     "diagonal",
@@ -22,11 +34,14 @@ __all__ = [
     "eigvals",
     "eigvalsh",
     "inv",
+    "lstsq",
     "matmul",
     "matrix_norm",
     "matrix_power",
     "matrix_rank",
     "matrix_transpose",
+    "multi_dot",
+    "norm",
     "outer",
     "pinv",
     "qr",
@@ -35,6 +50,8 @@ __all__ = [
     "svd",
     "svdvals",
     "tensordot",
+    "tensorinv",
+    "tensorsolve",
     "trace",
     "vecdot",
     "vector_norm",

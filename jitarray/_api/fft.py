@@ -1,8 +1,8 @@
-"""The functions of the fft extension."""
+"""Discrete Fourier transforms, and the frequencies of their terms."""
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -16,10 +16,11 @@ from .._lazy.graph import View
 from .._lazy.record import copy
 from .._routines.elementwise import apply, cast, where, widened
 from .._routines.fft.axis import complex_to_complex, complex_to_real, real_to_complex
-from .._routines.join import roll
 from .._routines.ranges import iota
+from .._routines.shape import laid_out, order_of, unpermute
 from .._runtime.device import Device
-from .arguments import number_of, placement, view_of
+from .arguments import ArrayLike, Axes, Out, number_of, placement, stored, view_of
+from .manipulation import roll
 from .registry import mirrors
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
@@ -93,96 +94,160 @@ def _run(name: str, view: View, steps: Sequence[Step], sign: int, spare: bool = 
     return view
 
 
-def _complex(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
-    view = view_of(name, x)
-    steps = _steps(name, view, s, axes, norm, sign)
-    return Array(_run(name, widened(view), steps[::-1], sign) if steps else copy(view))
+def _complex(name: str, x: View, steps: list[Step], sign: int) -> View:
+    return _run(name, widened(x), steps[::-1], sign) if steps else copy(x)
 
 
-def _from_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
-    view = widened(view_of(name, x))
-    if view.dtype.kind == "c":
-        raise TypeError(f"{name}: needs real numbers, got {view.dtype}")
-    steps = _steps(name, view, s, axes, norm, sign)
-    view = real_to_complex(name, view, *_last_step(name, view, steps))
+def _from_real(name: str, x: View, steps: list[Step], sign: int) -> View:
+    if x.dtype.kind == "c":
+        raise TypeError(f"{name}: needs real numbers, got {x.dtype}")
+    view = real_to_complex(name, widened(x), *_last_step(name, x, steps))
     view = _run(name, view, steps[::-1], _FORWARD, spare=True)
-    return Array(view if sign == _FORWARD else apply("conj", view))
+    return view if sign == _FORWARD else apply("conj", view)
 
 
-def _to_real(name: str, x: Array, s: Sizes, axes: Sizes, norm: Norm, sign: int) -> Array:
-    view = widened(view_of(name, x))
-    steps = _steps(name, view, s, axes, norm, sign, to_real=True)
-    last = _last_step(name, view, steps)
+def _to_real(name: str, x: View, steps: list[Step], sign: int) -> View:
+    view, last = widened(x), _last_step(name, x, steps)
     view = _run(name, view if sign == _INVERSE else apply("conj", view), steps, _INVERSE)
-    return Array(complex_to_real(name, view, *last))
+    view = complex_to_real(name, view, *last)
+    return cast(view, x.dtype) if x.dtype is _dtypes.FLOAT16 and not steps else view
+
+
+def _transform(
+    name: str, kind: Callable[[str, View, list[Step], int], View], sign: int, a: ArrayLike,
+    s: Sizes, axes: Sizes, norm: Norm, out: Out,
+) -> Array:  # fmt: skip
+    """A transform whose result lies in memory as `a` does."""
+    x = view_of(name, a)
+    steps = _steps(name, x, s, axes, norm, sign, kind is _to_real)
+    order = None if x.whole else order_of(x)
+    if order:
+        steps = [(order.index(axis), n, scale) for axis, n, scale in steps]
+    result = kind(name, x.permute(order) if order else x, steps, sign)
+    if out is None:
+        result = laid_out(result, None)
+    return stored(name, unpermute(result, order) if order else result, out, "same_kind")
 
 
 @mirrors(np.fft.fft)
-def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def fft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The discrete Fourier transform along an axis, which is cut or zero-padded to `n` points.
 
-    `norm` names the direction that divides by n; with "ortho" both divide by its square root.
+    `norm` names the direction that divides by n, by default "backward". With "ortho", both divide
+    by its square root.
     """
-    return _complex("fft", x, *_one_axis("fft", n, axis), norm, _FORWARD)
+    return _transform("fft", _complex, _FORWARD, a, *_one_axis("fft", n, axis), norm, out)
 
 
 @mirrors(np.fft.ifft)
-def ifft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ifft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The inverse of `fft`."""
-    return _complex("ifft", x, *_one_axis("ifft", n, axis), norm, _INVERSE)
+    return _transform("ifft", _complex, _INVERSE, a, *_one_axis("ifft", n, axis), norm, out)
+
+
+@mirrors(np.fft.fft2)
+def fft2(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
+) -> Array:
+    """`fftn`, by default along the last two axes."""
+    return _transform("fft2", _complex, _FORWARD, a, s, axes, norm, out)
+
+
+@mirrors(np.fft.ifft2)
+def ifft2(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
+) -> Array:
+    """The inverse of `fft2`."""
+    return _transform("ifft2", _complex, _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.fftn)
-def fftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
+def fftn(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
+) -> Array:
     """`fft` along several axes, with `s` points each. By default, all axes or the last len(s)."""
-    return _complex("fftn", x, s, axes, norm, _FORWARD)
+    return _transform("fftn", _complex, _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.ifftn)
-def ifftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
+def ifftn(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
+) -> Array:
     """The inverse of `fftn`."""
-    return _complex("ifftn", x, s, axes, norm, _INVERSE)
+    return _transform("ifftn", _complex, _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.rfft)
-def rfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def rfft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The first n // 2 + 1 terms of a real array's `fft`. The others are their conjugates."""
-    return _from_real("rfft", x, *_one_axis("rfft", n, axis), norm, _FORWARD)
+    return _transform("rfft", _from_real, _FORWARD, a, *_one_axis("rfft", n, axis), norm, out)
 
 
 @mirrors(np.fft.irfft)
-def irfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def irfft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The inverse of `rfft`, with `n` real points: by default, 2 * (m - 1) from m terms."""
-    return _to_real("irfft", x, *_one_axis("irfft", n, axis), norm, _INVERSE)
+    return _transform("irfft", _to_real, _INVERSE, a, *_one_axis("irfft", n, axis), norm, out)
+
+
+@mirrors(np.fft.rfft2)
+def rfft2(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
+) -> Array:
+    """`rfftn`, by default along the last two axes."""
+    return _transform("rfft2", _from_real, _FORWARD, a, s, axes, norm, out)
+
+
+@mirrors(np.fft.irfft2)
+def irfft2(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
+) -> Array:
+    """The inverse of `rfft2`."""
+    return _transform("irfft2", _to_real, _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.rfftn)
-def rfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
+def rfftn(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
+) -> Array:
     """`rfft` along the last of `axes`, and `fft` along the others."""
-    return _from_real("rfftn", x, s, axes, norm, _FORWARD)
+    return _transform("rfftn", _from_real, _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.irfftn)
-def irfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
+def irfftn(
+    a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
+) -> Array:
     """The inverse of `rfftn`. `s` gives the sizes of the result."""
-    return _to_real("irfftn", x, s, axes, norm, _INVERSE)
+    return _transform("irfftn", _to_real, _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.hfft)
-def hfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def hfft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The real spectrum, of `n` points, of a Hermitian signal that is given by its first half."""
-    return _to_real("hfft", x, *_one_axis("hfft", n, axis), norm, _FORWARD)
+    return _transform("hfft", _to_real, _FORWARD, a, *_one_axis("hfft", n, axis), norm, out)
 
 
 @mirrors(np.fft.ihfft)
-def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ihfft(
+    a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
+) -> Array:
     """The inverse of `hfft`."""
-    return _from_real("ihfft", x, *_one_axis("ihfft", n, axis), norm, _INVERSE)
+    return _transform("ihfft", _from_real, _INVERSE, a, *_one_axis("ihfft", n, axis), norm, out)
 
 
 def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool) -> Array:
+    dtype, device = placement(name, dtype, device, d)
     n, d = _length(name, n, ValueError), number_of(name, d)
-    dtype, device = placement(name, dtype, device)
     if dtype.kind != "f":
         raise ValueError(f"{name}: dtype must be a real floating dtype, got {dtype}")
     if d == 0:
@@ -198,7 +263,7 @@ def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool)
 
 @mirrors(np.fft.fftfreq)
 def fftfreq(
-    n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: Device | None = None
+    n: int, d: float = 1.0, device: Device | None = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """The frequency of each term of `fft`, for `n` samples that lie `d` apart."""
     return _frequencies("fftfreq", n, d, dtype, device, half=False)
@@ -206,28 +271,26 @@ def fftfreq(
 
 @mirrors(np.fft.rfftfreq)
 def rfftfreq(
-    n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: Device | None = None
+    n: int, d: float = 1.0, device: Device | None = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """The frequency of each term of `rfft`, for `n` samples that lie `d` apart."""
     return _frequencies("rfftfreq", n, d, dtype, device, half=True)
 
 
-def _shifted(name: str, x: Array, axes: Any, sign: int) -> Array:
+def _shifted(name: str, x: ArrayLike, axes: Axes, sign: int) -> Array:
     view = view_of(name, x)
-    shifts: dict[int, int] = {}
-    for given in range(view.ndim) if axes is None else _layout.integers(name, axes):
-        axis = _layout.checked_axis(name, given, view.ndim)
-        shifts[axis] = shifts.get(axis, 0) + sign * (view.shape[axis] // 2)
-    return Array(roll(view, shifts))
+    given = range(view.ndim) if axes is None else _layout.integers(name, axes)
+    checked = [_layout.checked_axis(name, axis, view.ndim) for axis in given]
+    return roll(view, [sign * (view.shape[axis] // 2) for axis in checked], checked)
 
 
 @mirrors(np.fft.fftshift)
-def fftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
+def fftshift(x: ArrayLike, axes: Axes = None) -> Array:
     """A spectrum rolled so that frequency zero lies in the middle of `axes`; by default, of all."""
     return _shifted("fftshift", x, axes, _FORWARD)
 
 
 @mirrors(np.fft.ifftshift)
-def ifftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
+def ifftshift(x: ArrayLike, axes: Axes = None) -> Array:
     """The inverse of `fftshift`."""
     return _shifted("ifftshift", x, axes, _INVERSE)

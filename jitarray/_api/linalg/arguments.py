@@ -10,7 +10,7 @@ from ..._lazy.graph import View
 from ..._routines.elementwise import widened
 from ..._routines.shape import laid_out, reshape
 from ..._scalar import wrap
-from ..arguments import view_of
+from ..arguments import ArrayLike, view_of
 
 
 def check_square(name: str, x: View) -> None:
@@ -19,7 +19,7 @@ def check_square(name: str, x: View) -> None:
         raise LinAlgError(f"{name}: needs square matrices, got shape {x.shape}")
 
 
-def stack_of(name: str, x: Array | View, square: bool = False) -> tuple[View, Shape]:
+def stack_of(name: str, x: ArrayLike, square: bool = False) -> tuple[View, Shape]:
     """The matrices of `x` as one floating stack, and the leading axes that they came from."""
     view = view_of(name, x)
     if view.ndim < 2:

@@ -1,18 +1,17 @@
-"""The functions of linalg that need no factorisation."""
+"""The functions of linalg that are products or parts of their input."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ... import _layout
 from ..._array import Array
-from ..._dtypes import FLOAT16
-from ..._routines.elementwise import cast
-from ..._routines.linalg import norms
-from ..._scalar import wrap
+from ..._lazy.graph import View
 from .. import linear_algebra, matrices
-from ..arguments import ArrayLike, view_of, views_of
+from ..arguments import ArrayLike, Out, views_of
 from ..registry import mirrors
 
 
@@ -55,19 +54,41 @@ def vecdot(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
     return linear_algebra.vecdot(x1, x2, axis=axis)
 
 
-@mirrors(np.linalg.vector_norm)
-def vector_norm(
-    x: Array,
-    /,
-    *,
-    axis: int | Sequence[int] | None = None,
-    keepdims: bool = False,
-    ord: float = 2,
-) -> Array:
-    """The norm of any real order over some axes. It overflows only if the result itself does."""
-    view = view_of("vector_norm", x)
-    axes = _layout.checked_axes("vector_norm", axis, view.ndim)
-    if ord is not None and not hasattr(ord, "__float__"):
-        raise ValueError(f"vector_norm: ord must be a real number, not {ord!r}")
-    norm = norms.vector_norm(view, axes, keepdims, 2 if ord is None else float(ord))
-    return wrap(cast(norm, FLOAT16) if view.dtype is FLOAT16 else norm)
+@mirrors(np.linalg.multi_dot)
+def multi_dot(arrays: Sequence[ArrayLike], *, out: Out = None) -> Array:
+    """The product of a chain of matrices, in the order with the fewest multiplications.
+
+    The first and the last may be vectors.
+    """
+    chain = views_of("multi_dot", *arrays)
+    if len(chain) < 2:
+        raise ValueError(f"multi_dot: needs at least two arrays, got {len(chain)}")
+    if len(chain) == 2:
+        return linear_algebra.dot(chain[0], chain[1], out)
+    shapes = [x.shape for x in chain]
+    if {len(shapes[0]), len(shapes[-1])} - {1, 2} or any(len(s) != 2 for s in shapes[1:-1]):
+        raise np.linalg.LinAlgError(f"multi_dot: needs matrices, got shapes {shapes}")
+    if any(left[-1] != right[0] for left, right in pairwise(shapes)):
+        raise ValueError(f"multi_dot: shapes {shapes} don't match")
+    sizes = [math.prod(shapes[0][:-1]), *(s[0] for s in shapes[1:]), math.prod(shapes[-1][1:])]
+    splits = _cheapest_splits(sizes)
+
+    def product(start: int, stop: int, out: Out = None) -> Array | View:
+        if stop - start == 1:
+            return chain[start]
+        middle = splits[start, stop]
+        return linear_algebra.dot(product(start, middle), product(middle, stop), out)
+
+    return cast(Array, product(0, len(chain), out))
+
+
+def _cheapest_splits(sizes: Sequence[int]) -> dict[tuple[int, int], int]:
+    """For each run of a chain, where its last product divides it. Matrix k has sizes[k] rows."""
+    costs, splits = {(k, k + 1): 0 for k in range(len(sizes) - 1)}, {}
+    for length in range(2, len(sizes)):
+        for i, j in zip(range(len(sizes)), range(length, len(sizes))):
+            costs[i, j], splits[i, j] = min(
+                (costs[i, k] + costs[k, j] + sizes[i] * sizes[k] * sizes[j], k)
+                for k in range(i + 1, j)
+            )
+    return splits

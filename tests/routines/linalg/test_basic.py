@@ -42,7 +42,7 @@ def test_trace_takes_a_dtype():
 
 def test_results_do_not_alias_the_input():
     x = xp.asarray([[2.0]])
-    results = [xp.linalg.diagonal(x), xp.linalg.trace(x), xp.linalg.vector_norm(x, ord=math.inf)]
+    results = [xp.linalg.norm(x, 1), xp.linalg.trace(x), xp.linalg.vector_norm(x, ord=math.inf)]
     x[0, 0] = 5
     assert [float(xp.sum(result)) for result in results] == [2, 2, 2]
 

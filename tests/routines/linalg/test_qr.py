@@ -152,7 +152,7 @@ def test_launches_do_not_grow_with_the_stack_and_nothing_is_read(device):
 
 
 def test_errors():
-    with pytest.raises(ValueError, match=r"qr: mode .* got 'raw'"):
-        xp.linalg.qr(xp.eye(2), mode="raw")
+    with pytest.raises(ValueError, match=r"qr: mode .* got 'thin'"):
+        xp.linalg.qr(xp.eye(2), mode="thin")
     with pytest.raises(np.linalg.LinAlgError, match=r"qr: .*\(3,\)"):
         xp.linalg.qr(xp.ones(3))
