@@ -22,6 +22,8 @@ from . import fft, lib, linalg, random, special
 from ._api import attributes as _attributes
 from ._api import methods as _methods
 from ._api import operators as _operators
+from ._api.convolution import *
+from ._api.covariance import *
 from ._api.creation import *
 from ._api.custom import *
 from ._api.data_types import *
@@ -31,6 +33,7 @@ from ._api.execution import *
 from ._api.index_arrays import *
 from ._api.indexing import *
 from ._api.inspection import *
+from ._api.interpolation import *
 from ._api.joining import *
 from ._api.linear_algebra import *
 from ._api.logic import *
@@ -41,6 +44,7 @@ from ._api.memory import *
 from ._api.nan_functions import *
 from ._api.opencl import *
 from ._api.padding import *
+from ._api.polynomials import *
 from ._api.properties import *
 from ._api.quantiles import *
 from ._api.ranges import *

@@ -8,13 +8,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .. import _dtypes
 from .._array import Array
-from .._routines.contraction import Labels, contract
-from .._routines.elementwise import cast, common_dtype
-from .arguments import arrays_of, stored
+from .._dtypes import DType
+from .._errors import Unsupported
+from .._layout import can_broadcast
+from .._lazy.graph import View
+from .._routines.contraction import Labels, contract, layout_like
+from .._routines.elementwise import cast_in_order
+from .._routines.shape import laid_out, stretched
+from .arguments import (
+    Order,
+    Out,
+    check_cast,
+    check_target,
+    is_fortran,
+    order_letter,
+    stored,
+    views_of,
+)
+from .fallback import mapped
 from .registry import mirrors
 
-__all__ = ["einsum"]
+__all__ = ["einsum", "einsum_path"]
 
 _LETTERS = ascii_uppercase + ascii_lowercase
 
@@ -31,8 +47,9 @@ def _split(arguments: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
     """The subscripts and the operands of either form of call."""
     if len(arguments) < 2:
         raise ValueError("einsum: needs subscripts and at least one operand")
-    if isinstance(arguments[0], str):
-        return arguments[0].replace(" ", ""), arguments[1:]
+    if isinstance(first := arguments[0], str | bytes):
+        text = first if isinstance(first, str) else first.decode("latin-1")
+        return text.replace(" ", ""), arguments[1:]
     output = "->" + _spelled(arguments[-1]) if len(arguments) % 2 else ""
     return ",".join(map(_spelled, arguments[1::2])) + output, arguments[:-1:2]
 
@@ -58,31 +75,78 @@ def _output(term: str | None, inputs: list[Labels]) -> Labels:
     return labels
 
 
+def _shape_only(x: Any) -> Any:
+    """A stand-in with the shape of one of our arrays, and no data."""
+    return np.broadcast_to(0, x.shape) if isinstance(x, Array | View) else x
+
+
+@mirrors(np.einsum_path)
+def einsum_path(
+    *operands: Any, optimize: Any = "greedy", einsum_call: bool = False
+) -> tuple[list[Any], str]:
+    """An order of contractions for `einsum`'s `optimize`, and a report on it.
+
+    It follows from the shapes alone, so it is NumPy's planner that finds it.
+    """
+    if einsum_call:
+        raise Unsupported("einsum_path: einsum_call is for NumPy's own use")
+    subscripts, values = _split(operands)
+    return np.einsum_path(subscripts, *mapped(_shape_only, values), optimize=optimize)
+
+
+def _dtype(views: list[View], dtype: Any, out: Out, casting: Any) -> DType:
+    """The dtype to compute in. As in NumPy, that of `out` takes part."""
+    device, given = views[0].device, [x.dtype for x in views]
+    if out is not None:
+        check_target("einsum", out)
+        given.append(_dtypes.canonical("einsum", out.dtype))
+    promoted = np.result_type(*given)
+    if dtype is None:
+        common = _dtypes.nearest(promoted, device.has_float64)
+    else:
+        common = device.checked_dtype("einsum", dtype)
+    for view in views:
+        # Without float64, promotion itself may be a cast that NumPy calls unsafe.
+        check_cast("einsum", view.dtype, promoted if dtype is None else common, casting)
+    return common
+
+
 @mirrors(np.einsum)
 def einsum(
-    *operands: Any,
-    out: Array | None = None,
-    dtype: DTypeLike | None = None,
-    order: str = "K",
-    casting: Any = "safe",
-    optimize: Any = False,
-) -> Array:
+    *operands: Any, out: Out = None, dtype: DTypeLike | None = None, order: Order = "K",
+    casting: Any = "safe", optimize: Any = False,
+) -> Array:  # fmt: skip
     """Sums of products, as in `einsum("ij,jk->ik", a, b)` or `einsum(a, [0, 1], b, [1, 2])`.
 
-    Operands are always contracted in pairs, in a greedy order, so `optimize` changes nothing;
-    nor does `order`. One operand with nothing to sum gives a view, as in NumPy.
+    Operands are always contracted in pairs: in a greedy order, unless `optimize` is a path or
+    another of `einsum_path`'s options. One operand with nothing to sum gives a view.
     """
     subscripts, values = _split(operands)
     left, arrow, right = subscripts.partition("->")
-    terms, views = left.split(","), [x._view for x in arrays_of("einsum", *values)]
+    terms, views = left.split(","), views_of("einsum", *values)
     if len(terms) != len(views):
         raise ValueError(f"einsum: {subscripts!r} names {len(terms)} operands, got {len(views)}")
     inputs = [_labels(term, view.ndim) for term, view in zip(terms, views)]
-    output, device = _output(right if arrow else None, inputs), views[0].device
-    common = common_dtype(device, views) if dtype is None else device.checked_dtype("einsum", dtype)
-    casts = [(view.dtype, common) for view in views if dtype is not None]
-    for source, target in casts + ([(common, out.dtype)] if out is not None else []):
-        if not np.can_cast(source, target, casting):
-            raise TypeError(f"einsum: can't cast {source} to {target} with {casting=}")
-    result = contract([cast(view, common) for view in views], inputs, output)
-    return stored("einsum", Array(result), out)
+    output, common = _output(right if arrow else None, inputs), _dtype(views, dtype, out, casting)
+    letter = order_letter("einsum", order, "K")
+    if len(views) == 1 and common is views[0].dtype and set(inputs[0]) <= set(output):
+        return _stored(contract(views, inputs, output, output), out, casting)
+    if letter == "K" and len(output) > 1:
+        layout = layout_like(views, inputs, output)
+    else:
+        fortran = letter == "F" or (letter == "A" and all(map(is_fortran, views)))
+        layout = output[::-1] if fortran else output
+    greedy = optimize in (False, True, None, "greedy")
+    path = () if greedy else einsum_path(subscripts, *views, optimize=optimize)[0][1:]
+    working = [cast_in_order(cast_in_order(x, common), _dtypes.working(common)) for x in views]
+    result = cast_in_order(contract(working, inputs, output, layout, path), common)
+    # No program can count on another layout, nor on any that `optimize` chose.
+    if out is None and layout in (output, output[::-1]) and not (optimize and letter == "K"):
+        result = laid_out(result, [output.index(label) for label in layout])
+    return _stored(result, out, casting)
+
+
+def _stored(result: View, out: Out, casting: Any) -> Array:
+    if out is not None and out.ndim == result.ndim and can_broadcast(result.shape, out.shape):
+        result = result if result.shape == out.shape else stretched(result, out.shape)
+    return stored("einsum", result, out, casting)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.exceptions import AxisError
 from numpy.typing import DTypeLike
 
@@ -14,6 +15,24 @@ from .._routines.host import Handle
 from .._routines.shape import expand, laid_out, move_axes, stretched
 from .arguments import ArrayLike, Out, axis_order, order_letter, stored, view_of, views_of
 from .ufunc import ufunc
+
+
+class _Missing:
+    """Describes a product that NumPy 2.1 lacks. Its dtypes are those of `vecdot`."""
+
+    def __init__(self, name: str, signature: str) -> None:
+        self.__name__, self.signature = name, signature
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(np.vecdot, name)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        raise TypeError(f"{self.__name__}: these operands need NumPy's own, which is new in 2.2")
+
+
+def numpys(name: str, signature: str) -> Any:
+    """NumPy's ufunc for a product."""
+    return getattr(np, name, None) or _Missing(name, signature)
 
 
 class gufunc(ufunc):

@@ -12,35 +12,79 @@ from .._array import Array
 from .._lazy.graph import View
 from .._routines import join, reduce, shape
 from .._routines import matmul as products
-from .._routines.elementwise import apply, cast, common_dtype
+from .._routines.elementwise import apply, binary, cast, common_dtype
 from .._scalar import wrap
-from .arguments import ArrayLike, Out, stored, views_of
+from .arguments import ArrayLike, Out, check_target, stored, views_of
 from .elementwise import multiply
-from .generalized import gufunc
+from .generalized import gufunc, numpys
 from .registry import mirrors
 
-__all__ = ["cross", "dot", "inner", "matmul", "outer", "tensordot", "vdot", "vecdot"]
+__all__ = [
+    "cross", "dot", "inner", "kron", "matmul", "matvec", "outer", "tensordot", "vdot", "vecdot",
+    "vecmat",
+]  # fmt: skip
+
+
+def _conjugate(x: View) -> View:
+    return apply("conj", x) if x.dtype.kind == "c" else x
+
+
+def _sum_of_products(a: View, b: View) -> View:
+    """Along the last axis, in one fused pass."""
+    dtype = a.dtype if a.dtype is b.dtype else common_dtype(a.device, (a, b))
+    working = _dtypes.working(dtype)
+    return cast(reduce.fold("sum", binary("multiply", a, cast(b, working)), working, -1), dtype)
+
+
+def _check(name: str, a: View, b: View, ranks: tuple[int, int], axis: int) -> None:
+    """Refuse operands of these core ranks, unless the last axis of `a` fits `axis` of `b`."""
+    if a.ndim < ranks[0] or b.ndim < ranks[1] or a.shape[-1] != b.shape[axis]:
+        raise ValueError(f"{name}: shapes {a.shape} and {b.shape} differ along the axis to sum")
+    _layout.broadcast_shapes(name, a.shape[: -ranks[0]], b.shape[: -ranks[1]])
 
 
 def _vecdot(a: View, b: View) -> View:
-    if not a.ndim or not b.ndim or a.shape[-1] != b.shape[-1]:
-        raise ValueError(f"vecdot: shapes {a.shape} and {b.shape} differ along the axis to sum")
-    _layout.broadcast_shapes("vecdot", a.shape, b.shape)
-    dtype = common_dtype(a.device, (a, b))
-    working = _dtypes.working(dtype)
-    terms = apply("multiply", apply("conj", a) if a.dtype.kind == "c" else a, cast(b, working))
-    return cast(reduce.fold("sum", terms, working, -1), dtype)
+    _check("vecdot", a, b, (1, 1), -1)
+    result = _sum_of_products(_conjugate(a), b)
+    if result.ndim < 2:
+        return result
+    stacks = (x.restride(x.shape[:-1], x.strides[:-1]) for x in (a, b))
+    return shape.laid_out(result, shape.order_of(*stacks))
+
+
+def _matvec(a: View, b: View) -> View:
+    _check("matvec", a, b, (2, 1), -1)
+    return _vectors_by_matrices(b, shape.transpose_matrices("matvec", a))
+
+
+def _vecmat(a: View, b: View) -> View:
+    _check("vecmat", a, b, (1, 2), -2)
+    return _vectors_by_matrices(_conjugate(a), b)
+
+
+def _vectors_by_matrices(vectors: View, matrices: View) -> View:
+    # Vectors that share one matrix make a matrix product, which is much faster.
+    if matrices.ndim == 2:
+        return products.matmul(vectors, matrices)
+    rows = products.matmul(shape.expand(vectors, [vectors.ndim - 1]), matrices)
+    return shape.pick(rows, rows.ndim - 2, 0)
 
 
 matmul = gufunc(np.matmul, products.matmul, "The matrix product. Leading axes broadcast.")
 vecdot = gufunc(np.vecdot, _vecdot, "The dot product along an axis, with `x1` conjugated.")
+matvec = gufunc(numpys("matvec", "(m,n),(n)->(m)"), _matvec, "Each matrix times its vector.")
+vecmat = gufunc(
+    numpys("vecmat", "(n),(n,m)->(m)"), _vecmat, "Each vector, conjugated, times its matrix."
+)
 
 
 def _contracted(name: str, a: View, b: View, axes: Any) -> View:
     if not np.iterable(axes):
-        if operator.index(axes) < 0:
+        if (axes := operator.index(axes)) < 0:
             raise ValueError(f"{name}: axes must not be negative, got {axes}")
         axes = range(-axes, 0), range(axes)
+    if len(axes := tuple(axes)) != 2:
+        raise ValueError(f"{name}: axes must be a number or a pair, got {axes}")
     of_a, of_b = (_layout.checked_axes(name, given, x.ndim) for given, x in zip(axes, (a, b)))
     summed = [a.shape[k] for k in of_a]
     if summed != [b.shape[k] for k in of_b]:
@@ -67,6 +111,8 @@ def _over_one_axis(name: str, axis: int, first: Any, second: Any) -> View:
     axis = max(axis, -b.ndim)
     if a.shape[-1] != b.shape[axis]:
         raise ValueError(f"{name}: shapes {a.shape} and {b.shape} don't match")
+    if a.ndim == b.ndim == 1:
+        return _sum_of_products(a, b)
     if b.ndim == 1 or (b.ndim == 2 and axis == -2):
         return products.matmul(a, b)
     return _contracted(name, a, b, ([-1], [axis]))
@@ -75,7 +121,14 @@ def _over_one_axis(name: str, axis: int, first: Any, second: Any) -> View:
 @mirrors(np.dot)
 def dot(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
     """The sums of products over the last axis of `a` and the second to last of `b`."""
-    return stored("dot", _over_one_axis("dot", -2, a, b), out, "no")
+    result = _over_one_axis("dot", -2, a, b)
+    if out is None:
+        return wrap(result)
+    check_target("dot", out)
+    if out.dtype != result.dtype:
+        raise ValueError(f"dot: out must have the result's dtype {result.dtype}, not {out.dtype}")
+    stored("dot", result, out)
+    return out if out.ndim else wrap(result)
 
 
 @mirrors(np.inner)
@@ -87,7 +140,10 @@ def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
 @mirrors(np.vdot)
 def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:
     """The dot product of the flattened arrays, with `a` conjugated."""
-    return wrap(_vecdot(*map(shape.flatten, views_of("vdot", a, b))))
+    first, second = views_of("vdot", a, b)
+    if first.size != second.size:
+        raise ValueError(f"vdot: shapes {first.shape} and {second.shape} differ in size")
+    return wrap(_sum_of_products(_conjugate(shape.flatten(first)), shape.flatten(second)))
 
 
 @mirrors(np.outer)
@@ -95,6 +151,24 @@ def outer(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
     """The matrix of products of each element of `a` with each of `b`."""
     first, second = map(shape.flatten, views_of("outer", a, b))
     return multiply(shape.expand(first, [1]), second, out)
+
+
+@mirrors(np.kron)
+def kron(a: ArrayLike, b: ArrayLike) -> Array:
+    """The Kronecker product: for each element of `a`, a block that holds it times `b`."""
+    first, second = views_of("kron", a, b)
+    if not first.ndim or not second.ndim:
+        return multiply(first, second)
+    ndim = max(first.ndim, second.ndim)
+    first, second = (shape.expand(x, range(ndim - x.ndim)) for x in (first, second))
+    sizes = _layout.checked_shape("kron", map(operator.mul, first.shape, second.shape))
+    # Axes of size 1 go, or twice as many axes might pass the limit.
+    used = [k for k in range(ndim) if sizes[k] != 1]
+    first = shape.expand(first.permute(used), range(1, 2 * len(used), 2))
+    second = shape.expand(second.permute(used), range(0, 2 * len(used), 2))
+    # NumPy's result follows the operands' layout only where that takes no copy.
+    blocks = shape.try_reshape(multiply.apply(first, second), sizes)
+    return Array(blocks or shape.reshape(binary("multiply", first, second), sizes))
 
 
 @mirrors(np.cross)
