@@ -18,6 +18,7 @@ import numpy as np
 import jitarray as xp
 from jitarray import _dtypes
 from jitarray._lazy import choice, policy
+from jitarray._runtime import memory
 from tests.helpers import sample, twin
 
 from .reference import Approximate, Reference, Undefined
@@ -32,7 +33,7 @@ class Setup(NamedTuple):
 
     # None lets the engine choose between the general kernel and the device's own family.
     family: str | None = None
-    # Values for constants of `policy` and `choice`, which bring their paths to small arrays.
+    # Values for constants of the engine, which bring their paths to small arrays.
     limits: tuple[tuple[str, int], ...] = ()
     float64: bool = True
 
@@ -118,7 +119,7 @@ class Run:
         exits.enter_context(np.errstate(all="ignore"))
         exits.enter_context(warnings.catch_warnings(action="ignore", category=RuntimeWarning))
         for name, value in setup.limits:
-            module = policy if hasattr(policy, name) else choice
+            module = next(each for each in (policy, choice, memory) if hasattr(each, name))
             exits.enter_context(mock.patch.object(module, name, value))
         # A program must do the same whatever ran before it.
         choice._spent.cache_clear()
@@ -167,8 +168,8 @@ class Run:
         # A write reads the old values, which NumPy doesn't promise for every overlap.
         used = self.arrays.keys() & re.findall(r"\w+", rest)
         copies = {other: self.arrays[other].copy() for other in used}
-        exec("target" + rest, self._theirs, copies | {"target": self.arrays[name]})
-        return self.arrays[name]
+        exec("target" + rest, self._theirs, names := copies | {"target": self.arrays[name]})
+        return names["target"]
 
     def _statement(self, text):
         name, rest = re.match(r"(\w+)(.*)", text).groups()
@@ -183,11 +184,15 @@ class Run:
         for side in self._sides:
             self._execute(text, *side)
         xp.evaluate(self._stepwise[name])
-        found = np.asarray(self._stepwise[name])
+        found, is_scalar = np.array(self._stepwise[name]), isinstance(value, np.generic)
         _check("stepwise", found, expected)
+        if any((type(names[name]) is xp.Array) == is_scalar for names, _ in self._sides):
+            raise Mismatch(f"kind: NumPy gives a {type(value).__name__}")
+        found.flags.writeable = value.flags.writeable
+        found = found[()] if is_scalar else found
         if isinstance(expected, Approximate) and self._may_vary(expected):
             _check("fused", np.asarray(self._fused[name]), expected)
-            self._fused[name] = xp.asarray(found, device=self.device)
+            self._fused[name] = xp.asarray(found, device=self.device)[() if is_scalar else ...]
         is_view = any(_owner(value) is _owner(other) for other in self.arrays.values())
         self.arrays[name] = value if is_view else found
 
