@@ -65,6 +65,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     registry.stands_in_for_numpy = True
     builtins.__import__, fallback._announce = _importing, _noting
+    # Or a module that defines a subclass couldn't be imported, and none of its tests would run.
+    del jitarray.ndarray.__init_subclass__
     signal.signal(signal.SIGALRM, _give_up)
     if config.getoption("--any-wording"):
         raises, check = pytest.raises, np.testing.assert_raises
@@ -73,7 +75,12 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    keep(config, items, lambda item: True)
+    # It tests LAPACK in a forked child, which would go on to run all the later tests.
+    keep(config, items, lambda item: item.name != "test_xerbla_override")
+    for kind in {item.cls for item in items}:
+        # NumPy's own is a builtin, so it doesn't become a method.
+        if getattr(kind, "array", None) is jitarray.array:
+            kind.array = staticmethod(jitarray.array)
 
 
 @pytest.fixture(autouse=True)
