@@ -143,7 +143,8 @@ def einsum(
     # No program can count on another layout, nor on any that `optimize` chose.
     if out is None and layout in (output, output[::-1]) and not (optimize and letter == "K"):
         result = laid_out(result, [output.index(label) for label in layout])
-    return _stored(result, out, casting)
+    # With `optimize`, NumPy assigns the last product to `out`.
+    return _stored(result, out, "unsafe" if optimize else casting)
 
 
 def _stored(result: View, out: Out, casting: Any) -> Array:

@@ -53,6 +53,18 @@ def test_xarray(code):
     assert profile.downloads == 0 or "groupby" in code
 
 
+@pytest.mark.parametrize("key", ["y", "gaps"])
+def test_xarrays_polyfit(key):
+    def fit(m):
+        a = xr.DataArray(m.asarray(INPUTS[key]), {"t": [0.0, 1, 2, 4]}, ("t", "s"))
+        return a.polyfit("t", 1).polyfit_coefficients.data
+
+    result, expected = fit(xp), fit(np)
+    np.testing.assert_allclose(np.asarray(result), expected, atol=1e-13)
+    # Where there are gaps, xarray collects the columns' fits in an ndarray.
+    assert isinstance(result, xp.Array) == (key == "y")
+
+
 def test_einops():
     def use(m, cube):
         packed, shapes = einops.pack([cube, cube[..., 0]], "a b *")

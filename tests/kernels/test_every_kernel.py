@@ -48,6 +48,8 @@ TOUR = {
     "scan": "m.cumulative_sum(r(5000)), m.cumulative_sum(r(37, 9), axis=0)",
     "sort": "m.argsort(r(4500), stable=True), m.sort(r(2, 200)), m.sort(z(50))",
     "search": "m.searchsorted(m.sort(r(200)), r(70))",
+    "interp": "m.interp(r(70), m.sort(r(9)), z(9)).astype(m.complex64)",
+    "convolve": "m.convolve(r(2200), r(5)), m.correlate(z(40), z(50), 'same')",
     "matmul": "r(35, 41) @ r(41, 37), r(9, 3, 3) @ r(9, 3, 3), r(50, 70) @ r(70)",
     "fft": "m.fft.fft(z(3, 120)), m.fft.fft(z(37)), m.fft.ifft(z(12, 20), axis=0)",
     "fitted fft": "m.fft.fft(z(5, 240))",

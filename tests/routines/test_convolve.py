@@ -52,6 +52,13 @@ def test_nan_and_infinity_reach_only_their_own_terms(device):
     compare(device, every_form, a, spiked)
 
 
+def test_a_term_has_the_same_bits_in_every_mode_and_family(families):
+    a, v = sample(2000, "float32"), sample(300, "float32", 1)
+    full, other = (xp.convolve(xp.asarray(a, device=each), v) for each in families.values())
+    assert_same(other, np.asarray(full))
+    assert_same(xp.convolve(a[37:], v, "valid"), np.asarray(full)[37 + 299 : 2000])
+
+
 def test_views_and_pending_arrays(device):
     def use(m, x):
         return m.convolve(x[::-2], x[5:9] * 2), m.correlate(x[3:], x[3:], "same")

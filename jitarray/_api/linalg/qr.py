@@ -40,6 +40,9 @@ def qr(a: ArrayLike, mode: Literal["reduced", "complete", "r", "raw"] = "reduced
     stack, leading = stack_of("qr", view)
     if mode == "reduced" or mode == "complete":
         return QRResult(*(unstacked(factor, leading) for factor in routine.qr(stack, mode)))
+    if mode == "r" and routine._is_tall(stack):
+        # There the signs of R follow from Q, which is sooner made than the reflectors.
+        return unstacked(routine.qr(stack, "reduced")[1], leading)
     packed, taus = _packed(stack)
     if mode == "r":
         return unstacked(upper(narrow(packed, 1, 0, taus.shape[1])), leading)

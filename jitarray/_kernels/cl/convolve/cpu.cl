@@ -2,72 +2,76 @@
    read as a real one, and has one set of sums for each part of the taps. #}
 {% include "convolve/operands.cl" %}
 {% set parts = 2 if dtype.kind == "c" else 1 %}
-{% set sum = syntax.scalar_type(dtype) if dtype.kind in "fc" else "ulong" if dtype.itemsize == 8 else "uint" %}
+{% set stored = ("u" if dtype.kind == "i" else "") + syntax.scalar_type(dtype) %}
+{% set vector = syntax.vector(stored if dtype.kind in "fc" or dtype.itemsize == 8 else "uint", width) %}
 {% set vectors = tile * parts // width %}
+{% set all = range(parts * vectors) %}
+{# Taps that only some of the tile's results have. #}
+{% macro ragged(start, stop) %}
+            if ({{ start }} < {{ stop }}) {
+{% for s in all %}
+                vstore{{ width }}(sum{{ s }}, {{ s }}, lanes);
+{% endfor %}
+                for (long k = {{ start }}; k < {{ stop }}; k++) {
+                    const int first = PARTS * max(0L, -at - k), last = PARTS * min((long)TILE, length - at - k);
+                    for (int p = 0; p < PARTS; p++) {
+                        const Sum tap = taps[PARTS * k + p];
+                        Sum *own = lanes + p * PARTS * TILE;
+                        for (int j = first; j < last; j++)
+                            own[j] = MULTIPLY_ADD((Sum)signal[PARTS * (at + k) + j], tap, own[j]);
+                    }
+                }
+{% for s in all %}
+                sum{{ s }} = vload{{ width }}({{ s }}, lanes);
+{% endfor %}
+            }
+{% endmacro %}
+    Sum lanes[PARTS * PARTS * TILE];
     const long last_result = min(count, first_result + tiles_per_group * TILE);
     for (long start = first_result; start < last_result; start += TILE) {
         const long at = start + shift;
-        // Some of the tile's results use the taps from `low` to `high`, and all use the inner ones.
-        const long low = max(begin, 1 - TILE - at), high = max(low, min(end, length - at));
-        const long inner_low = clamp(-at, low, high);
-        const long inner_high = clamp(length - at - TILE + 1, inner_low, high);
-        Sum totals[PARTS][PARTS * TILE];
-{% for p in range(parts) %}
-{% for v in range(vectors) %}
-        vstore{{ width }}(({{ sum }}{{ width }})0, {{ v }}, totals[{{ p }}]);
-{% endfor %}
-{% endfor %}
-        for (long run = inner_low; run < inner_high; run += RUN) {
-{% for p in range(parts) %}
-            {{ sum }}{{ width }} {% for v in range(vectors) %}sum{{ p }}_{{ v }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
+        const long low = max(begin, 1 - TILE - at), high = min(end, length - at);
+        {{ vector }} {% for s in all %}total{{ s }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
 
-{% endfor %}
-            const long stop = min(run + RUN, inner_high);
-            for (long k = run; k < stop; k++) {
+        for (long from = low, to; from < high; from = to) {
+            to = min(END_OF_RUN(from), high);
+            const long inner_from = clamp(-at, from, to);
+            const long inner_to = clamp(length - at - TILE + 1, inner_from, to);
+            {{ vector }} {% for s in all %}sum{{ s }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
+
+{{ ragged("from", "inner_from") }}
+            for (long k = inner_from; k < inner_to; k++) {
                 global const Stored *window = signal + PARTS * (at + k);
 {% for p in range(parts) %}
-                const {{ sum }}{{ width }} tap{{ p }} = (Sum)taps[PARTS * k + {{ p }}];
+                const {{ vector }} tap{{ p }} = (Sum)taps[PARTS * k + {{ p }}];
 {% endfor %}
 {% for v in range(vectors) %}
-                const {{ sum }}{{ width }} x{{ v }} = convert_{{ sum }}{{ width }}(vload{{ width }}({{ v }}, window));
+                const {{ vector }} x{{ v }} = convert_{{ vector }}(vload{{ width }}({{ v }}, window));
 {% for p in range(parts) %}
-                sum{{ p }}_{{ v }} = MULTIPLY_ADD(x{{ v }}, tap{{ p }}, sum{{ p }}_{{ v }});
+                sum{{ p * vectors + v }} = MULTIPLY_ADD(x{{ v }}, tap{{ p }}, sum{{ p * vectors + v }});
 {% endfor %}
 {% endfor %}
             }
-{% for p in range(parts) %}
-{% for v in range(vectors) %}
-            vstore{{ width }}(vload{{ width }}({{ v }}, totals[{{ p }}]) + sum{{ p }}_{{ v }}, {{ v }}, totals[{{ p }}]);
+{{ ragged("inner_to", "to") }}
+{% for s in all %}
+            total{{ s }} += sum{{ s }};
 {% endfor %}
+        }
+{% for v in range(vectors) if parts == 2 %}
+        total{{ v }}.even -= total{{ vectors + v }}.odd;
+        total{{ v }}.odd += total{{ vectors + v }}.even;
 {% endfor %}
-        }
-        // The taps on either side of the inner ones, for the results that have them.
-        for (long k = low; k < high; k++) {
-            if (k == inner_low && (k = inner_high) == high)
-                break;
-            const int from = PARTS * max(0L, -at - k), to = PARTS * min((long)TILE, length - at - k);
-            for (int p = 0; p < PARTS; p++) {
-                const Sum tap = taps[PARTS * k + p];
-                for (int j = from; j < to; j++)
-                    totals[p][j] = MULTIPLY_ADD((Sum)signal[PARTS * (at + k) + j], tap, totals[p][j]);
-            }
-        }
-{% if parts == 2 %}
-        for (int j = 0; j < 2 * TILE; j += 2) {
-            totals[0][j] -= totals[1][j + 1];
-            totals[0][j + 1] += totals[1][j];
-        }
-{% endif %}
         global Stored *target = sums + PARTS * start;
         if (first_tap || start + TILE > count) {
-            for (int j = 0; j < PARTS * min((long)TILE, count - start); j++)
-                target[j] = STORED(first_tap ? target[j] + totals[0][j] : totals[0][j]);
-            continue;
-        }
-{% set stored = syntax.scalar_type(dtype) %}
 {% for v in range(vectors) %}
-{% set total = "vload%d(%d, totals[0])" % (width, v) %}
-        vstore{{ width }}(convert_{{ "u" if dtype.kind == "i" }}{{ stored }}{{ width }}({{ "min(%s, 1u)" % total if dtype.kind == "b" else total }}), {{ v }}, target);
+            vstore{{ width }}(total{{ v }}, {{ v }}, lanes);
 {% endfor %}
+            for (int j = 0; j < PARTS * min((long)TILE, count - start); j++)
+                target[j] = STORED(first_tap ? target[j] + lanes[j] : lanes[j]);
+        } else {
+{% for v in range(vectors) %}
+            vstore{{ width }}(convert_{{ stored }}{{ width }}({{ "min(total%d, 1u)" % v if dtype.kind == "b" else "total%d" % v }}), {{ v }}, target);
+{% endfor %}
+        }
     }
 }

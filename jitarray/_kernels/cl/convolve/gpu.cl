@@ -17,8 +17,8 @@
     const long low = max(begin, 1 - TILE - at), high = min(end, length - at);
     Number {% for r in range(results) %}total{{ r }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
 
-    for (long run = low; run < high; run += RUN) {
-        const int steps = min((long)RUN, high - run);
+    for (long run = low; run < high; run = END_OF_RUN(run)) {
+        const int steps = min(END_OF_RUN(run), high) - run;
         Number {% for r in range(results) %}sum{{ r }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
 
         if (at + run >= 0 && at + run + steps + TILE <= length) {

@@ -2,8 +2,9 @@
    the terms that lie outside the signal: zeros there would turn an infinite tap into NaN.
 
    A work-group makes one tile of results, from one slice of the taps after `first_tap`. Each slice
-   has a row of `sums` to itself, which the launches for later taps add to. Terms are added in runs,
-   so that no running sum gets long. Integers are read and multiplied as unsigned ones, which wrap. #}
+   has a row of `sums` to itself, which the launches for later taps add to. Terms are added in order,
+   in runs of 256, so that no running sum gets long and a result doesn't depend on its place in a
+   tile. Integers are read and multiplied as unsigned ones, which wrap. #}
 {% set scalar = syntax.scalar_type(dtype) %}
 {% set parts = 2 if dtype.kind == "c" else 1 %}
 {% set stored = "u" + scalar if dtype.kind == "i" else scalar %}
@@ -13,7 +14,7 @@ typedef {{ stored if dtype.kind in "fc" or dtype.itemsize == 8 else "uint" }} Su
 #define STORED(sum) {{ "((sum) != 0)" if dtype.kind == "b" else "(sum)" }}
 #define PARTS {{ parts }}
 #define TILE {{ tile }}
-#define RUN 256
+#define END_OF_RUN(tap) (((tap) | 255) + 1)
 
 __attribute__((reqd_work_group_size({{ group }}, 1, 1)))
 kernel void convolve(
