@@ -63,7 +63,7 @@ class finfo:
         return hash(self.dtype)
 
 
-def iinfo(int_type: DTypeLike | Array | int) -> np.iinfo[Any]:
+def iinfo(int_type: DTypeLike | Array | int) -> "np.iinfo[Any]":
     """The limits of an integer dtype."""
     dtype = _dtype_of(int_type)
     if dtype.kind not in "iu":
