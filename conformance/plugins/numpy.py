@@ -66,8 +66,6 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     registry.stands_in_for_numpy = True
     builtins.__import__, fallback._announce = _importing, _noting
-    # Or a module that defines a subclass couldn't be imported, and none of its tests would run.
-    del jitarray.ndarray.__init_subclass__
     signal.signal(signal.SIGALRM, _give_up)
     raises, exact = pytest.raises, np.testing.assert_raises_regex
     if any_wording := config.getoption("--any-wording"):
