@@ -1,5 +1,7 @@
 """Convolution of two vectors by direct sums, so integers are exact and NaN stays where it is."""
 
+from functools import partial
+
 from .. import _dtypes
 from .._dtypes import DType
 from .._kernels.source import fixed
@@ -28,8 +30,9 @@ def convolve(a: View, b: View, start: int, count: int) -> View:
     signal, short = (a, b) if a.size >= b.size else (b, a)
     signal, taps = cast(signal, dtype), cast(flipped(short), dtype)
     shift = start - (taps.size - 1)
+    tile = _tile(a.device, dtype, a.device.group_size)[0]
     whole_windows = shift >= 0 and start + count <= signal.size
-    if whole_windows and 4 * count <= min(_tile(a.device, dtype)[0], taps.size):
+    if whole_windows and 4 * count <= min(tile, taps.size):
         # Most of a tile would be idle, so these are a few dot products.
         windows = signal.restride((count, taps.size), signal.strides * 2, shift * signal.strides[0])
         return cast(reduce.fold("sum", binary("multiply", windows, taps), dtype, 1), a.dtype)
@@ -41,25 +44,30 @@ def flipped(x: View) -> View:
     return x.restride(x.shape, (-x.strides[0],), (x.size - 1) * x.strides[0])
 
 
-def _tile(device: Device, dtype: DType) -> tuple[int, int]:
+def _tile(device: Device, dtype: DType, group_size: int) -> tuple[int, int]:
     """The results that a work-group makes at a time, and its vector width."""
     if device.gpu_kernels:
-        return _GPU_RESULTS * device.group_size, 1
+        return _GPU_RESULTS * group_size, 1
     width = max(2, min(16, device.vector_bytes // max(4, _dtypes.real_part(dtype).itemsize)))
     # A complex result takes four sums.
     return _CPU_VECTORS * width // (4 if dtype.kind == "c" else 1), width
 
 
+def _source(device: Device, dtype: DType, group_size: int) -> str:
+    tile, width = _tile(device, dtype, group_size)
+    template = "convolve/gpu" if device.gpu_kernels else "convolve/cpu"
+    return fixed(template, dtype, width, tile=tile, group=group_size)
+
+
 def _sliding_sums(signal: View, taps: View, shift: int, count: int) -> View:
     device, dtype = signal.device, signal.dtype
-    (tile, width), gpu = _tile(device, dtype), device.gpu_kernels
-    tiles_per_group = 1 if gpu else divide_up(_CPU_WORK, tile * taps.size)
+    kernel = device.fitted_kernel(partial(_source, device, dtype))
+    tile = _tile(device, dtype, kernel.group_size)[0]
+    tiles_per_group = 1 if device.gpu_kernels else divide_up(_CPU_WORK, tile * taps.size)
     groups = divide_up(count, tile * tiles_per_group)
     # Few results with many taps fill the device by taking slices of the taps side by side.
     slices = max(1, min(_GROUPS_PER_UNIT * device.compute_units // groups, taps.size // _MIN_SLICE))
     length = min(_MAX_SLICE, divide_up(taps.size, slices))
-    template = "convolve/gpu" if gpu else "convolve/cpu"
-    kernel = device.kernel(fixed(template, dtype, width, tile=tile, group=device.group_size))
     sums = allocate(device, dtype, (slices, count))
     with device.lock:
         inputs = *dense(signal, _REASON), signal.size, *dense(taps, _REASON), taps.size
@@ -67,6 +75,6 @@ def _sliding_sums(signal: View, taps: View, shift: int, count: int) -> View:
             sizes = count, shift, first_tap, length, tiles_per_group, groups
             arguments = *inputs, block_of(sums, _REASON), *sizes
             kernel.launch(
-                groups * slices, device.group_size, arguments, signal.nbytes + sums.nbytes
+                groups * slices, kernel.group_size, arguments, signal.nbytes + sums.nbytes
             )
     return reduce.fold("sum", sums, dtype, 0) if slices > 1 else reshape(sums, (count,))

@@ -27,12 +27,13 @@ def interpolate(
     for end in (left, right):
         number = _dtypes.convert_scalar("interp", 0 if end is None else end, dtype)
         ends += [end is not None, number.real, number.imag]
-    source = fixed("interpolate", dtype, batch=batch, long_places=points.size >= 2**31)
+    long = points.size >= 2**31
+    kernel = device.kernel(fixed("interpolate", dtype, batch=batch, long_places=long))
     with device.lock:
         table = *dense(points, _REASON), *dense(values, _REASON), points.size
         data = *dense(queries, _REASON), block_of(results, _REASON), results.size
-        groups = divide_up(results.size, batch * device.group_size)
-        device.kernel(source).launch(
-            groups, device.group_size, (*table, *ends, *data), queries.nbytes + results.nbytes
+        groups = divide_up(results.size, batch * kernel.group_size)
+        kernel.launch(
+            groups, kernel.group_size, (*table, *ends, *data), queries.nbytes + results.nbytes
         )
     return results
