@@ -24,6 +24,8 @@ from ._api import methods as _methods
 from ._api import operators as _operators
 from ._api.bits import *
 from ._api.calculus import *
+from ._api.convolution import *
+from ._api.covariance import *
 from ._api.creation import *
 from ._api.custom import *
 from ._api.data_types import *
@@ -37,6 +39,7 @@ from ._api.histograms import *
 from ._api.index_arrays import *
 from ._api.indexing import *
 from ._api.inspection import *
+from ._api.interpolation import *
 from ._api.iteration import *
 from ._api.joining import *
 from ._api.linear_algebra import *
@@ -49,6 +52,7 @@ from ._api.nan_functions import *
 from ._api.ndarray import *
 from ._api.opencl import *
 from ._api.padding import *
+from ._api.polynomials import *
 from ._api.properties import *
 from ._api.quantiles import *
 from ._api.ranges import *

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -183,5 +184,6 @@ class Attributes(Handle):
         view = self._view
         owner = view.storage.array and view.storage.array()
         if owner is None:
-            return Array(view.of_storage())
+            owner = Array(view.of_storage())
+            view.storage.array = weakref.ref(owner)
         return None if owner is self else owner

@@ -42,8 +42,8 @@ __all__ = [
 
 @mirrors(np.clip)
 def clip(
-    a: ArrayLike, a_min: ArrayLike = None, a_max: ArrayLike = None, out: Out = None, *,
-    min: ArrayLike = None, max: ArrayLike = None, **kwargs: Any,
+    a: ArrayLike, min: ArrayLike = None, max: ArrayLike = None, out: Out = None, *,
+    a_min: ArrayLike = None, a_max: ArrayLike = None, **kwargs: Any,
 ) -> Array:  # fmt: skip
     """`a` kept between two bounds, either of which may be None. NaN in any of them gives NaN."""
     if (min is not None or max is not None) and (a_min is not None or a_max is not None):
