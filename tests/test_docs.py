@@ -10,6 +10,7 @@ from sklearn import config_context
 
 import jitarray as xp
 from conformance import coverage
+from jitarray._api.left_out import LEFT_OUT
 
 ROOT = Path(__file__).parents[1]
 TOP = ["README.md", "CHANGELOG.md"]
@@ -42,11 +43,10 @@ def test_every_name_beyond_the_standard_and_numpy_is_documented():
 
 
 def test_the_page_on_coverage_is_current():
-    written, current = PAGES["coverage.md"], coverage.page()
-    # Another release of NumPy has other counts, but leaves nothing else out.
-    if written.split("\n")[2] != current.split("\n")[2]:
-        written, current = (page.partition("## Left out")[2] for page in (written, current))
-    assert written == current
+    assert {name for name in np.__all__ if not hasattr(xp, name)} <= LEFT_OUT.keys()
+    # Another release of NumPy has other names.
+    if f"NumPy {np.__version__.rpartition('.')[0]}." in PAGES["coverage.md"]:
+        assert PAGES["coverage.md"] == coverage.page()
 
 
 def test_links_lead_somewhere():

@@ -22,6 +22,7 @@ _REASONS = {
     "iterators over host memory": "nditer nested_iters",
     "classes for series, such as Chebyshev's": "polynomial",
     "annotations for ndarray": "typing",
+    "names that NumPy has dropped": "in1d row_stack trapz",
     "NumPy's own tools": "core ctypeslib f2py get_include test",
 }
 LEFT_OUT = {name: reason for reason, names in _REASONS.items() for name in names.split()}

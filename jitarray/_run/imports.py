@@ -7,7 +7,6 @@ import ast
 import importlib
 import sys
 from collections.abc import Sequence
-from functools import reduce
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -18,7 +17,9 @@ def _ours(module: str | None) -> str | None:
     package, *parts = (module or "").split(".")
     if package != "numpy" or any(part.startswith("_") for part in parts):
         return None
-    found = reduce(lambda parent, part: getattr(parent, part, None), parts, sys.modules["jitarray"])
+    found: object = sys.modules["jitarray"]
+    for part in parts:
+        found = getattr(found, part, None)
     name = getattr(found, "__name__", "")
     return name if isinstance(found, ModuleType) and name.startswith("jitarray") else None
 
