@@ -1,7 +1,7 @@
 """Random numbers with NumPy's interface, drawn on the device."""
 
 # Seeds and states touch no array's data, so they are NumPy's own.
-from numpy.random import (
+from numpy.random import (  # type: ignore[attr-defined, unused-ignore]
     MT19937,
     PCG64,
     PCG64DXSM,

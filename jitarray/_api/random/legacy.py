@@ -117,7 +117,7 @@ class _Global(RandomState):
 
     @property
     def _stream(self) -> Stream:
-        return np.random.get_bit_generator()
+        return np.random.get_bit_generator()  # type: ignore[attr-defined, unused-ignore]
 
     def __reduce__(self) -> Any:
         # By name, so that a function that is sent to a worker draws from the worker's state.
