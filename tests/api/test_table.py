@@ -15,6 +15,7 @@ from .table import check, check_spelling, read_tables, variants
 LINES = read_tables()
 # The tables are written for this release's behaviour, and skip the values on an older one.
 CURRENT = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
+needs_signatures = pytest.mark.skipif(not CURRENT, reason="NumPy's functions in C have none")
 
 
 @pytest.mark.skipif(not CURRENT, reason="the tables use keywords that this NumPy lacks")
@@ -32,7 +33,7 @@ def test_a_call_does_what_it_does_in_numpy(line):
             error.add_note(f"{line.code} with {variant}")
             raise
     assert bool(accepted) != ("raises" in line.tags)
-    if accepted:
+    if accepted and "own-spelling" not in line.tags:
         check_spelling(line, accepted[0])
 
 
@@ -61,11 +62,13 @@ def _calls():
 
 
 def _parameters(function):
+    if function is np.fromstring:  # It alone has no signature in NumPy 2.4.
+        return []
     found = inspect.signature(function).parameters.values()
     return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
 
 
-@pytest.mark.skipif(not CURRENT, reason="its functions in C have no signatures")
+@needs_signatures
 def test_the_tables_have_every_name_and_keyword():
     calls, missing = _calls(), []
     for name, function, original in _mirrored():
@@ -84,7 +87,7 @@ def test_the_tables_have_every_name_and_keyword():
     assert missing == []
 
 
-@pytest.mark.skipif(not CURRENT, reason="its functions in C have no signatures")
+@needs_signatures
 def test_a_function_takes_what_numpys_takes():
     wrong = []
     for name, function, original in _mirrored():

@@ -72,7 +72,7 @@ def test_operations_keep_their_chunks_on_the_device(code):
     arrays = evaluated(code, xp.asarray)
     with xp.profile() as counts:
         results = dask.compute(*arrays)
-    assert {type(x._meta) for x in arrays} == {xp.Array}
+    assert all(isinstance(x._meta, xp.Array) for x in arrays)
     assert [e for e in counts.events if e.kind == "download" and e.nbytes > 8] == []
     assert_same(results, expected, tolerance=256)
 
@@ -90,7 +90,7 @@ def test_creation(code):
     on_host = eval(code)
     with dask.config.set({"array.backend": "jitarray"}):
         arrays = eval(code)
-    assert {type(x._meta) for x in arrays} == {xp.Array}
+    assert all(isinstance(x._meta, xp.Array) for x in arrays)
     assert not {x.name for x in arrays} & {x.name for x in on_host}
     with xp.profile() as counts:
         results = dask.compute(*arrays)
@@ -195,7 +195,8 @@ def test_query_planning_follows_the_backend():
             assert type(da.ones_like(theirs[0]).compute()) is np.ndarray
         for k, (x, y) in enumerate(zip(ours, theirs)):
             a, b = dask.compute(x, y)
-            assert type(x._meta) is type(a) is xp.Array and type(b) is np.ndarray, k
+            assert isinstance(x._meta, xp.Array) and isinstance(a, xp.Array), k
+            assert type(b) is np.ndarray, k
             assert (a.dtype, a.shape) == (b.dtype, b.shape), k
             assert np.array_equal(np.asarray(a), b) == (k < len(ours) - 2), k
         assert type(ours[0].to_backend("numpy").compute()) is np.ndarray

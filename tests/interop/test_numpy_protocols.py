@@ -76,7 +76,7 @@ READ_FLAGS = """
     np.power(k, k - 3, out=np.zeros_like(k), where=k > 3)
     np.bincount(i), np.bincount(i, v[:4], 6), np.put_along_axis(x, i[:, None], 9, 1)
     np.add.at(x, i, v), np.add.at(y, (i, [0, 1, 0, 1]), 2.0), np.array_equal(gaps, gaps, True)
-    np.linalg.pinv(x), np.linalg.pinv(x, 0.5), np.sort(np.linalg.eigvals(square + square.T))
+    np.linalg.pinv(x), np.linalg.pinv(x, 0.5), np.sort(np.linalg.eigvals(square + square.T).real)
     np.linalg.solve(square, x), np.linalg.slogdet(square), np.linalg.qr(x, "r")
     np.linalg.eigvalsh(square, "U"), np.linalg.svd(x, compute_uv=False)
     np.linalg.matrix_rank(x, 1.5)

@@ -232,13 +232,13 @@ def test_integer_comparisons_are_exact(device):
         compare(device, lambda m, a, op=op: (op(a, 1000), op(-1000, a)), sample(9, "int8"))
 
 
-def test_clip_keeps_nan_and_the_dtype(device):
+def test_clip_keeps_nan_and_promotes(device):
     x = np.array([-3, nan, 0.2, 9], "float32")
     compare(
         device, lambda m, x: (m.clip(x, 0, 1), m.clip(x, nan, 1), m.clip(x, max=0.5), m.clip(x)), x
     )
     compare(device, lambda m, x: (m.clip(x, -1000, 5), m.clip(x, 0.5, 7.5)), sample(9, "int8"))
-    assert xp.clip(xp.asarray(x), xp.zeros(4)).dtype == xp.float32
+    assert xp.clip(xp.asarray(x), xp.zeros(4)).dtype == xp.float64
 
 
 @pytest.mark.parametrize("dtype", REALS)

@@ -38,7 +38,7 @@ def every_step(m, a, b):
     results = [m.astype(a, target) for target in DTYPES] + [m.where(a < b, a, b)]
     results += [a**power for power in (0.5, 3, 4) if a.dtype.kind == "f"]
     for name in sorted({name for name in names if hasattr(xp, name)}):
-        results.append(getattr(m, name)(*(a, b)[: getattr(xp, name).__code__.co_argcount]))
+        results.append(getattr(m, name)(*(a, b)[: getattr(getattr(xp, name), "nin", 1)]))
     return results
 
 

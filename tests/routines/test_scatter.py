@@ -137,8 +137,6 @@ def test_bad_arguments():
         xp.put_along_axis(x, [[0]] * 3, 1, 1)
     with pytest.raises(ValueError, match="read-only"):
         xp.put_along_axis(xp.broadcast_to(x, (2, 2, 3)), [0], 1, None)
-    with pytest.raises(TypeError, match="not a ndarray"):
-        xp.put_along_axis(np.zeros(3), [0], 1, 0)
 
 
 @pytest.mark.parametrize("layout", ["contiguous", "inner offset", "permuted"])

@@ -13,7 +13,7 @@ from typing import Any
 from ..._array import Array
 from ..._kernels.fused import LOAD
 from ..._lazy.evaluate import evaluate
-from . import chunks, tasks
+from . import chunks, metas, tasks
 
 
 def _register_chunk_type(backends: ModuleType) -> None:
@@ -24,7 +24,8 @@ def _register_chunk_type(backends: ModuleType) -> None:
     backends.percentile_lookup.register(Array, backends.percentile)
 
 
-def _register_with_planner(array: ModuleType) -> None:
+def _register_with_arrays(array: ModuleType) -> None:
+    metas.keep_our_scalars()
     if array.array_expr_enabled():
         from .planning import follow_the_backend
 
@@ -78,6 +79,6 @@ def register(sizeof: Any) -> None:
     tasks.finish_local_tasks()
     sys.meta_path[:0] = [
         _AfterImport("dask.array.backends", _register_chunk_type),
-        _AfterImport("dask.array", _register_with_planner),
+        _AfterImport("dask.array", _register_with_arrays),
         _AfterImport("distributed.protocol.serialize", _register_serializer),
     ]

@@ -114,5 +114,5 @@ def test_tails_add_up_for_extreme_arguments(lower):
 
 
 def test_the_tables_are_what_the_script_derives():
-    script = runpy.run_path(Path(__file__).parents[2] / "scripts/special_tables.py")
+    script = runpy.run_path(Path(__file__).parents[3] / "scripts/special_tables.py")
     assert script["TARGET"].read_text(encoding="utf-8") == script["text"]()

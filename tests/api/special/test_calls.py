@@ -89,9 +89,9 @@ def test_errors():
         xp.special.gammaln(x * 1j)
     with pytest.raises(ValueError, match=r"stdtr: .*\(3,\).*\(4,\)"):
         xp.special.stdtr(x, xp.ones(4))
-    with pytest.raises(ValueError, match=r"erf: can't store shape \(3,\)"):
+    with pytest.raises(ValueError, match=r"erf: a result of shape \(3,\) doesn't fit"):
         xp.special.erf(x, out=xp.ones(1))
-    with pytest.raises(TypeError, match="erf: can't store float64"):
+    with pytest.raises(TypeError, match="erf: can't cast float64"):
         xp.special.erf(x, out=xp.arange(3))
     with pytest.raises(TypeError, match="erf: out must be an array"):
         xp.special.erf(x, out=[0, 0, 0])
