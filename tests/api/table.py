@@ -14,7 +14,7 @@ array for `out`. Tags follow a "#":
     kinds=fc     only dtypes of these kinds          loose     rounding errors are magnified
     raises       NumPy refuses it for every input    lenient   we may accept what NumPy refuses
     any-layout   NumPy promises no layout            host      it may fall back to the host
-    since=2.5    the first NumPy that does this      own-spelling   NumPy passes less on to us
+    since=2.5    the first NumPy that does this      own-spelling   `np.f` never reaches it whole
 """
 
 import ast
