@@ -6,15 +6,22 @@ import numpy as np
 
 from .row import Random, Row
 
+# The random matrices have condition numbers of up to a million.
+_INVERSE_TOLERANCE = 1e-9
+
 
 def _product(name: str, *inputs: Random) -> Row:
     return Row(name, lambda xp, a, b: a @ b, inputs)
 
 
 def _solve(name: str, a: Random) -> Row:
-    return Row(
-        name, lambda xp, a, b: xp.linalg.solve(a, b), (a, Random((*a.shape[:-1], 1), a.dtype))
-    )
+    inputs = a, Random((*a.shape[:-1], 1), a.dtype)
+    return Row(name, lambda xp, a, b: xp.linalg.solve(a, b), inputs, tolerance=_INVERSE_TOLERANCE)
+
+
+def svdvals(xp, a):
+    # CuPy lacks the standard's name.
+    return xp.linalg.svd(a, compute_uv=False) if xp.__name__ == "cupy" else xp.linalg.svdvals(a)
 
 
 def _cholesky(name: str, a: Random) -> Row:
@@ -24,12 +31,15 @@ def _cholesky(name: str, a: Random) -> Row:
 
 
 def _qr(name: str, a: Random) -> Row:
-    return Row(name, lambda xp, a: xp.linalg.qr(a), (a,), invariant=lambda q, r: q @ r)
+    def rebuilt(q: np.ndarray, r: np.ndarray) -> tuple:
+        return q @ r, q.T @ q, np.tril(r, -1)
+
+    return Row(name, lambda xp, a: xp.linalg.qr(a), (a,), invariant=rebuilt)
 
 
 def _svd(name: str, a: Random) -> Row:
-    def rebuilt(u: np.ndarray, s: np.ndarray, vh: np.ndarray) -> np.ndarray:
-        return (u * s) @ vh
+    def rebuilt(u: np.ndarray, s: np.ndarray, vh: np.ndarray) -> tuple:
+        return (u * s) @ vh, s
 
     return Row(name, lambda xp, a: xp.linalg.svd(a, full_matrices=False), (a,), invariant=rebuilt)
 
@@ -40,15 +50,17 @@ def groups(gpu: bool, shrink: Fraction) -> dict[str, list[Row]]:
     product_side = 2 * side if gpu else side
     square, thin = Random((side, side), "float64"), Random((100_000 // shrink, 64), "float64")
     many, tiny = Random((10_000 // shrink, 16, 16), "float64"), Random((500_000 // shrink, 3, 3))
-    tall = Random((2**20 // shrink, 128))
+    tall, factor = Random((2**20 // shrink, 128)), Random((product_side, product_side))
+    symmetric = Random(square.shape, "float64", definite=True)
 
     def transform(name: str, function: str, *shape: int, dtype: str = "complex64") -> Row:
         return Row(name, lambda xp, x: getattr(xp.fft, function)(x), (Random(shape, dtype),))
 
     return {
         "matmul, square": [
-            _product(dtype, *[Random((product_side,) * 2, dtype)] * 2)
-            for dtype in ("float32", "float64")
+            _product("float32", factor, factor),
+            _product("float64", *[Random(factor.shape, "float64")] * 2),
+            Row("a @ b.T", lambda xp, a, b: a @ b.T, (factor, factor)),
         ],
         "matmul, other": [
             Row("X.T @ X, 1M x 128", lambda xp, x: x.T @ x, (tall,)),
@@ -60,15 +72,18 @@ def groups(gpu: bool, shrink: Fraction) -> dict[str, list[Row]]:
         ],
         "linalg, square": [
             _solve("solve", square),
+            Row("inv", lambda xp, a: xp.linalg.inv(a), (square,), tolerance=_INVERSE_TOLERANCE),
             _cholesky("cholesky", square),
             _qr("qr", square),
             Row(
                 "eigh",
                 lambda xp, a: xp.linalg.eigh(a),
-                (Random(square.shape, "float64", definite=True),),
-                invariant=lambda values, vectors: (vectors * values) @ vectors.T,
+                (symmetric,),
+                invariant=lambda values, vectors: ((vectors * values) @ vectors.T, values),
             ),
+            Row("eigvalsh", lambda xp, a: xp.linalg.eigvalsh(a), (symmetric,)),
             _svd("svd", square),
+            Row("svdvals", svdvals, (square,)),
         ],
         "linalg, other": [
             _qr("qr, 100k x 64", thin),

@@ -3,7 +3,6 @@
 import uuid
 from functools import partial
 
-import dask.array as da
 import numpy as np
 
 from .elementwise_rows import gelu, haversine
@@ -14,6 +13,9 @@ _CHUNKS = 8
 
 def _chunked(x):
     """A Dask array over parts of `x`, as if persisted. `from_array` would copy and hash it."""
+    # Here, so that the other groups run without Dask.
+    import dask.array as da
+
     name, length = uuid.uuid4().hex, len(x) // _CHUNKS
     graph = {(name, k): x[k * length : (k + 1) * length] for k in range(_CHUNKS)}
     return da.Array(graph, name, ((length,) * _CHUNKS,), meta=x[:0])

@@ -50,12 +50,6 @@ def softmax(xp, a):
     return weights / xp.sum(weights, axis=1, keepdims=True)
 
 
-def chain(xp, x):
-    for _ in range(500):
-        x = x * 0.999 + 0.001
-    return x
-
-
 def _black_scholes_numexpr(run, spot, strike, years):
     def cdf(d):
         k = f"(1 / (1 + 0.2316419 * abs({d})))"
@@ -131,6 +125,8 @@ def groups(size: int) -> dict[str, list[Row]]:
         total("sum", Random((size,), low=0), None),
         Row("argmax", lambda xp, x: xp.argmax(x), (x,)),
         Row("std", lambda xp, x: xp.std(x), (x,)),
+        Row("mean, then std", lambda xp, x: (xp.mean(x), xp.std(x)), (Random((size,), low=0),)),
+        Row("min and max", lambda xp, x: (xp.min(x), xp.max(x)), (x,)),
         Row("mean((x - y)**2)", lambda xp, x, y: xp.mean((x - y) ** 2), (x, x)),
         total("sum, axis 0 of n x 128", tall, 0),
         total("sum, axis 1 of n x 128", tall, 1),
@@ -138,8 +134,4 @@ def groups(size: int) -> dict[str, list[Row]]:
         Row("standardise n x 128", standardise, (tall,)),
         Row("softmax, rows of 1024", softmax, (Random((size // 1024, 1024)),)),
     ]
-    small = [
-        Row("1,000 chained operations", chain, (Random((100,)),)),
-        Row("float(sum(x * x))", lambda xp, x: float(xp.sum(x * x)), (Random((100,)),)),
-    ]
-    return {"Streaming": streaming, "Fused": fused, "Reductions": reductions, "Small arrays": small}
+    return {"Streaming": streaming, "Fused": fused, "Reductions": reductions}

@@ -9,13 +9,9 @@ from .row import Random, Row
 _LARGEST_SORT = 1 << 24
 
 
-def _stable(xp) -> dict:
-    # CuPy has only NumPy's older keyword.
-    return {"kind": "stable"} if xp.__name__ == "cupy" else {"stable": True}
-
-
 def argsort(xp, x):
-    return xp.argsort(x, **_stable(xp))
+    # Stable, so that ties have one answer. CuPy has only NumPy's older keyword.
+    return xp.argsort(x, **({"kind": "stable"} if xp.__name__ == "cupy" else {"stable": True}))
 
 
 def cumulative_sum(xp, x):
@@ -49,12 +45,13 @@ def groups(size: int, shrink: Fraction = Fraction(1)) -> dict[str, list[Row]]:
 
     order = [
         Row("cumulative_sum", cumulative_sum, (long,)),
-        Row("sort", lambda xp, x: xp.sort(x, **_stable(xp)), (x,)),
+        Row("sort", lambda xp, x: xp.sort(x), (x,)),
+        Row("sort, float64", lambda xp, x: xp.sort(x), (Random((count,), "float64"),)),
         Row("argsort", argsort, (x,)),
         Row("argsort by row", argsort, (Random((side, side)),)),
         Row("x[mask]", lambda xp, x, mask: x[mask], (long, Random((size,), "bool"))),
         Row("take", lambda xp, x, places: xp.take(x, places), (x, indices(count, count))),
-        Row("unique_counts", unique_counts, (x,), invariant=lambda values, counts: values * counts),
+        Row("unique_counts", unique_counts, (x,)),
         Row(
             "searchsorted",
             lambda xp, x, queries: xp.searchsorted(x, queries),

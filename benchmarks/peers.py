@@ -3,7 +3,7 @@
 import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 
 import numpy as np
@@ -12,100 +12,107 @@ import jitarray
 
 from .row import Row
 
+OURS = "jitarray"
+# The peers on a CPU and on a GPU. A group's headline figure is against the first.
+_USUAL = ("NumPy",), ("CuPy",)
+_PEERS = {
+    "First run": (("NumPy", "eager JAX"), ("CuPy",)),
+    "Round trip": (("NumPy", "eager JAX"), ("CuPy", "eager JAX")),
+    "Streaming": (("NumPy", "numexpr", "jax.jit"), ("CuPy", "jax.jit")),
+    "Fused": (("NumPy", "numexpr", "jax.jit"), ("CuPy", "jax.jit")),
+    "Reductions": (("NumPy", "jax.jit"), ("CuPy", "jax.jit")),
+    "FFT": (("NumPy", "scipy.fft"), ("CuPy",)),
+}
+
 
 @dataclass(frozen=True)
 class Library:
-    name: str
-    module: ModuleType
-    upload: Callable
-    # Gives a function that runs a row to completion, or None if the library can't express it.
-    prepare: Callable[[Row], Callable | None]
+    xp: ModuleType
+    # Copies an array from the host.
+    upload: Callable = np.array
+    # Takes any values, and returns when the arrays among them are computed.
+    wait: Callable = lambda *values: None
+    # Gives a value on the host.
+    fetch: Callable = np.asarray
+    # Gives a row as a function of its inputs, or None if the library can't express it.
+    rewrite: Callable[[Row], Callable | None] | None = None
+
+    def function(self, row: Row) -> Callable | None:
+        return self.rewrite(row) if self.rewrite else partial(row.function, self.xp)
 
 
-def _waiting(xp: ModuleType, wait: Callable) -> Callable[[Row], Callable]:
-    def prepare(row: Row) -> Callable:
-        def run(*inputs):
-            result = row.function(xp, *inputs)
-            if isinstance(result, tuple):
-                wait(*result)
-            elif type(result) is not float:
-                wait(result)
-            return result
+def _jitarray(gpu: bool) -> Library:
+    def wait(*values: object) -> None:
+        if arrays := [value for value in values if isinstance(value, jitarray.Array)]:
+            jitarray.evaluate(*arrays)
 
-        return run
-
-    return prepare
+    return Library(jitarray, jitarray.asarray, wait)
 
 
-OURS = Library("jitarray", jitarray, jitarray.asarray, _waiting(jitarray, jitarray.evaluate))
-
-
-def _numpy() -> Library:
-    return Library("NumPy", np, np.asarray, lambda row: partial(row.function, np))
-
-
-def _numexpr() -> Library:
+def _numexpr(gpu: bool) -> Library:
     import numexpr
 
-    def prepare(row: Row) -> Callable | None:
-        return row.numexpr and partial(row.numexpr, numexpr.evaluate)
-
-    return Library("numexpr", numexpr, np.asarray, prepare)
+    return Library(np, rewrite=lambda row: row.numexpr and partial(row.numexpr, numexpr.evaluate))
 
 
-def _cupy() -> Library:
+def _cupy(gpu: bool) -> Library:
     import cupy
 
-    stream = cupy.cuda.get_current_stream()
-    prepare = _waiting(cupy, lambda *results: stream.synchronize())
-    return Library("CuPy", cupy, cupy.asarray, prepare)
+    def wait(*values: object) -> None:
+        for value in values:
+            if isinstance(value, cupy.ndarray):
+                return cupy.cuda.Stream.null.synchronize()
+
+    def fetch(value: object) -> np.ndarray:
+        return value.get(order="A") if isinstance(value, cupy.ndarray) else np.asarray(value)
+
+    return Library(cupy, cupy.asarray, wait, fetch)
 
 
-def _jax(platform: str, eager: bool) -> Library:
+def _jax(gpu: bool, jit: bool) -> Library:
     import jax
 
     jax.config.update("jax_enable_x64", True)
-    jax.config.update("jax_platforms", platform)
+    jax.config.update("jax_platforms", "cuda" if gpu else "cpu")
     jax.config.update("jax_default_matmul_precision", "highest")
-    upload = jax.numpy.array
-    if eager:
-        return Library(
-            "eager JAX",
-            jax,
-            upload,
-            _waiting(jax.numpy, lambda *results: jax.block_until_ready(results)),
-        )
 
-    def prepare(row: Row) -> Callable:
-        compiled = jax.jit(partial(row.function, jax.numpy))
-        return lambda *inputs: jax.block_until_ready(compiled(*inputs))
+    def wait(*values: object) -> None:
+        for value in values:
+            if hasattr(value, "block_until_ready"):
+                value.block_until_ready()
 
-    return Library("jax.jit", jax, upload, prepare)
+    rewrite = (lambda row: jax.jit(partial(row.function, jax.numpy))) if jit else None
+    return Library(jax.numpy, jax.numpy.array, wait, rewrite=rewrite)
 
 
-def _scipy_fft() -> Library:
+def _scipy_fft(gpu: bool) -> Library:
     import scipy.fft
 
-    def prepare(row: Row) -> Callable:
-        def run(*inputs):
-            with scipy.fft.set_workers(-1):
-                return row.function(scipy, *inputs)
+    def on_every_core(row: Row, *inputs: np.ndarray) -> np.ndarray:
+        with scipy.fft.set_workers(-1):
+            return row.function(scipy, *inputs)
 
-        return run
-
-    return Library("scipy.fft", scipy, np.asarray, prepare)
+    return Library(scipy, rewrite=lambda row: partial(on_every_core, row))
 
 
-def installed(device_type: str, group: str) -> list[Library]:
-    """The peers of a group on a kind of device, of those that are installed."""
-    gpu = device_type == "gpu"
-    peers = {"cupy": _cupy} if gpu else {"numpy": _numpy}
-    if not gpu and group in ("Streaming", "Fused"):
-        peers["numexpr"] = _numexpr
-    if not gpu and group == "FFT":
-        peers["scipy"] = _scipy_fft
-    if not gpu and group == "First run":
-        peers = {"jax": partial(_jax, "cpu", eager=True)}
-    if group in ("Streaming", "Fused", "Reductions", "Small arrays"):
-        peers["jax"] = partial(_jax, "cuda" if gpu else "cpu", eager=group == "Small arrays")
-    return [load() for package, load in peers.items() if importlib.util.find_spec(package)]
+_LIBRARIES = {
+    OURS: ("jitarray", _jitarray),
+    "NumPy": ("numpy", lambda gpu: Library(np)),
+    "numexpr": ("numexpr", _numexpr),
+    "CuPy": ("cupy", _cupy),
+    "jax.jit": ("jax", partial(_jax, jit=True)),
+    "eager JAX": ("jax", partial(_jax, jit=False)),
+    "scipy.fft": ("scipy", _scipy_fft),
+}
+
+
+@cache
+def load(name: str, gpu: bool) -> Library:
+    """Import a library. Its driver starts with the first upload."""
+    return _LIBRARIES[name][1](gpu)
+
+
+def installed(group: str, gpu: bool) -> list[str]:
+    """Our name, then those of the group's peers that are installed."""
+    names = _PEERS.get(group, _USUAL)[gpu]
+    return [OURS, *(name for name in names if importlib.util.find_spec(_LIBRARIES[name][0]))]

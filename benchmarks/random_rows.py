@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from .checks import Wrong
 from .row import Row
 
 _POINTS = 1 << 28
@@ -26,7 +27,7 @@ def normal(xp, size):
 def _near_pi(points, estimate):
     error = math.sqrt(math.pi * (4 - math.pi) / points)
     if not abs(estimate - math.pi) < _ERRORS * error:
-        raise AssertionError(f"{estimate} from {points} points is too far from pi")
+        raise Wrong(f"{estimate} from {points} points is too far from pi")
     return np.asarray(math.pi)
 
 
@@ -34,7 +35,7 @@ def _is_normal(values):
     for edge in (-3, -1, 0, 0.5, 2):
         share, expected = np.mean(values < edge), math.erfc(-edge / math.sqrt(2)) / 2
         if not abs(share - expected) < _ERRORS * math.sqrt(expected * (1 - expected) / values.size):
-            raise AssertionError(f"a share of {share} lies under {edge}, not {expected}")
+            raise Wrong(f"a share of {share} lies under {edge}, not {expected}")
     return np.asarray(values.shape)
 
 

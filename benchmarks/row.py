@@ -46,4 +46,8 @@ class Row:
     # The same row for numexpr, which takes the inputs and calls its `evaluate`.
     numexpr: Callable | None = None
     # What to compare of a result, on the host, where signs are arbitrary.
-    invariant: Callable = lambda result: result
+    invariant: Callable = lambda *results: results
+    # For work that magnifies rounding errors: a tolerance above the usual one.
+    tolerance: float = 0
+    # Whether the function gets its inputs on the host.
+    from_host: bool = False

@@ -8,14 +8,15 @@ from fractions import Fraction
 
 import numpy as np
 from scipy import stats
-from sklearn import config_context
+from sklearn import set_config
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from .row import Row
+from .checks import Leeway, usual_leeway
+from .peers import Library
 
 _CLASSES = 5
 
@@ -85,36 +86,48 @@ def rank_tests(x, y):
     return stats.mannwhitneyu(x, y, axis=1).pvalue, stats.quantile(x, 0.9, axis=1)
 
 
-def _each_scaled(*results: np.ndarray) -> np.ndarray:
-    """One vector in which each result counts alike, with its scale at the end."""
-    scales = [np.max(np.abs(result)) for result in results]
-    return np.concatenate([*(r.ravel() / s for r, s in zip(results, scales)), np.log(scales)])
+class Workload:
+    """A case for `calls`. It leaves its arguments alone, and its results are fetched."""
 
+    fetches = True
 
-def _row(name: str, work: Callable, *inputs: Blobs | Normal) -> Row:
-    def function(xp, *arrays):
+    def __init__(
+        self, name: str, work: Callable, *specs: Blobs | Normal, tolerance: float = 0
+    ) -> None:
+        self.name, self._work, self._specs, self._tolerance = name, work, specs, tolerance
+
+    def inputs(self) -> dict[str, object]:
+        generator = np.random.default_rng(0)
+        return {f"input {k}": spec.draw(generator) for k, spec in enumerate(self._specs)}
+
+    def function(self, library: Library) -> Callable:
         # NumPy is fastest without dispatch.
-        with config_context(array_api_dispatch=xp is not np):
-            return work(*arrays)
+        set_config(array_api_dispatch=library.xp is not np)
+        return self._work
 
-    return Row(name, function, inputs, invariant=_each_scaled)
+    def written(self, before: dict[str, object], after: dict[str, object]) -> list[str]:
+        return []
+
+    def comparable(self, outputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return outputs
+
+    def leeway(self, inputs: dict[str, object], peer: bool) -> Leeway:
+        return Leeway(self._tolerance) if self._tolerance else usual_leeway(inputs.values(), peer)
 
 
-def groups(gpu: bool, shrink: Fraction) -> dict[str, list[Row]]:
+def workloads(gpu: bool, shrink: Fraction) -> list[Workload]:
     """The workloads on 100,000 rows for a CPU and 500,000 for a GPU, divided by `shrink`."""
     rows = max(1000, (500_000 if gpu else 100_000) // shrink)
     x, noise = Blobs(rows, 64), Normal((rows, 64))
     # The rank test sorts each row of the two together: 2000 x 2000 on a CPU.
     samples = Normal((rows // 50, 1000))
-    return {
-        "Real work": [
-            _row("PCA, covariance_eigh", pca_by_covariance, x),
-            _row("PCA, randomized", randomized_pca, x),
-            _row("Ridge, svd", ridge, x, Blobs(rows, 64, "target")),
-            _row("LogisticRegression", logistic_regression, x, Blobs(rows, 64, "labels")),
-            _row("GaussianMixture", gaussian_mixture, Blobs(rows // 2, 16)),
-            _row("scalers", scalers, x),
-            _row("moment tests", moment_tests, noise, noise),
-            _row("rank tests", rank_tests, samples, samples),
-        ]
-    }
+    return [
+        Workload("PCA, covariance_eigh", pca_by_covariance, x),
+        Workload("PCA, randomized", randomized_pca, x),
+        Workload("Ridge, svd", ridge, x, Blobs(rows, 64, "target")),
+        Workload("LogisticRegression", logistic_regression, x, Blobs(rows, 64, "labels")),
+        Workload("GaussianMixture", gaussian_mixture, Blobs(rows // 2, 16)),
+        Workload("scalers", scalers, x),
+        Workload("moment tests", moment_tests, noise, noise),
+        Workload("rank tests", rank_tests, samples, samples),
+    ]

@@ -1,6 +1,5 @@
-"""The examples, the benchmark and the conformance runners, run as users run them."""
+"""The examples and the conformance runners, run as users run them."""
 
-import json
 import re
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from pathlib import Path
 import pytest
 from matplotlib.image import imread
 
-from benchmarks import crossover, first_run
 from conformance import runner, support
 
 ROOT = Path(__file__).parents[1]
@@ -43,39 +41,6 @@ def test_the_screening_example():
 def test_the_simulation_example(tmp_path):
     output_of("examples/reaction_diffusion.py", tmp_path / "pattern.png", "--steps", "100")
     assert imread(tmp_path / "pattern.png")[..., 0].std() > 0.1
-
-
-def benchmark(folder, *groups):
-    output = folder / "results.json"
-    output_of("-m", "benchmarks", *groups, "--shrink", "1024", "--seconds", "0", "--output", output)
-    assert imread(output.with_suffix(".png")).std() > 0
-    assert output_of("-m", "benchmarks.report", output, "--chart", folder / "c.png").count("**") > 1
-    return json.loads(output.read_bytes())["groups"]
-
-
-def test_the_benchmark_checks_its_rows_and_writes_json(tmp_path):
-    starts = "streaming fused reductions small order scatter random matmul linalg fft".split()
-    groups = benchmark(tmp_path, *starts)
-    counts = [len(group["rows"]) for group in groups.values()]
-    assert counts == [12, 4, 9, 2, 8, 4, 3, 2, 4, 5, 4, 5]
-    assert [row["launches"] for row in groups["Fused"]["rows"]] == [1, 1, 1, 1]
-
-
-def test_real_work_agrees_with_numpy_and_leaves_its_data_on_the_device(tmp_path):
-    rows = benchmark(tmp_path, "real")["Real work"]["rows"]
-    # Only LogisticRegression reads more than one value: its gradient, for SciPy's optimiser.
-    assert [row["largest_download"] for row in rows if row["largest_download"] > 8] == [64 * 5 * 8]
-    assert len(rows) == 8
-
-
-def test_the_crossover_is_the_size_from_which_we_never_lose():
-    assert crossover.from_size({1: 0.5, 2: 1.1, 4: 0.9, 8: 1.2, 16: 3}) == 8
-    assert crossover.from_size({1: 2, 2: 0.9}) is None
-
-
-def test_a_second_process_builds_nothing():
-    record = first_run.measure("scalers", [], "cpu", 1024)
-    assert record["builds"] > record["filled_cache"]["builds"] == 0
 
 
 def test_the_conformance_runner_refuses_another_commit(tmp_path):

@@ -15,8 +15,7 @@ from dask.tokenize import tokenize
 from distributed.protocol import deserialize_bytes, serialize, serialize_bytes
 
 import jitarray as xp
-from benchmarks import __main__ as benchmark
-from benchmarks import dask_rows
+from benchmarks import dask_rows, kernels
 from jitarray._kernels.fused import LOAD
 from tests.expressions import lines
 from tests.helpers import assert_same, run_python, sample, twin
@@ -190,10 +189,11 @@ def test_a_chain_and_its_reduction_are_one_pass_over_each_chunk():
 
 
 def test_the_benchmark_agrees_with_numpy_in_a_few_launches_a_chunk():
-    for row in dask_rows.groups(False, 1 << 16)["Dask"]:
-        record = benchmark.measure(row, [], timer=lambda run: None)
-        assert record["launches"] <= 4 * 8
-        assert record["largest_download"] == 0
+    rows = dask_rows.groups(False, 1 << 16)["Dask"]
+    for _, runs in kernels.measure(rows, ["jitarray"], False, timer=lambda run: None):
+        assert "failure" not in runs["jitarray"]
+        assert runs["jitarray"]["launches"] <= 4 * 8
+        assert runs["jitarray"]["largest_download"] == 0
 
 
 Pair = collections.namedtuple("Pair", "first second")
