@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -67,6 +68,9 @@ class Flags:
             raise KeyError(f"flags: only WRITEABLE can be set, not {key!r}")
         self.writeable = value
 
+    def __eq__(self, other: Any) -> bool:
+        return all(getattr(self, name) == getattr(other, name, None) for name in _FLAGS.values())
+
     def __repr__(self) -> str:
         return "".join(f"  {name.upper()} : {getattr(self, name)}\n" for name in _FLAGS.values())
 
@@ -97,6 +101,8 @@ class flatiter:
         return element
 
     def _places(self, key: Any) -> View:
+        if key is None or (isinstance(key, tuple) and len(key) > 1):
+            raise IndexError(f"flat: takes one index, not {key!r}")
         return indexing.addresses_of(iota(self.base.device, (len(self),)), key)
 
     def __getitem__(self, key: Any) -> Array:
@@ -178,5 +184,6 @@ class Attributes(Handle):
         view = self._view
         owner = view.storage.array and view.storage.array()
         if owner is None:
-            return Array(view.of_storage())
+            owner = Array(view.of_storage())
+            view.storage.array = weakref.ref(owner)
         return None if owner is self else owner

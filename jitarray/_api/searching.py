@@ -20,6 +20,8 @@ __all__ = [
     "where",
 ]  # fmt: skip
 
+_ABSENT: Any = np._NoValue
+
 
 @mirrors(np.argmax)
 def argmax(
@@ -92,13 +94,13 @@ def searchsorted(
 
 
 @mirrors(np.where)
-def where(condition: ArrayLike, *choices: ArrayLike) -> Any:
-    """Of two choices, the first where `condition` holds, else the second. Alone, `nonzero`."""
-    if not choices:
+def where(condition: ArrayLike, x: ArrayLike = _ABSENT, y: ArrayLike = _ABSENT, /) -> Any:
+    """`x` where `condition` holds, else `y`. Without the two, `nonzero` of the condition."""
+    if x is _ABSENT:
         return nonzero(condition)
-    if len(choices) != 2:
-        raise ValueError(f"where: takes two choices or none, got {len(choices)}")
-    operands = operands_of("where", condition, *choices)
+    if y is _ABSENT:
+        raise ValueError("where: give both x and y, or neither")
+    operands = operands_of("where", condition, x, y)
     views = [each for each in operands if isinstance(each, View)]
     order = None if all(view.whole for view in views) else shape.order_of(*views)
     return Array(shape.in_order(order, elementwise.where, *operands))

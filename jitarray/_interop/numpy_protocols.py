@@ -7,7 +7,9 @@ itself gets the call, on host copies.
 import inspect
 import sys
 from collections.abc import Callable, Collection
+from contextvars import copy_context
 from functools import cache, partial
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,18 @@ _NO_VALUE = np._NoValue
 _NO_FUNCTION = "jitarray has no such function"
 
 
+def _is_for_a_metric() -> bool:
+    """Whether scikit-learn is checking the input of a metric.
+
+    Those never write to their input or return it, but some have compiled code that refuses a
+    read-only array all the same.
+    """
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+    passing_on = ("jitarray.", "sklearn.utils.", "sklearn.externals.")
+    callers = (name for name in modules if not name.startswith(passing_on))
+    return next(callers, "").startswith("sklearn.metrics.")
+
+
 def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
     """A host copy; with `copy` False, the same memory."""
     converts = dtype is not None and np.dtype(dtype) != view.dtype
@@ -37,7 +51,7 @@ def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
             raise ValueError(f"__array__: copy=False is impossible, since {reason}")
         return sharing.to_shared_host(view)
     data = host.to_host_in_order(view)
-    if copy or converts or view.storage.is_scalar:
+    if copy or converts or view.storage.is_scalar or _is_for_a_metric():
         return np.asarray(data, dtype)
     # NumPy would give the same memory, so a write to this copy would be lost. A view of a
     # read-only array can't be made writable again.
@@ -84,25 +98,18 @@ def run_ufunc(
     if ours := FUNCTIONS.get(ufunc) or _special(ufunc):
         given = {name: value for name, value in options.items() if value is not _NO_VALUE}
         try:
-            with _On(array):
-                return ours.call(method, inputs, given)
+            return _beside(array, ours.call, method, inputs, given)
         except Unsupported as error:
             reason = error
     original = getattr(ufunc, method)
     return on_host(name_of(original), reason, original, *inputs, **options)
 
 
-class _On:
-    """Makes new arrays on the device of the one that NumPy asked, as `like=` wants."""
-
-    def __init__(self, array: Handle) -> None:
-        self._device = array._view.device
-
-    def __enter__(self) -> None:
-        self._token = chosen_device.set(self._device)
-
-    def __exit__(self, *details: object) -> None:
-        chosen_device.reset(self._token)
+def _beside(array: Handle, function: Callable[..., Any], *args: Any) -> Any:
+    """Make new arrays on the device of the one that NumPy asked, as `like=` wants."""
+    context = copy_context()
+    context.run(chosen_device.set, array._view.device)
+    return context.run(function, *args)
 
 
 @cache
@@ -136,8 +143,7 @@ def run_function(
     reason: object = _NO_FUNCTION
     if ours := FUNCTIONS.get(function):
         try:
-            with _On(array):
-                return _call(ours, args, kwargs)
+            return _beside(array, _call, ours, args, kwargs)
         except Unsupported as error:
             reason = error
     # Without its dispatcher, since that might find our arrays in a container that we don't open.

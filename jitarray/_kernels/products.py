@@ -19,6 +19,7 @@ _GPU_TILES = {
     "small": [(8, 8, 4, 4, 16)],
     "narrow": [(32, 4, 4, 2, 16)],
     "few items": [(2, 2, 4, 4, 4)],
+    "one item": [(1, 1, 4, 4, 4)],
 }
 # Warps down and across, sums down and across for each, the steps in local memory (8 or 16), and
 # the items that read neighbours in a row of B or a column of A (at least all items / the steps).
@@ -51,9 +52,9 @@ def tiny(dtype: DType, group_size: int) -> str:
 
 @cache
 def for_cpu(
-    dtype: DType, vector_bytes: int, private_bytes: int, a_along: bool, prefetch: bool
+    dtype: DType, vector_bytes: int, slot_bytes: int, a_along: bool, prefetch: bool
 ) -> list[Variant]:
-    """The shipped choice, then the other candidates."""
+    """The shipped choice, then the other candidates. With no slot, one panel lies on the stack."""
     itemsize = _dtypes.real_part(dtype).itemsize
     width = max(2, min(16, vector_bytes // itemsize))
     # Rows and vectors of sums that fill the registers (32 with AVX-512), and KB of packed panels.
@@ -66,8 +67,9 @@ def for_cpu(
     variants = []
     for block, vectors, kilobytes in blocks:
         panel = vectors * width
-        panels = max(1, min(kilobytes * 1024, private_bytes) // (panel * _CPU_DEPTH * itemsize))
+        panels = max(1, min(kilobytes * 1024, slot_bytes) // (panel * _CPU_DEPTH * itemsize))
         sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
+        sizes["slot_bytes"] = slot_bytes
         options = (*sizes.items(), ("group", 1), ("a_along", a_along), ("prefetch", prefetch))
         most = 1 << 30, panels * panel
         variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))
@@ -95,6 +97,18 @@ def for_gpu(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Varia
         shape = down * high, across * wide
         variants.append(Variant("matmul/gpu", dtype, 1, options, down * across, shape, shape))
     return variants
+
+
+def kind_within(most_items: int) -> str:
+    """The kind of tile for work-groups that are limited to fewer than 256 items."""
+    return "small" if most_items >= 64 else "few items" if most_items >= 4 else "one item"
+
+
+def within(variant: Variant, most_items: int) -> Variant:
+    """A GPU's kernel for the same operands, in place of one with too many items."""
+    options = dict(variant.options)
+    along = bool(options["a_along"]), bool(options["b_along"])
+    return for_gpu(variant.dtype, kind_within(most_items), *along)[0]
 
 
 @cache

@@ -89,18 +89,17 @@ def test_a_function_takes_what_numpys_takes():
     wrong = []
     for name, function, original in _mirrored():
         if inspect.isfunction(function):
-            ours = _parameters(function)
-            takes_any = "**" in str(inspect.signature(function))
-            for place, p in enumerate(_parameters(original)):
-                by_name = p.name in [q.name for q in ours if q.kind != q.POSITIONAL_ONLY]
-                by_place = place < len(ours) and ours[place].kind != p.KEYWORD_ONLY
-                if p.kind == p.POSITIONAL_OR_KEYWORD:
-                    by_place = by_place and ours[place].name == p.name
-                right = (
-                    by_place
-                    or p.kind == p.KEYWORD_ONLY
-                    or "*" in str(inspect.signature(function)).replace("*,", "")
-                )
-                if not right or not (by_name or takes_any or p.kind == p.POSITIONAL_ONLY):
-                    wrong.append(f"{name}({p.name})")
+            theirs = _parameters(original)
+            places = [p.name for p in theirs if p.kind != p.KEYWORD_ONLY]
+            needed = [p.name for p in theirs if p.kind == p.POSITIONAL_ONLY]
+            keywords = {p.name: None for p in theirs if p.name not in needed}
+            try:
+                inspect.signature(function).bind_partial(*needed, **keywords)
+                given = inspect.signature(function).bind_partial(*places).arguments
+            except TypeError as error:
+                wrong.append(f"{name}: {error}")
+            else:
+                # The standard has names of its own for the bounds of `clip`.
+                moved = (k for k, v in given.items() if v in places[len(needed) :] and v != k)
+                wrong += [f"{name}({k})" for k in moved if name != "clip"]
     assert wrong == []

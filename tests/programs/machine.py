@@ -26,8 +26,7 @@ _LIMITS = [
     {"_LARGE_GRAPH_ELEMENTS": 2},
     {"MAX_WEIGHT": 14, "CUT_WEIGHT": 10},
     {"STORE_COST": 1},
-    {"LARGE_BLOCK_BYTES": 16},
-    {"HELD_SHIFT": 28},
+    {"DEAD_BYTES": 0, "TRACKED_BYTES": 1, "REVIEW_BYTES": 0},
 ]
 _HAND_OVER = {"_TINY": 8, "_MOST_LAUNCHES": 1}
 _SMALL_SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33]
@@ -37,7 +36,7 @@ _SEEDS = strategies.integers(0, 2**64 - 1)
 _STEPS = {
     "create": 1, "elementwise": 4, "chain": 2, "view": 3, "reinterpret": 1, "assign": 3,
     "assign_advanced": 2, "update": 3, "gather": 2, "join": 1, "reduce": 2, "scan": 1, "sort": 1,
-    "delete": 2, "read": 2,
+    "scalar": 2, "index_by_scalar": 1, "delete": 2, "read": 2,
 }  # fmt: skip
 
 

@@ -56,13 +56,13 @@ def qr(a: View, mode: Literal["reduced", "complete"]) -> tuple[View, View]:
         r = constant("qr", a.device, 0, a.dtype, (stack, kept, columns))
         return copy(identities(a, rows, kept)), r
     scale = safe_scale(a)
-    if mode == "reduced" and _is_tall(a):
+    if mode == "reduced" and is_tall(a):
         levels, r = _tree(a, scale)
         q = _tree_q(levels)
         signs = _eliminate(q)[1]
         q, r = scaled(q, expand(signs, [1])), upper(scaled(r, expand(signs, [2])))
     else:
-        work, taus = _factored(a, scale)
+        work, taus = factored(a, scale)
         q, r = by_columns(identities(a, rows, kept)), upper(narrow(work, 1, 0, kept))
         vectors = narrow(work, 2, 0, taus.shape[1])
         householder.apply_reflectors(vectors, taus, q, triangular=True)
@@ -76,7 +76,7 @@ def r_factor(a: View) -> View:
     if not a.size:
         return constant("qr", a.device, 0, a.dtype, (stack, kept, columns))
     scale = safe_scale(a)
-    r = _tree(a, scale)[1] if _is_tall(a) else upper(narrow(_factored(a, scale)[0], 1, 0, kept))
+    r = _tree(a, scale)[1] if is_tall(a) else upper(narrow(factored(a, scale)[0], 1, 0, kept))
     return scaled(r, scale, undo=True)
 
 
@@ -84,11 +84,11 @@ def _leaf_rows(a: View) -> int:
     return max(_GPU_LEAF if a.device.gpu_kernels else _CPU_LEAF, _FAN_IN * a.shape[2])
 
 
-def _is_tall(a: View) -> bool:
+def is_tall(a: View) -> bool:
     return a.shape[2] <= _THIN and a.shape[1] > _leaf_rows(a)
 
 
-def _factored(a: View, scale: View) -> tuple[View, View]:
+def factored(a: View, scale: View) -> tuple[View, View]:
     """A scaled copy with R in its upper triangle and the reflectors below, and their taus."""
     stack, rows, columns = a.shape
     work = transposed(scaled(transposed(a), scale))
@@ -101,11 +101,10 @@ def _factored(a: View, scale: View) -> tuple[View, View]:
 
 
 def _factor_unblocked(a: View, taus: View) -> None:
-    device, (stack, rows, columns) = a.device, a.shape
-    size, options = householder.tile_options(a)
+    device, (_, rows, columns) = a.device, a.shape
     with device.lock:
         arguments = [*overwritten(a), *overwritten(taus), rows, columns]
-        householder.launch("qr_factor", a, stack, size, arguments, **options)
+        householder.launch_tiles("qr_factor", a, arguments, side_by_side=False)
 
 
 def _factor_blocked(a: View, taus: View) -> None:
