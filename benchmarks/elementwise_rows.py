@@ -84,7 +84,9 @@ def groups(size: int) -> dict[str, list[Row]]:
         Row("full", lambda xp: xp.full(size, 1.5, dtype=xp.float32), ()),
         Row("x * 2", lambda xp, x: x * 2, (x,), _formula("x * 2")),
         add("x + y", x, x),
-        *(add(f"x + y, {d}", *[Random((size,), d)] * 2) for d in ("int8", "float64", "complex64")),
+        # numexpr widens int8, so its sums don't wrap.
+        Row("x + y, int8", lambda xp, x, y: x + y, (Random((size,), "int8"),) * 2),
+        *(add(f"x + y, {d}", *[Random((size,), d)] * 2) for d in ("float64", "complex64")),
         Row("clip", lambda xp, x: xp.clip(x, -0.5, 0.5), (x,)),
         Row("x > s", lambda xp, x: x > 0.25, (x,), _formula("x > 0.25")),
         Row(

@@ -15,10 +15,12 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from .checks import Leeway, usual_leeway
+from .checks import Leeway
 from .peers import Library
 
 _CLASSES = 5
+# A workload has many steps, and NumPy's own sums down its long columns lose two digits.
+_TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Workload:
     fetches = True
 
     def __init__(
-        self, name: str, work: Callable, *specs: Blobs | Normal, tolerance: float = 0
+        self, name: str, work: Callable, *specs: Blobs | Normal, tolerance: float = _TOLERANCE
     ) -> None:
         self.name, self._work, self._specs, self._tolerance = name, work, specs, tolerance
 
@@ -112,7 +114,7 @@ class Workload:
         return outputs
 
     def leeway(self, inputs: dict[str, object], peer: bool) -> Leeway:
-        return Leeway(self._tolerance) if self._tolerance else usual_leeway(inputs.values(), peer)
+        return Leeway(self._tolerance)
 
 
 def workloads(gpu: bool, shrink: Fraction) -> list[Workload]:
@@ -128,6 +130,7 @@ def workloads(gpu: bool, shrink: Fraction) -> list[Workload]:
         Workload("LogisticRegression", logistic_regression, x, Blobs(rows, 64, "labels")),
         Workload("GaussianMixture", gaussian_mixture, Blobs(rows // 2, 16)),
         Workload("scalers", scalers, x),
-        Workload("moment tests", moment_tests, noise, noise),
+        # A p-value magnifies the error of its statistic by the root of the number of rows.
+        Workload("moment tests", moment_tests, noise, noise, tolerance=1e-8),
         Workload("rank tests", rank_tests, samples, samples),
     ]
