@@ -105,8 +105,8 @@ def _call(job: Job, function: Callable, inputs: dict, expected: dict, record: Pa
     arguments, times = _uploaded(inputs, library), run["calls"]
     while True:
         publish(stopped_ms=job.limit * 1e3)
-        # The signal ends the process, also inside a driver.
-        signal.setitimer(signal.ITIMER_REAL, job.limit)
+        # The signal ends the process, also inside a driver. The first call has kernels to build.
+        signal.setitimer(signal.ITIMER_REAL, job.limit if times else 2 * job.limit)
         start = time.perf_counter()
         outputs = named(function(*arguments.values()))
         if case.fetches:

@@ -47,7 +47,7 @@ def _runs(ways: list[str], prepared: Prepared) -> dict[str, dict]:
 
 def _verdict(run: dict) -> str:
     if "stopped_ms" in run:
-        return f"FAILS: not finished in {run['stopped_ms'] / 1e3:g} s"
+        return "FAILS: not finished within the limit"
     if "failure" in run:
         return f"FAILS: {run['failure']}"
     return f"NumPy's results, within {run['error']:.0e}" if run["error"] else "NumPy's results"
@@ -71,9 +71,10 @@ def main() -> int:
     chosen = [programs[name] for name in options.names or programs]
 
     failed: dict[str, list[str]] = {way: [] for way in _WAYS if options.way in (way, None)}
-    work = partial(_runs, list(failed))
+    # A first call gets twice the limit.
+    work, limit = partial(_runs, list(failed)), options.limit / 2
     print(f"{'program':25} {'way':8} {'seconds':>8} {'fallbacks':>9}")
-    for program, runs in each_prepared(chosen, work, False, options.limit, options.jobs):
+    for program, runs in each_prepared(chosen, work, False, limit, options.jobs):
         for way, run in runs.items():
             seconds, fallbacks = "", ""
             if run.get("calls"):
