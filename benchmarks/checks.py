@@ -64,7 +64,7 @@ def _error(name: str, result: np.ndarray, expected: np.ndarray, leeway: Leeway) 
 
 
 def check(results: dict[str, object], expected: dict[str, object], leeway: Leeway) -> float:
-    """The largest error, as a share of the largest element. Raises Wrong if it is too large."""
+    """A bound on the errors of all but the strays, against the largest element. May raise Wrong."""
     if results.keys() != expected.keys():
         raise Wrong(f"it gives {list(results)}, and NumPy gives {list(expected)}")
     return max(

@@ -17,6 +17,7 @@ PRESETS = ("S", "M", "L", "paper")
 _ALWAYS_COMPARED_BYTES = 1 << 26
 # The programs that magnify rounding errors. docs/speed.md says how.
 _LEEWAY = {
+    "contour_integral": Leeway(1e-9),
     "durbin": Leeway(1e-4),
     "lu": Leeway(1e-10),
     "ludcmp": Leeway(1e-10),
@@ -80,6 +81,13 @@ class Program:
         if steps := _FIRST_STEPS.get(self.name):
             return {k: a[:steps] for k, a in outputs.items() if k not in self.info["array_args"]}
         return outputs
+
+    def extent(self) -> str:
+        """Words for how much of the results is compared, if not all."""
+        if steps := _FIRST_STEPS.get(self.name):
+            return f" over the first {steps - 1} steps"
+        strays = self.leeway({}, False).strays
+        return f" in at least {1 - strays:.1%} of the elements" if strays else ""
 
     def leeway(self, inputs: dict[str, object], peer: bool) -> Leeway:
         return _LEEWAY.get(self.name) or usual_leeway(inputs.values(), peer)

@@ -63,7 +63,7 @@ def merged(paths: Iterable[Path]) -> list[dict]:
         for name, rows in part.pop("groups").items():
             group = whole["groups"].setdefault(name, {})
             group |= {row: runs or group.get(row) for row, runs in rows.items()}
-        whole |= part
+        whole |= part | {"versions": whole.get("versions", {}) | part["versions"]}
     return list(wholes.values())
 
 

@@ -45,12 +45,13 @@ def _runs(ways: list[str], prepared: Prepared) -> dict[str, dict]:
     return {way: _run(prepared, way) for way in ways}
 
 
-def _verdict(run: dict) -> str:
+def _verdict(program: npbench.Program, run: dict) -> str:
     if "stopped_ms" in run:
         return "FAILS: not finished within the limit"
     if "failure" in run:
         return f"FAILS: {run['failure']}"
-    return f"NumPy's results, within {run['error']:.0e}" if run["error"] else "NumPy's results"
+    within = f", within {run['error']:.0e}" if run["error"] else ""
+    return f"NumPy's results{within}{program.extent()}"
 
 
 def main() -> int:
@@ -79,7 +80,7 @@ def main() -> int:
             seconds, fallbacks = "", ""
             if run.get("calls"):
                 seconds, fallbacks = f"{run['calls'][0] / 1e3:.2f}", len(run["fallbacks"])
-            print(f"{program.name:25} {way:8} {seconds:>8} {fallbacks:>9} ", _verdict(run))
+            print(f"{program.name:25} {way:8} {seconds:>8} {fallbacks:>9} ", _verdict(program, run))
             if "failure" in run or "stopped_ms" in run:
                 failed[way].append(program.name)
             print(run.get("stderr", "") if options.verbose else "", end="", flush=True)

@@ -157,7 +157,8 @@ def test_parts_merge_and_a_figure_counts_unfinished_rows_at_their_bound(tmp_path
     paths = [tmp_path / f"{k}.json" for k in range(len(parts))]
     for path, (row, runs) in zip(paths, parts):
         group = dict.fromkeys(names) | {row: dict(zip(("jitarray", "CuPy"), runs))}
-        results.write({"device": "d", "shrink": "1", "groups": {"Programs": group}}, path)
+        header = {"device": "d", "shrink": "1", "versions": {}}
+        results.write(header | {"groups": {"Programs": group}}, path)
     before, after = (results.merged(each)[0]["groups"]["Programs"] for each in (paths[:-1], paths))
     assert results.figure(before, "CuPy").mean() == results.Ratio(pytest.approx(0.5), "<")
     assert results.figure(after, "CuPy").mean() == results.Ratio(pytest.approx(2), "about")
