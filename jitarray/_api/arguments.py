@@ -121,6 +121,8 @@ def placement(
 
 def reduced_axes(name: str, x: Array | View, axis: Any) -> tuple[int, ...]:
     """The axes that a reduction covers. NumPy lets a 0-d array have axis 0."""
+    if axis is None:
+        return tuple(range(len(x.shape)))
     if not x.ndim and isinstance(axis, int) and axis in (0, -1):
         return ()
     return _layout.checked_axes(name, axis, x.ndim)

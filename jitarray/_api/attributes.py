@@ -113,11 +113,11 @@ class flatiter:
         indexing.check_writable("flat", x)
         indexing.put_cyclically(x, places, values_for("flat", x, values), type(key) is not slice)
 
-    def copy(self) -> Array:
+    def copy(self, /) -> Array:
         """The elements as a new vector."""
         return self.base.flatten()
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> host.HostArray:
+    def __array__(self, dtype: Any = None, /, *, copy: bool | None = None) -> host.HostArray:
         return np.asarray(self.base.ravel(), dtype, copy=copy)
 
     def __eq__(self, other: Any) -> Any:

@@ -102,9 +102,9 @@ def _forms(f: ufunc, name: str) -> tuple[_Operator, _Operator, _Operator]:
 
 
 def _number(x: Handle, name: str) -> Any:
-    if x._view.shape:
-        raise TypeError(f"{name}: only a 0-d array converts to a scalar, not shape {x._view.shape}")
-    return host.item(x._view)
+    if (view := x._view).shape:
+        raise TypeError(f"{name}: only a 0-d array converts to a scalar, not shape {view.shape}")
+    return host.item(view)
 
 
 def _refuse_hidden_swap(x: View, value: View) -> None:

@@ -16,6 +16,7 @@ from .._routines.elementwise import apply, cast, floating, part, warn_if_imagina
 from .._routines.elementwise import where as choose
 from .._routines.scan import scan
 from .._routines.shape import flatten, laid_out, order_of, unpermute
+from .._scalar import wrap
 from .arguments import (
     Out,
     check_target,
@@ -30,10 +31,12 @@ from .arguments import (
 
 def finished(name: str, result: View, x: View, axes: tuple[int, ...], out: Out) -> Array:
     """A reduction of `x` as NumPy returns it, with its axes in the order of those of `x`."""
-    if result.ndim > 1 and out is None and (order := order_of(x)):
+    if out is not None:
+        return stored(name, result, out)
+    if len(result.shape) > 1 and (order := order_of(x)):
         kept = [k for k in range(x.ndim) if k not in axes or result.ndim == x.ndim]
         result = laid_out(result, [kept.index(k) for k in order if k in kept])
-    return stored(name, result, out)
+    return wrap(result)
 
 
 def _kept(x: View, mask: View | None, other: Any) -> View:

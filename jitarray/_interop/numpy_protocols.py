@@ -36,6 +36,8 @@ def _is_for_a_metric() -> bool:
     Those never write to their input or return it, but some have compiled code that refuses a
     read-only array all the same.
     """
+    if "sklearn.metrics" not in sys.modules:
+        return False
     modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
     passing_on = ("jitarray.", "sklearn.utils.", "sklearn.externals.")
     callers = (name for name in modules if not name.startswith(passing_on))
