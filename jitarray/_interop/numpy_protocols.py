@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Collection
 from contextvars import copy_context
 from functools import cache, partial
-from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -25,23 +24,10 @@ from .._routines import host, sharing
 from .._routines.host import Handle
 from .._routines.special import special as compute_special
 from .._runtime.discovery import chosen_device
+from .callers import may_have_writable_copy
 
 _NO_VALUE = np._NoValue
 _NO_FUNCTION = "jitarray has no such function"
-
-
-def _is_for_a_metric() -> bool:
-    """Whether scikit-learn is checking the input of a metric.
-
-    Those never write to their input or return it, but some have compiled code that refuses a
-    read-only array all the same.
-    """
-    if "sklearn.metrics" not in sys.modules:
-        return False
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
-    passing_on = ("jitarray.", "sklearn.utils.", "sklearn.externals.")
-    callers = (name for name in modules if not name.startswith(passing_on))
-    return next(callers, "").startswith("sklearn.metrics.")
 
 
 def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
@@ -53,7 +39,7 @@ def to_ndarray(view: View, dtype: Any, copy: bool | None) -> host.HostArray:
             raise ValueError(f"__array__: copy=False is impossible, since {reason}")
         return sharing.to_shared_host(view)
     data = host.to_host_in_order(view)
-    if copy or converts or view.storage.is_scalar or _is_for_a_metric():
+    if copy or converts or view.storage.is_scalar or may_have_writable_copy():
         return np.asarray(data, dtype)
     # NumPy would give the same memory, so a write to this copy would be lost. A view of a
     # read-only array can't be made writable again.

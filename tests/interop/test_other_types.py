@@ -12,6 +12,7 @@ import pytest
 import scipy.sparse
 import unyt
 import xarray as xr
+from scipy import signal
 from sklearn.metrics.pairwise import chi2_kernel
 from sklearn.utils import check_array
 
@@ -114,3 +115,10 @@ def test_a_metric_that_wants_a_writable_buffer_gets_one():
     host = np.arange(6.0).reshape(3, 2)
     np.testing.assert_array_equal(chi2_kernel(xp.asarray(host)), chi2_kernel(host))
     assert not check_array(xp.asarray(host)).flags.writeable
+
+
+@pytest.mark.parametrize("function", [signal.sosfilt, signal.sosfiltfilt])
+def test_a_filter_that_wants_writable_sections_gets_them(function):
+    sections, data = signal.butter(4, 0.2, output="sos"), np.sin(np.arange(50.0))
+    result = function(xp.asarray(sections), xp.asarray(data))
+    np.testing.assert_allclose(np.asarray(result), function(sections, data), 1e-12)

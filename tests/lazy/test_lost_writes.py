@@ -40,8 +40,9 @@ def test_the_implicit_host_copy_is_read_only(write):
 
 
 def test_a_filter_cannot_fill_a_copy_of_its_output():
-    with pytest.raises((TypeError, ValueError)):
-        scipy.ndimage.gaussian_filter(xp.eye(2), 1, output=xp.ones((2, 2)))
+    for function in (scipy.ndimage.gaussian_filter, scipy.ndimage.zoom):
+        with pytest.raises(ValueError, match="assign the result"):
+            function(xp.eye(2), 1, output=xp.ones((2, 2)))
 
 
 def test_copies_that_numpy_makes_too_are_writable():
