@@ -12,6 +12,11 @@ def title(results: dict) -> str:
     return f"{name.strip()} ({platform}){size}"
 
 
+def _stopped_at_once(run: dict) -> bool:
+    """Then builds may be the cause, and nothing is known of the later calls."""
+    return "stopped_ms" in run and not run.get("calls")
+
+
 def time_of(run: dict | None) -> str:
     if not run:
         return ""
@@ -19,7 +24,7 @@ def time_of(run: dict | None) -> str:
         return "fails"
     text = f"{value:,.0f}" if value >= 999.5 else f"{value:.3g}"
     if "stopped_ms" in run:
-        return f"> {text}"
+        return f"> {text}{' [call 1]' * _stopped_at_once(run)}"
     return f"{text} [{len(run['calls'])} calls]" if len(run.get("calls", ())) in (2, 3) else text
 
 
@@ -52,6 +57,8 @@ def caveats(group: dict[str, Runs | None]) -> list[str]:
     for sign, name in (("<", OURS), (">", peer)):
         if rows := [row for row, each in found.ratios.items() if each.bound == sign]:
             lines.append(f"Counted at their bound, since {name} doesn't finish: {_listed(rows)}.")
+            if early := [row for row in rows if _stopped_at_once(group[row][name])]:
+                lines.append(f"Stopped in call 1, so later calls may be faster: {_listed(early)}.")
     if lines and (count := sum(not each.bound for each in found.ratios.values())):
         lines.append(f"The {count} that both finish give {found.mean(bounds=False)}.")
     lines += [f"Left out ({why}): {_listed(rows)}." for why, rows in found.left_out.items()]
