@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import ref
 
 from ._dtypes import DType
+from ._engine.nodes import View
+from ._engine.record import copy
 from ._layout import Shape
-from ._lazy.graph import View
-from ._lazy.record import copy
 from ._routines.host import Handle
 from ._runtime.device import Device
 

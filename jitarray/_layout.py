@@ -62,6 +62,18 @@ def checked_axes(name: str, axes: Any, ndim: int) -> tuple[int, ...]:
     return result
 
 
+def divide_up(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def size_of(shape: Shape) -> int:
+    """The number of elements."""
+    size = 1
+    for length in shape:
+        size *= length
+    return size
+
+
 def with_item(values: Shape, axis: int, value: int) -> Shape:
     """`values` with one entry replaced."""
     return (*values[:axis], value, *values[axis + 1 :])

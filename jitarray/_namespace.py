@@ -67,6 +67,5 @@ from ._array import Array
 from ._errors import HostFallbackWarning
 from ._interop import protocols as _protocols
 from ._interop.dlpack import from_dlpack
-from ._runtime.counters import profile
 from ._runtime.device import Device
 from .lib import scimath as emath

@@ -9,8 +9,8 @@ import numpy as np
 
 from . import _dtypes
 from ._array import Array
-from ._lazy.graph import View
-from ._lazy.record import copy
+from ._engine.nodes import View
+from ._engine.record import copy
 from ._routines.host import item
 
 # Programs tell a number from a sequence by asking for these.

@@ -21,7 +21,7 @@ def few_gpu_contexts():
     if len(opened_devices()) > before and any(each.type == "gpu" for each in opened_devices()):
         gemm._wasted.clear()
         for name, module in list(sys.modules.items()):
-            if name.startswith(("jitarray._lazy.", "jitarray._routines.")):
+            if name.startswith(("jitarray._engine.", "jitarray._routines.")):
                 for value in vars(module).values():
                     if hasattr(value, "cache_clear"):
                         value.cache_clear()

@@ -9,9 +9,9 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import BOOL, DType, Scalar
+from .._engine.nodes import View
+from .._engine.write import write
 from .._errors import Unsupported
-from .._lazy.graph import View
-from .._lazy.write import write
 from .._routines import host, indexing, join
 from .._routines.elementwise import Operand, cast, warn_if_imaginary_lost
 from .._routines.host import PYTHON_SCALARS, Handle, device_of

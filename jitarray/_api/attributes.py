@@ -10,9 +10,9 @@ import numpy as np
 
 from .. import _layout
 from .._array import Array, extends
+from .._engine.nodes import View
+from .._engine.write import is_shared
 from .._layout import Shape
-from .._lazy.graph import View
-from .._lazy.write import is_shared
 from .._routines import host, indexing, shape
 from .._routines.host import Handle
 from .._routines.ranges import iota

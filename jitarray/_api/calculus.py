@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _layout
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines.elementwise import common_dtype, floating
 from .._routines.shape import expand, in_order, order_of
 from .arguments import ArrayLike, Axes, operands_of

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import convolve as routine
 from .._routines.elementwise import apply, cast, common_dtype
 from .._routines.shape import flatten

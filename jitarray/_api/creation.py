@@ -12,9 +12,9 @@ from numpy.typing import DTypeLike
 from .. import _layout
 from .._array import Array
 from .._dtypes import BOOL, DType
+from .._engine import record
+from .._engine.nodes import View, allocate
 from .._errors import Unsupported
-from .._lazy import record
-from .._lazy.graph import View, allocate
 from .._routines import host, reduce, sharing
 from .._routines import shape as shapes
 from .._routines.elementwise import apply, warn_if_imaginary_lost

@@ -11,9 +11,9 @@ from numpy.typing import DTypeLike
 from .. import _dtypes
 from .._array import Array
 from .._dtypes import DType
+from .._engine.nodes import View
 from .._errors import Unsupported
 from .._layout import can_broadcast
-from .._lazy.graph import View
 from .._routines.contraction import Labels, contract, layout_like
 from .._routines.elementwise import cast_in_order
 from .._routines.shape import laid_out, stretched

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._array import Array
-from .._lazy import evaluate as evaluation
-from .._lazy import explain as explanation
-from .._lazy.graph import View
-from .._runtime import discovery
-from .._runtime.device import Device
+from .._engine import explain as explanation
+from .._engine.execute import compute
+from .._engine.nodes import View
+from .._runtime import counters, discovery
+from .._runtime.device import Device, opened_devices
 
-__all__ = ["default_device", "evaluate", "explain"]
+__all__ = ["default_device", "evaluate", "explain", "profile"]
 
 
 def _views(name: str, arrays: tuple[Array, ...]) -> list[View]:
@@ -22,12 +22,42 @@ def _views(name: str, arrays: tuple[Array, ...]) -> list[View]:
 
 def evaluate(*arrays: Array) -> None:
     """Compute these arrays and wait for their devices. Only timing needs this."""
-    evaluation.evaluate(_views("evaluate", arrays))
+    compute.evaluate(_views("evaluate", arrays))
 
 
 def explain(*arrays: Array) -> str:
     """The kernels that `evaluate` would run: their vector widths, each cut's reason, the source."""
     return explanation.explain(_views("explain", arrays))
+
+
+def _launch_tapes() -> None:
+    for device in opened_devices():
+        if device.tape is not None:
+            with device.lock:
+                device.flush()
+
+
+@contextmanager
+def profile() -> Iterator[counters.Profile]:
+    """Count and time the work started inside a `with` block.
+
+    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`, `moves`
+    (between devices), `fallbacks` (calls that ran in NumPy), `uploaded_bytes`, `downloaded_bytes`,
+    `peak_bytes` (the most that the block's own allocations held at once), `events` and
+    `save_trace(path)`. Printing it shows the time and GB/s of each kernel, and the line of code
+    behind each fallback, transfer and build. A tape of small operations counts as one launch. Each
+    launch is waited for, so the block runs a little slower.
+    """
+    _launch_tapes()
+    result = counters.Profile()
+    counters.active.append(result)
+    try:
+        yield result
+    finally:
+        try:
+            _launch_tapes()
+        finally:
+            counters.active.remove(result)
 
 
 @contextmanager

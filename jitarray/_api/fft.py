@@ -11,9 +11,9 @@ from numpy.typing import DTypeLike
 
 from .. import _dtypes, _layout
 from .._array import Array
+from .._engine.nodes import View
+from .._engine.record import copy
 from .._layout import Shape
-from .._lazy.graph import View
-from .._lazy.record import copy
 from .._routines.elementwise import apply, cast, where, widened
 from .._routines.fft.axis import complex_to_complex, complex_to_real, real_to_complex
 from .._routines.ranges import iota

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from .. import _layout
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines.host import Handle
 from .._routines.shape import expand, laid_out, move_axes, stretched
 from .arguments import ArrayLike, Out, axis_order, order_letter, stored, view_of, views_of

@@ -10,8 +10,8 @@ from numpy.typing import DTypeLike
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import DType
+from .._engine.nodes import View
 from .._errors import Unsupported
-from .._lazy.graph import View
 from .._routines import host
 from .._routines.elementwise import apply, cast, common_dtype, where
 from .._routines.ranges import iota

@@ -9,8 +9,8 @@ import numpy as np
 from .. import _layout
 from .._array import Array
 from .._dtypes import BOOL, INT64
-from .._lazy.graph import View
-from .._lazy.write import write
+from .._engine.nodes import View
+from .._engine.write import write
 from .._routines import gather, host, indexing, join
 from .._routines.elementwise import apply, cast, common_dtype, where
 from .._routines.ranges import iota

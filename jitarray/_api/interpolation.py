@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import _dtypes
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import gather, join
 from .._routines.elementwise import apply, cast
 from .._routines.interpolate import interpolate

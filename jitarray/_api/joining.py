@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from .. import _layout
 from .._array import Array
 from .._dtypes import BOOL, INT64
-from .._lazy.graph import View, allocate
+from .._engine.nodes import View, allocate
 from .._routines import gather, host, indexing, join, shape, sort
 from .._routines.elementwise import apply, cast, cast_in_order, common_dtype
 from .._routines.ranges import iota

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import join, reduce, shape
 from .._routines import matmul as products
 from .._routines.elementwise import apply, binary, cast, common_dtype

@@ -10,9 +10,9 @@ import numpy as np
 
 from .. import _layout
 from .._array import Array
+from .._engine import record
+from .._engine.nodes import View
 from .._layout import Shape
-from .._lazy import record
-from .._lazy.graph import View
 from .._routines import join
 from .._routines import shape as shapes
 from .._scalar import same_kind

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import indexing
 from .._routines.elementwise import cast, common_dtype, floating, from_parts
 from .._routines.host import PYTHON_SCALARS

@@ -9,8 +9,8 @@ from numpy.typing import DTypeLike
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import INT64
-from .._lazy.graph import View
-from .._lazy.write import write
+from .._engine.nodes import View
+from .._engine.write import write
 from .._routines import indexing, ranges, shape
 from .._routines.elementwise import apply, cast, where
 from .._runtime.device import Device

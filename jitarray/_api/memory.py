@@ -33,4 +33,5 @@ def release_memory(device: Device | str | None = None) -> None:
     """Wait for a device, and give its driver back the buffers that are cached for reuse."""
     chosen = checked_device("release_memory", device)
     with chosen.lock:
+        chosen.flush()
         chosen.pool.release()

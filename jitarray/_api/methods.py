@@ -17,8 +17,8 @@ from numpy.typing import DTypeLike
 
 from .. import _layout
 from .._array import Array, extends
+from .._engine.nodes import View
 from .._errors import Unsupported
-from .._lazy.graph import View
 from .._routines import host
 from .._routines.host import Handle
 from .._routines.reinterpret import reinterpret

@@ -12,9 +12,9 @@ import numpy as np
 
 from .._array import Array, extends
 from .._dtypes import BOOL, is_available
+from .._engine.nodes import View
+from .._engine.write import write
 from .._errors import Unsupported
-from .._lazy.graph import View
-from .._lazy.write import write
 from .._routines import host, indexing
 from .._routines.host import PYTHON_SCALARS, Handle
 from .._scalar import ArrayScalar, wrap

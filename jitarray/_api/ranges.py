@@ -8,8 +8,8 @@ from numpy.typing import DTypeLike
 
 from .. import _dtypes, _layout
 from .._array import Array
+from .._engine.nodes import View
 from .._errors import Unsupported
-from .._lazy.graph import View
 from .._routines import host, ranges, shape
 from .._routines.elementwise import common_dtype, where
 from .._runtime.device import Device

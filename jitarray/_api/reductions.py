@@ -9,8 +9,8 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import BOOL, INT64, DType
+from .._engine.nodes import View
 from .._errors import Unsupported
-from .._lazy.graph import View
 from .._routines import reduce
 from .._routines.elementwise import apply, cast, floating, part, warn_if_imaginary_lost
 from .._routines.elementwise import where as choose

@@ -9,8 +9,8 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import INT64
+from .._engine.nodes import View
 from .._layout import Shape
-from .._lazy.graph import View
 from .._routines import gather, host, reduce
 from .._routines.elementwise import cast, operands_of
 from .._routines.indexing import put_flat

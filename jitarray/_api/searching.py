@@ -6,7 +6,7 @@ import numpy as np
 
 from .._array import Array
 from .._dtypes import BOOL, INT64
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import elementwise, gather, join, shape, sort
 from .._routines.elementwise import cast
 from .._scalar import wrap

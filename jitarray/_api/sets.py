@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _layout
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import gather, join, sets, sort
 from .._routines.elementwise import apply, cast, common_dtype
 from .._routines.shape import expand, flatten, laid_out, move_axes, reshape, transpose_matrices

@@ -7,7 +7,7 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import COMPLEX64, INT64
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import gather, host, select
 from .._routines import sort as sorts
 from .._routines.elementwise import cast_in_order

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from .._array import Array
+from .._engine.nodes import View
 from .._layout import can_broadcast
-from .._lazy.graph import View
 from .._routines.shape import in_order, order_of, stretched
 from .._routines.special import special
 from .arguments import ArrayLike, Out, operands_of, stored, view_of

@@ -16,9 +16,9 @@ import numpy as np
 from .. import _dtypes, _layout
 from .._array import Array
 from .._dtypes import BOOL, INT64, DType
-from .._lazy.graph import View
-from .._lazy.record import copy
-from .._lazy.write import is_shared, scatter
+from .._engine.nodes import View
+from .._engine.record import copy
+from .._engine.write import is_shared, scatter
 from .._routines import gather, indexing, join, sort
 from .._routines.elementwise import cast, cast_in_order, where
 from .._routines.host import PYTHON_SCALARS, constant

@@ -9,8 +9,8 @@ import numpy as np
 
 from .._api.creation import asarray
 from .._array import Array
-from .._lazy.graph import View
-from .._lazy.record import copy as copy_of
+from .._engine.nodes import View
+from .._engine.record import copy as copy_of
 from .._routines import host, sharing
 from .._runtime import discovery
 from .._runtime.device import Device

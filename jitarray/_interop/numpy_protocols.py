@@ -18,8 +18,8 @@ from .._api.fallback import on_host
 from .._api.registry import FUNCTIONS, has_its_own, name_of, needs_host_copies
 from .._api.ufunc import ufunc as Ufunc
 from .._array import Array
+from .._engine.nodes import View
 from .._errors import Unsupported
-from .._lazy.graph import View
 from .._routines import host, sharing
 from .._routines.host import Handle
 from .._routines.special import special as compute_special

@@ -8,7 +8,7 @@ import copyreg
 from typing import Any
 
 from .._array import Array
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines import host
 from .._runtime import discovery
 from .._runtime.device import Device

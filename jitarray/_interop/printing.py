@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 from .._api import registry
-from .._lazy.graph import View
+from .._engine.nodes import View
 from .._routines.host import to_host
 from .._routines.join import concat
 from .._routines.shape import narrow

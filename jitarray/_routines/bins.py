@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import BOOL, FLOAT32, INT32, INT64, UINT64, DType
-from .._lazy.graph import View
+from .._engine.nodes import View
 from . import gather, sort
 from .elementwise import apply, cast, where
 from .host import HostArray, constant, from_host

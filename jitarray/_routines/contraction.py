@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from .. import _layout
-from .._lazy.graph import View
-from .._lazy.record import copy
+from .._engine.nodes import View
+from .._engine.record import copy
 from . import reduce
 from .elementwise import binary
 from .matmul import matmul

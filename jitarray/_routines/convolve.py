@@ -4,11 +4,11 @@ from functools import partial
 
 from .. import _dtypes
 from .._dtypes import DType
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
+from .._engine.record import dense
 from .._kernels.source import fixed
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.record import dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime.device import Device
 from . import reduce
 from .elementwise import binary, cast

@@ -8,11 +8,11 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import DType
+from .._engine.nodes import View
 from .._kernels import custom
 from .._kernels.custom import FIXED_TYPES, GENERIC_TYPES, Function
-from .._lazy.graph import View
+from .._runtime.builds import BuildError
 from .._runtime.device import Device
-from .._runtime.program import BuildError
 from .elementwise import Operand, combine, common_dtype, operands_of
 
 
@@ -54,7 +54,7 @@ def _checked_row(function: Function, device: Device, *generic_dtypes: DType) -> 
         used = [f", with {name} as {generic[name]}" for name in generic if name in function.types]
         raise ValueError(
             f"{function.name}: the source doesn't compile on {device}{''.join(used)}.\n"
-            + custom.in_users_terms(error.log, function, probe)
+            + custom.in_users_terms(str(error), function, probe)
         ) from None
     return op, dtypes
 

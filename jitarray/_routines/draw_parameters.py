@@ -8,8 +8,8 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import BOOL, INT64, DType
+from .._engine.nodes import View
 from .._layout import Shape
-from .._lazy.graph import View
 from .._runtime.device import Device
 from . import host, reduce
 from .elementwise import Operand, apply, cast

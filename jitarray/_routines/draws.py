@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from .. import _dtypes
 from .._dtypes import INT64, UINT64, DType
+from .._engine.nodes import View
+from .._engine.record import copy
 from .._layout import Shape
-from .._lazy.graph import View
-from .._lazy.record import copy
 from .._runtime.device import Device
 from . import reduce
 from .elementwise import Operand, apply, cast, combine, neighbours

@@ -9,11 +9,11 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import BOOL, FLOAT16, INT64, DType, Scalar
+from .._engine.nodes import View, number_node
+from .._engine.record import cast_node, copy, node_of, record
 from .._errors import warn
 from .._kernels.ops import OPS
 from .._layout import Shape
-from .._lazy.graph import Number, View, scalar_node
-from .._lazy.record import cast_node, copy, node_of, record
 from .._runtime.device import Device
 from .host import PYTHON_SCALARS, Handle, constant, device_of, view_of
 from .shape import in_order, narrow, order_of
@@ -92,7 +92,7 @@ def combine(
     with device.lock:
         for x, dtype in zip(operands, dtypes):
             if type(x) is not View:
-                inputs.append(scalar_node(_dtypes.convert_scalar(name, x, dtype), dtype))
+                inputs.append(number_node(_dtypes.convert_scalar(name, x, dtype), dtype))
             elif x.dtype is dtype:
                 inputs.append(node_of(x))
             else:
@@ -149,7 +149,9 @@ def binary(op: str, first: Any, second: Any) -> View:
             inputs = node_of(a), node_of(b)
         else:
             plain = type(other) is float and dtype is not FLOAT16 and -3e38 < other < 3e38
-            number = Number(other if plain else _dtypes.convert_scalar(op, other, dtype), dtype)
+            number = number_node(
+                other if plain else _dtypes.convert_scalar(op, other, dtype), dtype
+            )
             inputs = (node_of(a), number) if a is view else (number, node_of(b))
         return View(device, record(device, op, result, shape, inputs))
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
+from .._engine.record import copy, dense, node_of, record, table_of
+from .._engine.write import scatter
 from .._kernels.source import fixed
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.record import copy, dense, node_of, record, table_of
-from .._lazy.tiling import divide_up
-from .._lazy.write import scatter
+from .._layout import divide_up
 from . import ranges, reduce, sort
 from .elementwise import apply, cast, where
 from .host import constant, item

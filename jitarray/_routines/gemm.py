@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._dtypes import FLOAT64, DType, real_part
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
 from .._kernels import products
 from .._kernels.products import Variant
-from .._layout import Shape
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.tiling import divide_up
+from .._layout import Shape, divide_up
 from .._runtime import counters
+from .._runtime.builds import BuildError
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.program import BuildError
 from .._runtime.tuning import Tuner
 from .host import from_host, to_host
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import DType
+from .._engine import record
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, over_block, scalar_node
+from .._engine.record import item as item
 from .._errors import Unsupported
-from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape
-from .._lazy import record
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, over_block, scalar_node
 from .._runtime import transfer
 from .._runtime.device import Device
 from .._runtime.discovery import default_device
@@ -172,26 +172,6 @@ def strided(memory: HostArray, view: View, offset: int) -> HostArray:
     itemsize = view.dtype.itemsize
     strides = tuple(stride * itemsize for stride in view.strides)
     return np.ndarray(view.shape, view.dtype, memory, offset * itemsize, strides)
-
-
-def item(view: View) -> Any:
-    """The value of a one-element view, as a Python scalar."""
-    device = view.device
-    with device.lock:
-        node = record.node_of(view)
-        # Libraries test single elements all the time, so a copy or a truth test runs no kernel.
-        while node.op == "copy" or (node.op == "cast" and node.dtype is view.dtype is _dtypes.BOOL):
-            node = node.inputs[0]
-        if node.op is SCALAR or node.op is IOTA:
-            value = node.dtype.type(node.value if node.op is SCALAR else node.offset).item()
-        else:
-            if node.op is not LOAD:
-                block_of(view, "it was read")
-                node = record.node_of(view)
-            host = np.empty((), node.dtype)
-            transfer.download(device, node.block, node.offset * node.dtype.itemsize, host)
-            value = host.item()
-    return bool(value) if view.dtype is _dtypes.BOOL else value
 
 
 def move(name: str, view: View, device: Device, dtype: DType | None = None) -> View:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from .. import _layout
+from .._engine.nodes import View
+from .._engine.record import copy
+from .._engine.write import is_shared, scatter, write
 from .._layout import Shape
-from .._lazy.graph import View
-from .._lazy.record import copy
-from .._lazy.write import is_shared, scatter, write
 from . import gather, host, keys
 from .elementwise import apply, cast, warn_if_imaginary_lost, where
 from .keys import Key

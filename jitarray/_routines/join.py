@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from .. import _layout
 from .._dtypes import INT64
-from .._lazy.graph import View, allocate
-from .._lazy.record import copy
-from .._lazy.write import write
+from .._engine.nodes import View, allocate
+from .._engine.record import copy
+from .._engine.write import write
 from . import gather, host, reduce, sort
 from .elementwise import apply, cast, common_dtype
 from .ranges import iota

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _layout
 from .._dtypes import BOOL, INT64
-from .._lazy.graph import View
+from .._engine.nodes import View
 from . import gather, host
 from .host import Handle
 from .ranges import known_range

@@ -4,10 +4,10 @@ import math
 
 from .. import _layout
 from .._dtypes import FLOAT16, FLOAT32, UINT32, UINT64
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
+from .._engine.write import release_readers, write
 from .._layout import Shape
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.write import release_readers, write
 from . import gemm, reduce
 from .elementwise import apply, binary, cast, common_dtype, where
 from .host import constant

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from .._engine.nodes import View
 from .._kernels.fused import SCALAR
-from .._lazy.graph import View
 from . import elementwise, reduce
 from .host import item
 

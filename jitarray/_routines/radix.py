@@ -5,14 +5,15 @@ from functools import cache
 import numpy as np
 
 from .._dtypes import INT64, UINT32, DType
+from .._engine.nodes import View, allocate, over_block
+from .._engine.record import copy, dense
 from .._kernels.source import fixed
-from .._lazy.graph import View, allocate, over_block
-from .._lazy.record import copy, dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime import counters
+from .._runtime.builds import BuildError
 from .._runtime.device import Device
 from .._runtime.memory import Block
-from .._runtime.program import BuildError, Kernel
+from .._runtime.program import Kernel
 from .host import item
 from .scan import scan
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import INT64, DType, Scalar
+from .._engine.nodes import View, iota_node
+from .._engine.record import copy_node
 from .._kernels.fused import IOTA
 from .._layout import Shape, Strides
-from .._lazy.graph import View, iota_node
-from .._lazy.record import copy_node
 from .._runtime.device import Device
 from .elementwise import apply, cast, where
 from .host import constant

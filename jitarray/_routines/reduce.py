@@ -1,24 +1,19 @@
 """Reductions. Each runs at once, with its input's pending operations fused into it."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .. import _layout
 from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
-from .._kernels import general
+from .._engine.execute.compute import block_of
+from .._engine.execute.reduce import reduce
+from .._engine.nodes import View, iota_node, over_block
+from .._engine.record import copy, node_of
+from .._engine.schedule import reduce_plan
+from .._engine.schedule.listing import Listing
 from .._kernels.reducers import Pass
 from .._layout import Shape
-from .._lazy import choice, general_plan, reduce_plan
-from .._lazy.evaluate import block_of, compute, trace_for_kernel
-from .._lazy.general_plan import GeneralPlan
-from .._lazy.graph import Node, View, iota_node, load_node, over_block
-from .._lazy.record import copy, node_of
-from .._lazy.tiling import Plan, divide_up
-from .._lazy.trace import Trace
-from .._runtime.device import Device
-from .._runtime.memory import Block
 from .elementwise import apply, cast, floating, part, widened
 from .host import constant
 from .shape import reshape
@@ -44,43 +39,13 @@ def _checked(name: str, shape: Shape, given: tuple[int, ...] | None, keepdims: b
     return _Axes(axes, math.prod(shape[k] for k in axes), tuple(kept))
 
 
-def _run(
-    device: Device,
-    roots: Sequence[Node],
-    axes: tuple[int, ...],
-    stage: Pass,
-    results: int,
-    scalars: tuple[float, float],
-) -> Block:
-    trace, shape = trace_for_kernel(device, roots), roots[0].shape
-    program, positions = tuple(trace.instructions), tuple([trace.positions[n] for n in roots])
-    work, size = (device, program, positions, shape, tuple(trace.layouts)), math.prod(shape)
-    plan: Plan | GeneralPlan | None
-    dtypes: tuple[DType, ...] = (INT64 if stage.name.startswith("arg") else stage.dtype,)
-    if choice.is_tiny_reduction(device, stage, size, size // results):
-        plan, parts = general_plan.for_reduction(*work, axes, stage), 1
-        if plan is None:
-            compute(device, roots[0], "the general kernel lacks one of its operations")
-            return _run(device, roots, axes, stage, results, scalars)
-    elif results == 1 and (plan := choice.for_whole_reduction(*work, stage)):
-        parts = divide_up(size, general.KEPT)
-    else:
-        plan, parts, dtypes = reduce_plan.plan(*work, axes, stage)
-    blocks = [device.pool.allocate(parts * results * dtype.itemsize) for dtype in dtypes]
-    plan.launch(trace, blocks, *scalars)
-    if parts == 1:
-        return blocks[0]
-    states = [load_node(block, dtype, (parts, results)) for block, dtype in zip(blocks, dtypes)]
-    return _run(device, states, (0,), Pass(*stage[:-1], True), results, scalars)
-
-
 def _settle_order(x: View) -> None:
     """A product's roundings follow the order of its factors, which laziness must not change."""
     node = x.storage.node
     if x.whole and x.shape == node.shape:
-        trace = Trace(x.device, (node,))
-        program = tuple(trace.instructions)
-        if reduce_plan.walks_as_if_stored(x.device, program, x.shape, trace.layouts, x.dtype):
+        listing = Listing(x.device, (node,))
+        program = tuple(listing.instructions)
+        if reduce_plan.walks_as_if_stored(x.device, program, x.shape, listing.layouts, x.dtype):
             return
     block_of(x, "its product was taken")
 
@@ -104,7 +69,7 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
         if searches:
             roots.append(iota_node(place, x.shape, _place_strides(x.shape, over.axes)))
         stage, results = Pass(reducer, x.dtype, place, False), size // over.elements
-        block = _run(device, roots, over.axes, stage, results, (over.elements, divisor))
+        block = reduce(device, roots, over.axes, stage, size, results, (over.elements, divisor))
     return over_block(device, block, dtype, over.shape)
 
 

@@ -2,8 +2,8 @@
 
 from .. import _dtypes
 from .._dtypes import DType
+from .._engine.nodes import View
 from .._layout import Shape, Strides
-from .._lazy.graph import View
 from .host import constant
 from .shape import laid_out, order_of
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from .. import _dtypes
 from .._dtypes import INT64, DType
+from .._engine.nodes import View, over_block
+from .._engine.record import dense
 from .._kernels.reducers import scan_source
-from .._lazy.graph import View, over_block
-from .._lazy.record import dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime.device import Device
 from .._runtime.memory import Block
 from .elementwise import cast

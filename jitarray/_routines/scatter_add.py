@@ -7,11 +7,11 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import BOOL, INT32, INT64, UINT32, UINT64, DType
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
+from .._engine.record import copy, dense
 from .._kernels.source import fixed
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.record import copy, dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime.memory import Block
 from . import radix, reduce, sort
 from .elementwise import apply, cast, where

@@ -7,11 +7,11 @@ that a dtype can need are all queued at once, so nothing is read back; a finishe
 import numpy as np
 
 from .._dtypes import INT64, UINT32
+from .._engine.execute.compute import block_of
+from .._engine.nodes import View, allocate
+from .._engine.record import dense
 from .._kernels.source import fixed
-from .._lazy.evaluate import block_of
-from .._lazy.graph import View, allocate
-from .._lazy.record import dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime.program import Kernel
 from . import gather, sort
 from .elementwise import apply, cast, where

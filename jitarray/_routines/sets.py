@@ -4,8 +4,8 @@ from functools import cached_property, reduce
 from typing import Any
 
 from .._dtypes import BOOL, INT32, INT64, UINT64, integer_range
-from .._lazy.graph import View, allocate
-from .._lazy.write import scatter
+from .._engine.nodes import View, allocate
+from .._engine.write import scatter
 from . import gather, sort
 from .elementwise import apply, cast, common_dtype, comparable, neighbours, part, where
 from .host import constant, to_host

@@ -6,9 +6,9 @@ from typing import Any
 
 from .. import _layout
 from .._dtypes import DType
+from .._engine.nodes import View
+from .._engine.record import copy, copy_node, node_of
 from .._layout import Shape
-from .._lazy.graph import View
-from .._lazy.record import copy, copy_node, node_of
 
 
 def try_reshape(view: View, shape: Shape) -> View | None:

@@ -4,10 +4,10 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import INT64, DType
+from .._engine.nodes import View, allocate
+from .._engine.record import dense
 from .._kernels.source import fixed
-from .._lazy.graph import View, allocate
-from .._lazy.record import dense
-from .._lazy.tiling import divide_up
+from .._layout import divide_up
 from .._runtime.arithmetic import flushes_subnormals
 from . import radix
 from .elementwise import apply, cast

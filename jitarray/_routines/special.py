@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import FLOAT32, FLOAT64, DType
+from .._engine.nodes import View
 from .._kernels.special_ops import ROWS, WIDENED
-from .._lazy.graph import View
 from .elementwise import Operand, cast, combine, common_dtype, operands_of, part
 
 

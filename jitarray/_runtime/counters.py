@@ -5,9 +5,10 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -127,32 +128,26 @@ def watching() -> list[Profile]:
     return [] if getattr(_own_checks, "running", False) else active
 
 
+def _tell(
+    profiles: list[Profile], caller: str, kind: Kind, device: object, seconds: float,
+    nbytes: int = 0, label: str = "",
+) -> None:  # fmt: skip
+    start, thread = time.perf_counter() - seconds, threading.get_native_id()
+    event = Event(kind, label, caller, start, seconds, nbytes, str(device), thread)
+    for profile in profiles:
+        profile._add(event)
+
+
 def note(kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str = "") -> None:
     """Tell the open profiles of something that has just ended."""
-    if watching():
-        start, thread = time.perf_counter() - seconds, threading.get_native_id()
-        event = Event(kind, label, calling_line(), start, seconds, nbytes, str(device), thread)
-        for profile in active:
-            profile._add(event)
+    if active and watching():
+        _tell(active, calling_line(), kind, device, seconds, nbytes, label)
 
 
-@contextmanager
-def profile() -> Iterator[Profile]:
-    """Count and time the work started inside a `with` block.
-
-    The result has `launches`, `compiles` (builds from source), `uploads`, `downloads`, `moves`
-    (between devices), `fallbacks` (calls that ran in NumPy), `uploaded_bytes`, `downloaded_bytes`,
-    `peak_bytes` (the most that the block's own allocations held at once), `events` and
-    `save_trace(path)`. Printing it shows the time and GB/s of each kernel, and the line of code
-    behind each fallback, transfer and build. Each launch is waited for, so the block runs a little
-    slower.
-    """
-    result = Profile()
-    active.append(result)
-    try:
-        yield result
-    finally:
-        active.remove(result)
+def noting_for_this_line() -> Callable[..., None]:
+    """`note`, for work that another thread will do for the line that is running now."""
+    profiles = list(watching())
+    return partial(_tell, profiles, calling_line() if profiles else "")
 
 
 @contextmanager

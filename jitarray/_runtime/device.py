@@ -13,6 +13,7 @@ from .. import _config, _dtypes
 from .._errors import Unsupported
 from . import build_settings, workspace
 from .backlog import Backlog
+from .builds import Build
 from .memory import Pool
 from .opencl import POCL, cl
 from .program import Kernel
@@ -101,8 +102,9 @@ class Device:
         self.has_shared_blocks = False
         self._kernels: dict[str, Kernel] = {}
         self.loaded_kernels: deque[Kernel] = deque()
-        # The buffers outside the pool that cached plans hold.
-        self.launch_tables: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._builds: dict[str, Build] = {}
+        # The engine's commands that have yet to be launched. Anything else must follow them.
+        self.tape: Any = None
         _opened.add(self)
 
     def __repr__(self) -> str:
@@ -132,8 +134,18 @@ class Device:
         """The kernel in `source`, built on first use."""
         with self.lock:
             if source not in self._kernels:
-                self._kernels[source] = Kernel(self, source)
+                self._kernels[source] = Kernel(self, source, self._builds.pop(source, None))
             return self._kernels[source]
+
+    def is_building(self, source: str) -> bool:
+        """Whether `kernel` would wait for a build, which this starts in the background."""
+        if source in self._kernels:
+            return False
+        if source not in self._builds:
+            if not Build.has_room():
+                return True
+            self._builds[source] = Build(self, source)
+        return not self._builds[source].has_ended()
 
     def fitted_kernel(self, source_for: Callable[[int], str], wanted: int = 0) -> Kernel:
         """The kernel for the largest `group_size` that it can run with, up to `wanted` or ours.
@@ -150,9 +162,15 @@ class Device:
         """The name in the disk cache for what this device's compiler makes of `texts`."""
         return "\n".join((self.identity, build_settings.key(), *self.build_options, *texts))
 
+    def flush(self) -> None:
+        """Launch what is on the tape. Callers hold the lock."""
+        if self.tape is not None:
+            self.tape.flush()
+
     def finish(self) -> None:
         """Wait for all queued work."""
         with self.lock:
+            self.flush()
             self.queue.finish()
 
     def checked_dtype(self, name: str, dtype: Any) -> _dtypes.DType:
@@ -188,7 +206,7 @@ def _disable_devices() -> None:
     for device in _opened:
         device.lock = _ForkedLock()
         # Never freed, not even at exit: on NVIDIA that would crash, and free the parent's memory.
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object([device, *device.launch_tables]))
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(device))
 
 
 if hasattr(os, "register_at_fork"):

@@ -4,6 +4,7 @@ import gc
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from . import counters
@@ -40,8 +41,8 @@ class Block:
     """One device buffer."""
 
     __slots__ = (
-        "__weakref__", "buffer", "host", "nbytes", "origin", "other_queue", "owner", "readers",
-        "retyped", "shared",
+        "__weakref__", "address", "buffer", "host", "nbytes", "origin", "other_queue", "owner",
+        "readers", "retyped", "seen", "seen_as", "shared",
     )  # fmt: skip
 
     def __init__(self, buffer: Any, nbytes: int) -> None:
@@ -52,13 +53,25 @@ class Block:
         self.host: Any = None
         # The queue on which outside code works on the buffer, if it isn't the device's.
         self.other_queue: Any = None
-        # Kept by the lazy layer: the storage that holds the block, the pending nodes that read
+        # Kept by the engine: the storage that holds the block, the pending nodes that read
         # it, and the reason for the cut that made it.
         self.owner: Callable[[], Any] = no_owner
         self.readers: list[Any] = []
         self.origin = ""
         # Whether it was written through a view with another dtype.
         self.retyped = False
+        # The driver's handle for the buffer, once a tape has asked for it.
+        self.address: int | None = None
+        # Elements that the host has read since they were last written, by offset, and their dtype.
+        self.seen: dict[int, Any] | None = None
+        self.seen_as: Any = None
+
+    def forget(self, offset: int | None, dtype: Any) -> None:
+        """Drop what the host has seen, before a write: all of it, or only one element."""
+        if offset is None or dtype is not self.seen_as:
+            self.seen = None
+        elif self.seen:
+            self.seen.pop(offset, None)
 
     def wait_for_others(self) -> None:
         """Let outside code finish the work that it has queued on the buffer."""
@@ -81,7 +94,7 @@ class MemoryStats(NamedTuple):
 class Pool:
     """Hands out blocks, reusing freed buffers."""
 
-    # Set by the lazy layer: frees those of some blocks that only pending results keep alive.
+    # Set by the engine: frees those of some blocks that only pending results keep alive.
     let_go: Callable[[Any, list[Block], bool], None]
 
     def __init__(self, device: Any) -> None:
@@ -151,7 +164,8 @@ class Pool:
         except (cl.Error, MemoryError) as error:
             if not lacks_memory(error):
                 raise
-            buffer = self.retry(f"allocate {nbytes:,} bytes", lambda: pool.allocate(nbytes or 1))
+            self._flush()
+            buffer = self.retry(f"allocate {nbytes:,} bytes", partial(pool.allocate, nbytes or 1))
         block = Block(buffer, nbytes)
         if nbytes >= TRACKED_BYTES:
             self._blocks.append(weakref.ref(block))
@@ -221,10 +235,16 @@ class Pool:
         self._queue.finish()
         self._pool.free_held()
 
+    def _flush(self) -> None:
+        """A tape keeps the buffers that it uses, so launch it before giving any back."""
+        if device := self._device():
+            device.flush()
+
     def _make_room(self, nbytes: int) -> None:
         pool = self._pool
         # A CPU driver would overcommit, and the system would then kill the process.
         if pool.active_bytes + nbytes > self.capacity:
+            self._flush()
             self.release()
             if pool.active_bytes + nbytes > self.capacity:
                 raise self._full(f"allocate {nbytes:,} bytes")

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import re
-import threading
-import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, starmap
+from itertools import chain, compress, starmap
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from . import counters, disk_cache
-from .adapt import adapted
+from . import counters
+from .builds import Build, Built, build, label_of
 from .loop_guard import Guard
 from .memory import Block, lacks_memory
-from .opencl import POCL, cl
+from .opencl import cl
 
 if TYPE_CHECKING:
     from .device import Device
@@ -27,8 +24,6 @@ if TYPE_CHECKING:
 _CPU_ITEMS_PER_GROUP = 16
 # A loaded kernel takes about 2 MB on Intel. The oldest make way, and come back from the disk cache.
 MAX_LOADED = 512
-# Warning filters belong to the process, so two devices' builds must not swap them at once.
-_filters_lock = threading.Lock()
 _SIGNATURE = re.compile(r"kernel void (\w+)\(([^)]*)\)")
 _SCALAR_TYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
@@ -38,38 +33,6 @@ _SCALAR_TYPES = {
 
 # An object, one of its attributes, and a new value for it.
 Change: TypeAlias = tuple[object, str, object]
-
-
-class BuildError(RuntimeError):
-    """A driver refused a source text."""
-
-    @property
-    def log(self) -> str:
-        """The compiler's own words, without pyopencl's around them."""
-        return str(self).partition("\n(options:")[0].split(">:\n", 1)[-1].strip()
-
-
-def _build(device: Device, source: str, label: str) -> tuple[Any, Callable[[], None] | None]:
-    """The program and, unless it came from the disk cache, a function that puts it there."""
-    start, options = time.perf_counter(), device.build_options
-    source = adapted(device, source)
-    key = device.cache_key(source)
-    with _filters_lock, warnings.catch_warnings():
-        # Intel's compiler writes a log for a clean kernel too.
-        warnings.simplefilter("ignore", cl.CompilerWarning)
-        binary = disk_cache.load(key)
-        if binary:
-            with suppress(cl.Error):
-                program = cl.Program(device.context, [device.handle], [binary])
-                return program.build(options, [device.handle]), None
-        try:
-            program = cl.Program(device.context, source)
-            program.build(options, [device.handle], cache_dir=False)  # type: ignore[arg-type]
-        except cl.Error as error:
-            raise BuildError(error) from None
-    counters.note("compile", device, time.perf_counter() - start, label=label)
-    place = program.devices.index(device.handle)
-    return program, lambda: disk_cache.store(key, program.binaries[place])
 
 
 def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
@@ -88,26 +51,26 @@ def _wait_for_shared(arguments: Sequence[Any]) -> bool:
 class Kernel:
     """The one kernel of a source text, built for a device."""
 
-    def __init__(self, device: Device, source: str) -> None:
+    def __init__(self, device: Device, source: str, started: Build | None = None) -> None:
         ((self._name, parameters),) = _SIGNATURE.findall(source)
         self.device, self._source = device, source
-        # Sources open with a comment that says what they compute.
-        self.label = source.partition("\n")[0].removeprefix("// ")
+        self.label = label_of(source)
         self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
         self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
         self._kernel: Any = None
         self._unstored: Callable[[], None] | None = None
         # A power of two. No launch may have larger groups.
-        self.most_items = min(device.most_items, 1 << (self._load().bit_length() - 1))
+        limit = self._load(started and started.result())
+        self.most_items = min(device.most_items, 1 << (limit.bit_length() - 1))
         # For any kernel whose source leaves it open, and for one from `Device.fitted_kernel`.
         self.group_size = min(device.group_size, self.most_items)
         # On a CPU, small groups share the work out well and still spread the cost of starting one.
         wanted = device.group_size if device.gpu_kernels else _CPU_ITEMS_PER_GROUP
         self._items_per_group = min(wanted, self.most_items)
 
-    def _load(self) -> int:
+    def _load(self, built: Built | None = None) -> int:
         """Make the kernel ready, and return the driver's limit on its work-groups."""
-        program, store = _build(self.device, self._source, self.label)
+        program, store = built or build(self.device, self._source)
         kernel: Any = cl.Kernel(program, self._name)
         query = cl.kernel_work_group_info.WORK_GROUP_SIZE
         limit: int = kernel.get_work_group_info(query, self.device.handle)
@@ -121,18 +84,16 @@ class Kernel:
         loaded.append(self)
         if len(loaded) > MAX_LOADED:
             loaded.popleft()._kernel = None
-        # PoCL does half of its compiling at a launch. A binary taken earlier would lack that.
-        if self.device.platform == POCL:
-            self._unstored = store
-        elif store:
-            store()
+        self._unstored = store
         return limit
 
     def _enqueue_and_change(self, changes: Sequence[Change], queue: Any, *arguments: Any) -> Any:
         """No Python runs between the launch and the changes, so no signal handler can part them."""
         self._kernel.set_args(*arguments[2:])
-        launch = starmap(cl.enqueue_nd_range_kernel, [(queue, self._kernel, *arguments[:2])])
-        return deque(chain(launch, starmap(setattr, changes)))[0]
+        unless_called_off = compress([(queue, self._kernel, *arguments[:2])], changes)
+        launch = starmap(cl.enqueue_nd_range_kernel, unless_called_off)
+        done = deque(chain(launch, starmap(setattr, changes)))
+        return done[0] if done else None
 
     def _store_after(self, event: Any) -> None:
         store, self._unstored = self._unstored, None
@@ -144,47 +105,54 @@ class Kernel:
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = "",
-        changes: Sequence[Change] = (),
+        changes: Sequence[Change] | None = None,
     ) -> None:  # fmt: skip
         """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog.
 
         `changes` are made if and only if the launch is, whatever exception comes meanwhile.
+        Emptying them calls the launch off.
         """
+        with self.device.lock:
+            self.device.flush()
+            self.enqueue(groups, group_size, arguments, nbytes, label, changes)
+
+    def enqueue(
+        self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str,
+        changes: Sequence[Change] | None,
+    ) -> None:  # fmt: skip
+        """`launch`, ahead of the tape. Callers hold the lock, as arguments aren't thread-safe."""
         device = self.device
         values = [*arguments]
         for k in self._buffers:
-            if type(block := values[k]) is Block:
-                values[k] = block.buffer
-            elif block is None:
-                # Only the general kernel has unused buffers, and they come last.
-                break
+            block = values[k]
+            if type(block) is Block:
+                # The kernel may write it.
+                values[k], block.seen = block.buffer, None
         sizes = (groups * group_size,), (group_size,)
-        # Setting a kernel's arguments is not thread-safe.
-        with device.lock:
-            if self._kernel is None:
-                self._load()
-            shared = device.has_shared_blocks and _wait_for_shared(arguments)
-            run = partial(self._enqueue_and_change, changes) if changes else self._kernel
-            if counters.active:
-                self._launch_timed(partial(run, device.timed_queue, *sizes, *values), nbytes, label)
-                return
-            backlog = device.backlog
-            backlog.room -= nbytes + backlog.launch_bytes
-            if backlog.room < 0:
-                backlog.catch_up(nbytes)
-            try:
-                event = run(device.queue, *sizes, *values)
-            except cl.Error as error:
-                if not lacks_memory(error):
-                    raise
-                again = partial(run, device.queue, *sizes, *values)
-                event = device.pool.retry(f"launch {self.label!r}", again)
-            finally:
-                # Also after Ctrl-C, or the kernel could go on writing memory that the user sees.
-                if shared:
-                    device.queue.finish()
-            if self._unstored:
-                self._store_after(event)
+        if self._kernel is None:
+            self._load()
+        shared = device.has_shared_blocks and _wait_for_shared(arguments)
+        run = self._kernel if changes is None else partial(self._enqueue_and_change, changes)
+        if counters.active:
+            self._launch_timed(partial(run, device.timed_queue, *sizes, *values), nbytes, label)
+            return
+        backlog = device.backlog
+        backlog.room -= nbytes + backlog.launch_bytes
+        if backlog.room < 0:
+            backlog.catch_up(nbytes)
+        try:
+            event = run(device.queue, *sizes, *values)
+        except cl.Error as error:
+            if not lacks_memory(error):
+                raise
+            again = partial(run, device.queue, *sizes, *values)
+            event = device.pool.retry(f"launch {self.label!r}", again)
+        finally:
+            # Also after Ctrl-C, or the kernel could go on writing memory that the user sees.
+            if shared:
+                device.queue.finish()
+        if self._unstored and event is not None:
+            self._store_after(event)
 
     def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
         """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
@@ -198,6 +166,8 @@ class Kernel:
             event = self.device.pool.attempt(f"launch {self.label!r}", launch)
         finally:
             self.device.timed_queue.finish()
+        if event is None:
+            return
         seconds = (event.profile.end - event.profile.start) * 1e-9
         counters.note("launch", self.device, seconds, nbytes, label or self.label)
         if self._unstored:

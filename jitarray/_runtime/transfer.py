@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from functools import cache, partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from .opencl import cl
 
 # A GPU's driver stages what is mapped in host memory, so a move maps this much at a time.
 _MOVED_BYTES = 64 << 20
+_COPIES_AHEAD = 64
 _INCREMENT = """// probe
 kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
 _HOST_CANNOT_READ = cl.mem_flags.HOST_NO_ACCESS | cl.mem_flags.HOST_WRITE_ONLY
@@ -34,11 +36,32 @@ class HostBuffer(cl.Buffer):
             self._queue.finish()
 
 
-class _Table(cl.Buffer):
-    """Unlike its base, it can be weakly referenced."""
+class Stream:
+    """A buffer that describes launches. Unlike an upload, filling it waits for no queued work."""
+
+    def __init__(self, device: Device, nbytes: int) -> None:
+        create = partial(cl.Buffer, device.context, cl.mem_flags.READ_ONLY, nbytes)
+        self._device, self._buffer = device, device.pool.attempt("describe a launch", create)
+        # Each keeps its bytes alive, and would wait for its copy as it was dropped.
+        self._copies: deque[Any] = deque()
+
+    def send(self, data: bytes) -> Any:
+        """The buffer, which holds `data` for the launch that is queued next."""
+        if len(self._copies) >= _COPIES_AHEAD:
+            self._copies.popleft().wait()
+        copy = partial(cl.enqueue_copy, self._device.queue, self._buffer, data, is_blocking=False)
+        self._copies.append(self._device.pool.attempt("describe a launch", copy))
+        return self._buffer
+
+
+def retained(block: Block) -> Any:
+    """A block's buffer, which stays valid after the pool has taken it back."""
+    return cl.Buffer.from_int_ptr(block.buffer.int_ptr)
 
 
 def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
+    # A command on the tape may still use a buffer that the pool has handed out again.
+    device.flush()
     # A driver may put off finding a buffer's memory until this first use.
     copy = partial(cl.enqueue_copy, device.queue, block.buffer, host, dst_offset=first)
     device.pool.attempt("copy from the host", copy)
@@ -46,6 +69,7 @@ def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any])
 
 def _readable(device: Device, block: Block, first: int, nbytes: int) -> tuple[Any, int]:
     """A buffer and an offset at which the host may read a part of a block."""
+    device.flush()
     block.wait_for_others()
     if not (block.shared and block.buffer.flags & _HOST_CANNOT_READ):
         return block.buffer, first
@@ -97,15 +121,6 @@ def move(source: Device, block: Block, first: int, nbytes: int, target: Device) 
         source.queue.finish()
     counters.note("move", target, time.perf_counter() - start, nbytes)
     return copy
-
-
-def table(device: Device, host: np.ndarray[Any, Any]) -> Any:
-    """A small buffer that describes a launch. Unlike an upload, it waits for no queued work."""
-    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-    create = partial(_Table, device.context, flags, hostbuf=host)
-    buffer = device.pool.attempt("describe a launch", create)
-    device.launch_tables.add(buffer)
-    return buffer
 
 
 def share(device: Device, host: np.ndarray[Any, Any]) -> Block:

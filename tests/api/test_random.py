@@ -11,8 +11,8 @@ from scipy import stats
 
 import jitarray as xp
 from jitarray._dtypes import FLOAT32, FLOAT64, UINT64
+from jitarray._engine.schedule import tiling
 from jitarray._kernels import ops
-from jitarray._lazy import tiling
 from jitarray._routines import draws
 from jitarray._routines.elementwise import apply, combine
 from jitarray.random import default_rng

@@ -34,7 +34,7 @@ def bits(x):
 def every_step(m, a, b):
     """Each cast, and each function that the general kernel has for the dtype of `a`."""
     held = general.held_as(a.dtype)
-    names = [name for name, dtype, _ in general.operations((held,)) if dtype == held]
+    names = [name for name, dtype, _ in general.operations() if dtype == held]
     results = [m.astype(a, target) for target in DTYPES] + [m.where(a < b, a, b)]
     results += [a**power for power in (0.5, 3, 4) if a.dtype.kind == "f"]
     for name in sorted({name for name in names if hasattr(xp, name)}):

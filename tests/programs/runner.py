@@ -17,7 +17,8 @@ import numpy as np
 
 import jitarray as xp
 from jitarray import _dtypes
-from jitarray._lazy import choice, policy
+from jitarray._engine import policy
+from jitarray._engine.execute import choice
 from jitarray._runtime import memory
 from tests.helpers import sample, twin
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from jitarray._lazy import write
+from jitarray._engine import write
 
 from .machine import ProgramFailed, Tally, run_programs
 from .reference import Reference

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._engine.schedule import reduce_plan
 from jitarray._kernels.fused import LOAD
 from jitarray._kernels.reducers import Pass
 from jitarray._layout import contiguous_strides
-from jitarray._lazy import reduce_plan
 from tests.helpers import (
     DTYPES,
     LAYOUTS,

@@ -7,10 +7,10 @@ import pytest
 from scipy import special
 
 import jitarray as xp
+from jitarray._engine.schedule import reduce_plan
 from jitarray._kernels.fused import LOAD
 from jitarray._kernels.reducers import Pass
 from jitarray._layout import contiguous_strides
-from jitarray._lazy import reduce_plan
 from jitarray._runtime import transfer
 from tests.helpers import assert_same, sample, twin
 

@@ -5,8 +5,8 @@ import math
 from numpy.linalg import LinAlgError
 
 from ..._array import Array
+from ..._engine.nodes import View
 from ..._layout import Shape
-from ..._lazy.graph import View
 from ..._routines.elementwise import widened
 from ..._routines.shape import laid_out, reshape
 from ..._scalar import wrap

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._array import Array
-from ..._lazy.graph import View
+from ..._engine.nodes import View
 from .. import linear_algebra, matrices
 from ..arguments import ArrayLike, Out, views_of
 from ..registry import mirrors

@@ -8,7 +8,7 @@ from numpy.linalg import LinAlgError
 from ... import _dtypes
 from ..._array import Array
 from ..._dtypes import INT32
-from ..._lazy.graph import View
+from ..._engine.nodes import View
 from ..._routines import join, reduce
 from ..._routines.elementwise import apply, cast, common_dtype, part, where, widened
 from ..._routines.host import constant, item

@@ -9,7 +9,7 @@ from numpy.linalg import LinAlgError
 from ... import _layout
 from ..._array import Array
 from ..._dtypes import FLOAT16
-from ..._lazy.graph import View
+from ..._engine.nodes import View
 from ..._routines import reduce
 from ..._routines.elementwise import apply, cast_in_order, where
 from ..._routines.host import constant

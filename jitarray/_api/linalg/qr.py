@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..._array import Array
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy
 from ..._routines.elementwise import apply, where
 from ..._routines.linalg import qr as routine
 from ..._routines.linalg.scaling import safe_scale, scaled

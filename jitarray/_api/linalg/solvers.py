@@ -11,9 +11,9 @@ from numpy.linalg import LinAlgError
 from ... import _layout
 from ..._array import Array
 from ..._dtypes import real_part
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy
 from ..._layout import Shape
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy
 from ..._routines.elementwise import apply, cast, common_dtype, widened
 from ..._routines.host import constant, to_host
 from ..._routines.linalg import lu

@@ -7,8 +7,8 @@ import numpy as np
 from ... import _layout
 from ..._array import Array
 from ..._dtypes import INT64
+from ..._engine.nodes import View
 from ..._layout import Shape
-from ..._lazy.graph import View
 from ..._routines import gather, reduce
 from ..._routines.elementwise import apply, cast, where, widened
 from ..._routines.linalg import spectral

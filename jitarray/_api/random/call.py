@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 from ... import _dtypes
 from ..._array import Array
 from ..._dtypes import FLOAT32, FLOAT64, INT64, DType
+from ..._engine.nodes import View
+from ..._engine.write import write
 from ..._layout import Shape
-from ..._lazy.graph import View
-from ..._lazy.write import write
 from ..._routines import draw_parameters as parameters
 from ..._routines import draws
 from ..._routines.elementwise import Operand, cast

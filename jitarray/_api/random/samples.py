@@ -11,9 +11,9 @@ from numpy.exceptions import AxisError
 from ... import _layout
 from ..._array import Array
 from ..._dtypes import INT64
+from ..._engine.nodes import View
+from ..._engine.write import write
 from ..._errors import Unsupported
-from ..._lazy.graph import View
-from ..._lazy.write import write
 from ..._routines import draw_parameters as parameters
 from ..._routines import draws, host, indexing, reduce
 from ..._routines.elementwise import apply

@@ -9,9 +9,9 @@ import numpy as np
 from ... import _layout
 from ..._array import Array
 from ..._dtypes import INT64
+from ..._engine.execute.compute import block_of
 from ..._errors import warn
 from ..._layout import Shape
-from ..._lazy.evaluate import block_of
 from ..._routines.shape import stretched
 from ..creation import zeros
 from ..elementwise import exp, maximum, sqrt

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from ..._array import Array
+from ..._engine.execute.compute import evaluate
 from ..._kernels.fused import LOAD
-from ..._lazy.evaluate import evaluate
 from . import chunks, metas, tasks
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..._api.creation import asarray
 from ..._array import Array
-from ..._lazy.evaluate import evaluate
+from ..._engine.execute.compute import evaluate
 from ..._runtime.device import opened_devices
 from . import chunks
 

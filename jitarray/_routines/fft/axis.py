@@ -2,10 +2,10 @@
 
 from ... import _dtypes, _layout
 from ..._dtypes import DType
+from ..._engine.execute.compute import block_of
+from ..._engine.nodes import View, allocate, over_block
+from ..._engine.record import copy
 from ..._layout import Shape
-from ..._lazy.evaluate import block_of
-from ..._lazy.graph import View, allocate, over_block
-from ..._lazy.record import copy
 from ..elementwise import cast
 from ..host import constant
 from ..join import concat

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._dtypes import DType
 from ..._kernels.source import fixed
-from ..._lazy.tiling import divide_up
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..._dtypes import DType
 from ..._kernels.fft import fitted_pass_source, pass_source
-from ..._lazy.tiling import divide_up
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
 from . import tables

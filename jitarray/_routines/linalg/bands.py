@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ... import _dtypes
+from ..._engine.execute.compute import block_of
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy
+from ..._engine.write import release_readers, write
 from ..._kernels.source import fixed
-from ..._lazy.evaluate import block_of
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers, write
+from ..._layout import divide_up
 from ..._runtime.memory import Block
 from ..elementwise import apply
 from ..matmul import adjoint, subtract_product

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from ..._dtypes import DType
+from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
-from ..._lazy.graph import View, allocate
-from ..._lazy.tiling import divide_up
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
 from .stacks import padded_length, submatrices

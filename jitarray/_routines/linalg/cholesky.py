@@ -1,9 +1,9 @@
 """The Cholesky factorisation of non-empty, square, floating stacks."""
 
 from ..._dtypes import BOOL
-from ..._lazy.graph import View, allocate
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers, write
+from ..._engine.nodes import View, allocate
+from ..._engine.write import release_readers, write
+from ..._layout import divide_up
 from ..matmul import adjoint, subtract_product
 from ..shape import transpose_matrices
 from . import blocking

@@ -10,9 +10,9 @@ and so the padding stays at the end.
 from typing import Any
 
 from ..._dtypes import INT32
+from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
-from ..._lazy.graph import View, allocate
-from ..._lazy.tiling import divide_up
+from ..._layout import divide_up
 from ..gather import take_along
 from ..matmul import matmul
 from ..shape import expand, narrow, reshape

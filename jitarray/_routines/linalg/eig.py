@@ -4,10 +4,10 @@ from numpy.linalg import LinAlgError
 
 from ... import _dtypes
 from ..._dtypes import BOOL, INT32
+from ..._engine.execute.compute import block_of
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy, dense
 from ..._kernels.source import fixed
-from ..._lazy.evaluate import block_of
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy, dense
 from .. import reduce
 from ..elementwise import binary, cast
 from ..host import item

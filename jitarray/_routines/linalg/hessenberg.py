@@ -7,9 +7,9 @@ they gather the change of basis.
 
 from typing import Any
 
-from ..._lazy.graph import View, allocate
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers
+from ..._engine.nodes import View, allocate
+from ..._engine.write import release_readers
+from ..._layout import divide_up
 from ..matmul import adjoint, matmul
 from ..shape import narrow, pick
 from .householder import group_size, launch, subtract_by_columns

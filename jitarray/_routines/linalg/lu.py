@@ -10,11 +10,11 @@ tell singular from ill-conditioned. So a matrix with a tiny pivot is eliminated 
 from typing import NamedTuple
 
 from ..._dtypes import BOOL, INT32, real_part
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy
+from ..._engine.write import release_readers, write
 from ..._kernels.source import fixed
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers, write
+from ..._layout import divide_up
 from ..elementwise import apply
 from ..matmul import subtract_product
 from ..ranges import diagonal_numbers

@@ -3,7 +3,7 @@
 import math
 
 from ..._dtypes import real_part
-from ..._lazy.graph import View
+from ..._engine.nodes import View
 from .. import reduce
 from ..elementwise import apply, binary, cast, part, where, widened
 from ..host import constant

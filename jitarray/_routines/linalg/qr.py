@@ -3,11 +3,11 @@
 from typing import Literal, NamedTuple
 
 from ... import _dtypes
-from ..._lazy.evaluate import block_of
-from ..._lazy.graph import View, allocate
-from ..._lazy.record import copy
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import write
+from ..._engine.execute.compute import block_of
+from ..._engine.nodes import View, allocate
+from ..._engine.record import copy
+from ..._engine.write import write
+from ..._layout import divide_up
 from ..elementwise import apply, where
 from ..host import constant
 from ..matmul import matmul

@@ -1,6 +1,6 @@
 """Scales matrices by powers of two, which is exact, to keep squares within the dtype's range."""
 
-from ..._lazy.graph import View
+from ..._engine.nodes import View
 from .. import reduce
 from ..elementwise import apply, binary, combine, part
 

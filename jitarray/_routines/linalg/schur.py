@@ -6,8 +6,8 @@ A real matrix stays real, and keeps a 2 x 2 diagonal block for each pair of conj
 from typing import Any
 
 from ..._dtypes import BOOL, INT32
-from ..._lazy.graph import View, allocate
-from ..._lazy.write import release_readers, write
+from ..._engine.nodes import View, allocate
+from ..._engine.write import release_readers, write
 from ..host import constant, to_host
 from ..matmul import adjoint, matmul
 from ..shape import narrow

@@ -7,8 +7,8 @@ They expect matrices that `normalised` has checked and scaled.
 from numpy.linalg import LinAlgError
 
 from ... import _dtypes
-from ..._lazy.graph import View
-from ..._lazy.write import write
+from ..._engine.nodes import View
+from ..._engine.write import write
 from .. import reduce
 from ..elementwise import apply, cast, part, where
 from ..host import constant, item

@@ -3,11 +3,11 @@
 from typing import Any
 
 from ..._dtypes import DType
-from ..._lazy.evaluate import block_of
-from ..._lazy.graph import View
-from ..._lazy.record import copy
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers
+from ..._engine.execute.compute import block_of
+from ..._engine.nodes import View
+from ..._engine.record import copy
+from ..._engine.write import release_readers
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..elementwise import apply, where
 from ..ranges import diagonal_numbers

@@ -1,8 +1,8 @@
 """Triangular systems, solved in place. The rows of each right-hand side must be contiguous."""
 
-from ..._lazy.graph import View
-from ..._lazy.tiling import divide_up
-from ..._lazy.write import release_readers
+from ..._engine.nodes import View
+from ..._engine.write import release_readers
+from ..._layout import divide_up
 from ..matmul import subtract_product
 from .blocking import PANEL, kernel_for
 from .stacks import read, submatrices

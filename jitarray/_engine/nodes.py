@@ -8,22 +8,24 @@ Its dtype is the node's, unless it reinterprets the bytes.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from weakref import ref
 
 from .. import _layout
 from .._dtypes import DType
 from .._kernels.fused import IOTA, LOAD, SCALAR
-from .._layout import Shape, Strides
+from .._layout import Shape, Strides, size_of
 from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
 from .._runtime.program import Change
 from . import policy
 
 MEMORY, SHARED = 1, 2
+_LOAD_WEIGHT, _LOAD_COST = policy.LOAD_WEIGHT, policy.LOAD_COST
+_PLACE = ("block", "strides", "offset")
+# The users of a number in one operation, which never changes and so need not know them.
+_UNTRACKED: list[Any] = []
 
 
 class Node:
@@ -58,88 +60,98 @@ class Node:
         # Weak references to the nodes that take this one as an input. Every load of a block
         # shares the block's list, so a write finds its readers whatever view they came through.
         self.users: list[ref[Node]] = []
-        if inputs:
-            self.connect(inputs, cost)
-        else:
-            self.inputs, self.weight, self.cost, self.reads, self.runs = (), 1, 0, 0, 0
-
-    def connect(self, inputs: tuple[Node, ...], cost: int) -> None:
-        """Take inputs, as an operation of this cost."""
         self.inputs = inputs
         weight, reads, runs = 1, 0, 0.0
         for node in inputs:
             weight += node.weight
-            if type(node) is Number:
-                continue
             cost += node.cost
             reads |= node.reads
-            if node.runs > runs:
-                runs = node.runs
+            runs = max(runs, node.runs)
             users = node.users
-            if users and users[-1]() is None:
-                users.pop()
-            users.append(ref(self))
-            count = len(users)
-            if count >= 64 and not count & (count - 1):
-                _prune(users)
+            if users is not _UNTRACKED:
+                if users and users[-1]() is None:
+                    users.pop()
+                users.append(ref(self))
+                count = len(users)
+                # Pruning when the count has doubled takes constant time for each user.
+                if count >= 64 and not count & (count - 1):
+                    _prune(users)
         self.weight, self.cost, self.reads, self.runs = weight, cost, reads, runs
 
-    def read_from(self, block: Block, strides: Strides, offset: int, op: str = LOAD) -> Node:
-        """Become a load of `block`, letting go of any inputs."""
+    def read_from(self, block: Block, strides: Strides, offset: int, op: str) -> Node:
+        """Become a LOAD or a TABLE of `block`, letting go of any inputs."""
         # An exception can land between any two lines, so one line makes the change.
         block.readers.extend(self.users)
         self.block, users = block, block.readers
         self.op, self.inputs, self.strides, self.offset, self.users = op, (), strides, offset, users
-        self.weight, self.cost, self.runs = policy.LOAD_WEIGHT, policy.LOAD_COST, 0
+        self.weight, self.cost, self.runs = _LOAD_WEIGHT, _LOAD_COST, 0
         self.reads = SHARED if block.shared else MEMORY
         return self
 
+    def become_constant(self, value: Any) -> None:
+        """Take a value that the host has computed, letting go of any inputs."""
+        self.value, self.op, self.inputs = value, SCALAR, ()
+        self.weight, self.cost, self.reads, self.runs = 1, 0, 0, 0
+
     def becoming(self, model: Node) -> list[Change]:
         """The changes that make this node like another, for a launch to make as it starts."""
-        names = ("op", "inputs", "weight", "cost", "reads", "runs")
-        places = ("block", "strides", "offset") if model.op is LOAD else ()
-        return [(self, name, getattr(model, name)) for name in names + places]
-
-    def live_users(self) -> Iterator[Node]:
-        """The pending nodes that take this one as an input."""
-        return _pending(self.users)
-
-
-class Number(Node):
-    """A real Python scalar in one operation. It never changes, so it keeps no list of users."""
-
-    __slots__ = ()
-    op, shape, inputs, weight, cost, reads, runs = SCALAR, (), (), 1, 0, 0, 0
-
-    def __init__(self, value: Any, dtype: DType) -> None:
-        self.value = value
-        self.dtype = dtype
+        changes: list[Change] = [
+            (self, "op", model.op), (self, "inputs", model.inputs), (self, "weight", model.weight),
+            (self, "cost", model.cost), (self, "reads", model.reads), (self, "runs", model.runs),
+        ]  # fmt: skip
+        if model.op is LOAD:
+            changes += [(self, name, getattr(model, name)) for name in _PLACE]
+        return changes
 
 
-def _pending(users: list[ref[Node]]) -> Iterator[Node]:
-    return (node for user in users if (node := user()) is not None and node.inputs)
+def pending(users: list[ref[Node]]) -> list[Node]:
+    """The users that are alive and still to be computed."""
+    found = []
+    for user in users:
+        node = user()
+        if node is not None and node.inputs:
+            found.append(node)
+    return found
 
 
 def _prune(users: list[ref[Node]]) -> None:
-    live = [ref(node) for node in _pending(users)]
+    live = pending(users)
     # Shrinking by less than half would bring the next pruning too soon for constant time.
     if 2 * len(live) <= len(users):
-        users[:] = live
+        users[:] = [ref(node) for node in live]
+
+
+def has_user_outside(users: list[ref[Node]], nodes: Collection[Node]) -> bool:
+    """Whether a pending user isn't among `nodes`. It drops the finished ones that it passes."""
+    for k in range(len(users) - 1, -1, -1):
+        node = users[k]()
+        if node is None or not node.inputs:
+            del users[k]
+        elif node not in nodes:
+            return True
+    return False
 
 
 def scalar_node(value: Any, dtype: DType, shape: Shape = ()) -> Node:
     """A constant. `value` comes from `convert_scalar`."""
     node = Node(SCALAR, dtype, shape)
-    node.value = value
-    if dtype.kind == "c":
-        node.weight = 2
+    node.value, node.weight = value, 1 + (type(value) is complex)
+    return node
+
+
+def number_node(value: Any, dtype: DType) -> Node:
+    """A constant that is only ever the input of one operation."""
+    node = Node.__new__(Node)
+    node.op, node.dtype, node.shape, node.value = SCALAR, dtype, (), value
+    node.owner, node.inputs, node.users = no_owner, (), _UNTRACKED
+    node.weight, node.cost, node.reads, node.runs = 1 + (type(value) is complex), 0, 0, 0
     return node
 
 
 def iota_node(dtype: DType, shape: Shape, strides: Strides, offset: int = 0) -> Node:
     """The integers offset + sum(index * stride)."""
     node = Node(IOTA, dtype, shape)
-    node.strides, node.offset, node.weight = strides, offset, policy.LOAD_WEIGHT
+    node.strides, node.offset, node.weight = strides, offset, _LOAD_WEIGHT
     return node
 
 
@@ -153,27 +165,46 @@ def load_node(
     node.block, node.offset, node.users = block, offset, block.readers
     node.strides = _layout.contiguous_strides(shape) if strides is None else strides
     node.owner, node.inputs, node.runs = no_owner, (), 0
-    node.weight, node.cost = policy.LOAD_WEIGHT, policy.LOAD_COST
+    node.weight, node.cost = _LOAD_WEIGHT, _LOAD_COST
     node.reads = SHARED if block.shared else MEMORY
     return node
 
 
-def dependents(block: Block, stop_at: Collection[Node] = ()) -> list[Node]:
+def dependents(block: Block) -> list[Node]:
     """The pending nodes that must be computed before `block` may change.
 
-    On each path up from the block this is the first node that a storage owns, that is in
-    `stop_at`, or that has no user.
+    On each path up from the block this is the first node that a storage owns or that has no user.
     """
-    found, seen, stack = [], set(), list(_pending(block.readers))
+    stack = pending(block.readers)
+    if 2 * len(stack) < len(block.readers):
+        block.readers[:] = [ref(node) for node in stack]
+    found, seen = [], set()
     while stack:
         node = stack.pop()
         if node not in seen:
             seen.add(node)
-            if node.owner() or node in stop_at or not (users := list(node.live_users())):
-                found.append(node)
+            users = None if node.owner() else pending(node.users)
+            if users:
+                stack += users
             else:
-                stack.extend(users)
+                found.append(node)
     return found
+
+
+def only_needed_by(block: Block, traced: Collection[Node], outputs: Collection[Node]) -> bool:
+    """Whether nothing will read a block once these outputs, of these operations, are stored."""
+    stack, seen = [block.readers], set(outputs)
+    while stack:
+        users = stack.pop()
+        if has_user_outside(users, traced):
+            return False
+        for node in pending(users):
+            if node not in seen:
+                if node.owner():
+                    return False
+                seen.add(node)
+                stack.append(node.users)
+    return True
 
 
 class Storage:
@@ -205,12 +236,6 @@ class Storage:
             old.block.owner = no_owner
 
 
-@lru_cache(maxsize=4096)
-def _in_order(shape: Shape) -> tuple[Strides, int, int]:
-    """The strides, the number of axes and the size of a new array, in one lookup."""
-    return _layout.contiguous_strides(shape), len(shape), math.prod(shape)
-
-
 class View:
     """An array as the layers below `Array` see it."""
 
@@ -225,7 +250,8 @@ class View:
         self.storage = Storage(node)
         self.dtype = node.dtype
         self.shape = shape = node.shape
-        self.strides, self.ndim, self.size = _in_order(shape)
+        self.ndim, self.size = len(shape), size_of(shape)
+        self.strides = _layout.contiguous_strides(shape) if self.ndim > 1 else (1,) * self.ndim
         self.offset = 0
         # Whether it shows every element of the storage once, in order.
         self.whole = True
@@ -246,16 +272,27 @@ class View:
         view = View.__new__(View)
         view.device, view.storage, view.dtype = self.device, self.storage, self.dtype
         view.shape, view.strides, view.offset = shape, strides, self.offset + shift
-        view.ndim, view.size = len(shape), math.prod(shape)
+        view.ndim, view.size = len(shape), size_of(shape)
         view.whole = (
             view.offset == 0
             and self.dtype is self.storage.node.dtype
-            and view.size == math.prod(self.storage.node.shape)
+            and view.size == size_of(self.storage.node.shape)
             and _layout.is_contiguous(shape, strides)
         )
         view.writable = self.writable and writable
         view.load = view.source = no_owner
         return view
+
+    def is_in_c_order(self) -> bool:
+        """Whether no axis moves through memory faster than a later one."""
+        later = 0
+        for axis in range(self.ndim - 1, -1, -1):
+            stride = abs(self.strides[axis])
+            if stride and self.shape[axis] > 1:
+                if stride < later:
+                    return False
+                later = stride
+        return True
 
     def of_storage(self) -> View:
         """A view of the whole storage."""
@@ -279,5 +316,5 @@ def over_block(device: Device, block: Block, dtype: DType, shape: Shape) -> View
 def allocate(device: Device, dtype: DType, shape: Shape) -> View:
     """A new array with undefined contents."""
     with device.lock:
-        block = device.pool.allocate(math.prod(shape) * dtype.itemsize)
+        block = device.pool.allocate(size_of(shape) * dtype.itemsize)
     return over_block(device, block, dtype, shape)

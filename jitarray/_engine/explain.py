@@ -3,28 +3,41 @@
 from collections.abc import Sequence
 
 from .._kernels.fused import LOAD
-from . import map_plan
-from .evaluate import choose_outputs, plan_for
-from .general_plan import GeneralPlan
-from .graph import Node, View
-from .trace import Trace
+from .._layout import size_of
+from .execute import choice
+from .execute.tape import tape_of
+from .nodes import Node, View
+from .schedule.listing import Listing
+from .schedule.outputs import choose_outputs
+from .schedule.trace import Trace, Work
+
+
+def _general_use(view: View, work: Work, listing: Listing) -> str:
+    """What the general kernel would have to do with the work."""
+    device = view.device
+    if not device.uses_general_kernel or not tape_of(device).would_take(work):
+        return ""
+    if choice.is_small(device, work):
+        return "it is small, so it goes on the tape, which the general kernel runs"
+    if choice.is_new(device, tuple(listing.instructions), work.size):
+        return "it is new, so the general kernel runs it"
+    return ""
 
 
 def _describe_kernel(view: View, trace: Trace, outputs: list[Node]) -> str:
-    plan = plan_for(trace, outputs, rehearsal=True)
-    family = "GPU" if view.device.gpu_kernels else "CPU"
-    lines = [f"1 kernel of the {family} family on {view.device}"]
-    if isinstance(plan, GeneralPlan):
-        lines.append("  the general kernel runs it, as it is small or new; its own is shown below")
-        program, results = tuple(trace.instructions), tuple(map(trace.positions.get, outputs))
-        plan = map_plan.plan(view.device, program, results, outputs[0].shape, tuple(trace.layouts))
+    device, shape = view.device, outputs[0].shape
+    work, listing = Work(trace, outputs, shape, size_of(shape), []), Listing(device, outputs)
+    plan = choice.map_plan_for(device, work, listing, tuple(listing.instructions))
+    lines = [f"1 kernel of the {'GPU' if device.gpu_kernels else 'CPU'} family on {device}"]
+    if use := _general_use(view, work, listing):
+        lines.append(f"  {use}; its own kernel is shown below")
     lines += [
         f"  operations: {', '.join(node.op for node in trace.operations) or 'none'}",
         f"  vector width {plan.loop.width}, {plan.groups} work-groups, {len(outputs)} outputs",
     ]
-    for node in trace.reads:
+    for node in dict.fromkeys(trace.reads):
         cut = f", cut off because {node.block.origin}" if node.block.origin else ""
-        lines.append(f"  in{trace.positions[node]}: {node.dtype} {node.shape}{cut}")
+        lines.append(f"  in{listing.positions[node]}: {node.dtype} {node.shape}{cut}")
     return "\n".join((*lines, "", plan.source))
 
 
@@ -43,7 +56,7 @@ def explain(views: Sequence[View]) -> str:
             elif node in covered:
                 text = "an output of a kernel above"
             else:
-                trace = Trace(view.device, (node,))
+                trace = Trace((node,))
                 outputs = choose_outputs(node, trace.needed_later(), wanted)
                 covered.update(outputs)
                 text = _describe_kernel(view, trace, outputs)

@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from contextlib import suppress
 
-from .._runtime.device import Device
-from .._runtime.memory import Block, Pool
-from . import policy
-from .evaluate import compute
-from .graph import Node, dependents
+from ..._runtime.device import Device
+from ..._runtime.memory import Block, Pool
+from .. import policy
+from ..nodes import Node, dependents
+from .compute import compute
 
 
 def let_go(device: Device, blocks: list[Block], urgent: bool) -> None:

@@ -3,14 +3,14 @@
 import math
 from functools import lru_cache, partial
 
-from .. import _layout
-from .._kernels import fused
-from .._kernels.fused import IOTA, LOAD, STRIDED, Program
-from .._layout import Axis, Shape
-from .._runtime.device import Device
+from ... import _layout
+from ..._kernels import fused
+from ..._kernels.fused import IOTA, LOAD, STRIDED, Program
+from ..._layout import Axis, Shape, divide_up
+from ..._runtime.device import Device
 from . import tiling
+from .listing import Layout
 from .tiling import Axes, Plan, Tile
-from .trace import Layout
 
 # Elements for one CPU work-item: enough to hide the cost of starting it.
 _CPU_TILE = 8192
@@ -76,7 +76,7 @@ def _tile(device: Device, axes: Axes, width: int) -> Tile:
         return Tile(max(1, _CPU_TILE // length), 1, _CPU_TILE)
     across = device.group_size
     if axes.rows:
-        across = min(across, tiling.power_of_two(tiling.divide_up(length, width)))
+        across = min(across, tiling.power_of_two(divide_up(length, width)))
     repeats = _GPU_REPEATS if length * tiling.size_of(axes.rows) >= _GPU_FULL else 1
     return Tile(device.group_size // across, 1, across * width * repeats, across)
 

@@ -7,7 +7,7 @@ from .. import _layout
 from .._kernels.fused import IOTA, SCALAR, TABLE
 from .._kernels.ops import OPS
 from . import policy
-from .graph import Node, View, iota_node, scalar_node
+from .nodes import Node, View, iota_node, scalar_node
 
 
 def restrided(view: View) -> Node | None:

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .. import _layout
-from .._dtypes import DType
-from .._kernels import ops, reducers
-from .._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
-from .._kernels.reducers import Pass, Reducer
-from .._layout import Axis, Shape
-from .._runtime.device import Device
+from ... import _layout
+from ..._dtypes import DType
+from ..._kernels import ops, reducers
+from ..._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
+from ..._kernels.reducers import Pass, Reducer
+from ..._layout import Axis, Shape, divide_up
+from ..._runtime.device import Device
 from . import tiling
-from .tiling import Axes, Plan, Tile, divide_up, power_of_two, size_of
-from .trace import Layout
+from .listing import Layout
+from .tiling import Axes, Plan, Tile, power_of_two, size_of
 
 # Elements for one CPU work-item, and the vectors of results that it keeps in the nearest cache.
 _CPU_TILE = 32768

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._lazy.graph import Node
+from jitarray._engine.nodes import Node
 from tests.helpers import assert_same, compare, sample
 
 large = pytest.mark.skipif(

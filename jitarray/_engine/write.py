@@ -3,21 +3,24 @@
 from weakref import ref
 
 from .. import _layout
-from .._kernels.fused import LOAD
+from .._kernels.fused import LOAD, SCALAR
 from .._runtime.memory import Block
-from . import choice, policy
-from .evaluate import block_of, compute, trace_for_kernel
-from .graph import Node, View, dependents, load_node
+from . import known, policy
+from .execute.choice import run_map
+from .execute.compute import block_of, compute, trace_for_kernel
+from .nodes import Node, View, dependents, load_node
 from .record import copy, copy_node, node_of
-from .trace import Trace, misalignment
+from .schedule.trace import Trace, Work
 
 _OVERWRITTEN = "its input was about to be overwritten"
 
 
 def release_readers(view: View, spare: Node | None = None) -> Block:
     """Compute all that still reads a view's storage, but for `spare`, and return its block."""
-    block = block_of(view, "it was written to")
-    block.retyped |= view.dtype is not view.storage.node.dtype
+    node = view.storage.node
+    block = node.block if node.op is LOAD else block_of(view, "it was written to")
+    if view.dtype is not node.dtype:
+        block.retyped = True
     for node in dependents(block) if block.readers else ():
         if node is not spare:
             compute(view.device, node, _OVERWRITTEN)
@@ -37,6 +40,8 @@ def _conflicts(read: Node, target: View, block: Block) -> bool:
         return read.block.shared and block.shared
     if read.op is not LOAD or read.dtype.itemsize != target.dtype.itemsize:
         return True
+    if target.size == 1:
+        return False
     strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
     if read.offset == target.offset and _layout.same_steps(target.shape, strides, target.strides):
         return False
@@ -70,39 +75,48 @@ def write(target: View, value: View, temporary: bool = False) -> None:
             _write_now(target, node, fits, temporary)
 
 
+def _reads(trace: Trace, block: Block) -> bool:
+    for read in trace.reads:
+        if read.block is block:
+            return True
+    return False
+
+
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
     block = release_readers(target, value)
-    trace, traced = Trace(device, (value,)), (value, value.op)
-    near = [read for read in trace.reads if read.block is block or read.block.shared]
-    if near and any(_conflicts(read, target, block) for read in near):
+    trace: Trace | None = Trace((value,))
+    reason = ""
+    for read in trace.reads:
+        if (read.block is block or read.block.shared) and _conflicts(read, target, block):
+            reason = "it overlaps the array that it was assigned to"
+    if (
+        not reason
+        and value.inputs
+        and (not fits or device.ends_long_loops)
+        and _reads(trace, block)
+    ):
+        reason = _OVERWRITTEN
+    if reason:
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)
-        compute(device, value, "it overlaps the array that it was assigned to")
-    elif (
-        (not fits or device.ends_long_loops)
-        and value.inputs
-        and any(read.block is block for read in near)
-    ):
-        compute(device, value, _OVERWRITTEN)
+        compute(device, value, reason)
+        trace = None
 
-    root = (
-        value if value.dtype is target.dtype else Node("cast", target.dtype, value.shape, (value,))
-    )
-    # The first trace serves the kernel too, unless the value has been replaced or computed.
-    trace = trace_for_kernel(device, (root,), trace if traced == (root, root.op) else None)
-    layout = (target.shape, target.strides, misalignment(device, block, target.offset))
-    program, results = tuple(trace.instructions), (trace.positions[root],)
-    plan = choice.for_map(device, program, results, target.shape, tuple(trace.layouts), layout)
-    still_reads = near and value.inputs and any(read.block is block for read in trace.reads)
-    if temporary or not still_reads:
-        plan.launch(trace, [block], target.offset)
-        return
-    # The write may change the value's inputs, but the target will hold the value.
-    load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
-    block.readers.append(ref(value))
-    changes = value.becoming(Node("copy", value.dtype, value.shape, (load,)))
-    plan.launch(trace, [block], target.offset, changes=changes)
+    root = value
+    if value.dtype is not target.dtype:
+        root, trace = Node("cast", target.dtype, value.shape, (value,)), None
+    trace = trace_for_kernel(device, (root,), trace)
+    work = Work(trace, (root,), target.shape, target.size, [block])
+    work.strides, work.offset = target.strides, target.offset
+    if value.inputs and not temporary and _reads(trace, block):
+        # The write may change the value's inputs, but the target will hold the value.
+        load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
+        block.readers.append(ref(value))
+        work.changes = value.becoming(Node("copy", value.dtype, value.shape, (load,)))
+    run_map(device, work)
+    if target.size == 1 and root.op is SCALAR:
+        known.note_write(block, target.offset, root)
 
 
 def scatter(target: View, addresses: View, values: View) -> None:
@@ -122,7 +136,7 @@ def scatter(target: View, addresses: View, values: View) -> None:
         if sum(root.weight for root in roots) > policy.MAX_WEIGHT:
             heavier = max(roots, key=lambda root: root.weight)
             compute(device, heavier, "its graph reached the size limit")
-        trace = trace_for_kernel(device, roots)
-        program, results = tuple(trace.instructions), tuple(trace.positions[root] for root in roots)
-        plan = choice.for_map(device, program, results, shape, tuple(trace.layouts), scatter=True)
-        plan.launch(trace, [block], 0)
+        trace = trace_for_kernel(device, roots, None)
+        work = Work(trace, roots, shape, _layout.size_of(shape), [block])
+        work.scatters = True
+        run_map(device, work)

@@ -1,7 +1,8 @@
 """Adds nodes to the graph, within the policy's limits. Callers hold the device's lock."""
 
-import math
-import weakref
+from operator import attrgetter
+from typing import Any
+from weakref import ref
 
 from .. import _layout
 from .._dtypes import BOOL, DType, real_part
@@ -10,10 +11,10 @@ from .._kernels.ops import OPS
 from .._layout import Shape
 from .._runtime.device import Device
 from .._runtime.memory import Block, no_owner
-from . import dead_inputs as dead_inputs  # It hooks itself into the pools.
-from . import policy
-from .evaluate import block_of, compute
-from .graph import SHARED, Node, View, iota_node, load_node, scalar_node
+from . import known, policy
+from .execute import dead_inputs as dead_inputs  # It hooks itself into the pools.
+from .execute.compute import block_of, compute
+from .nodes import SHARED, Node, View, iota_node, load_node, scalar_node
 from .restride import permuted, restrided
 
 
@@ -37,7 +38,7 @@ def node_of(view: View) -> Node:
     if node.inputs and (view.storage.axes or not node.reads):
         own = view.load() if view.source() is node else None
         if own := own if own and own.inputs else permuted(view) or restrided(view):
-            view.load, view.source = weakref.ref(own), weakref.ref(node)
+            view.load, view.source = ref(own), ref(node)
             return _claimed(own)
     return _load(view)
 
@@ -63,11 +64,12 @@ def _claimed(node: Node) -> Node:
 
 
 def _load(view: View) -> Node:
-    block = block_of(view, "a view of it was used")
+    node = view.storage.node
+    block = node.block if node.op is LOAD else block_of(view, "a view of it was used")
     load = view.load()
     if load is None or load.op is not LOAD or load.block is not block:
         load = load_node(block, view.dtype, view.shape, view.strides, view.offset)
-        view.load, view.source = weakref.ref(load), no_owner
+        view.load, view.source = ref(load), no_owner
     return load
 
 
@@ -78,11 +80,16 @@ def table_of(view: View, gathered: Shape) -> Node:
 
 
 def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...]) -> Node:
-    """A pending operation on nodes that broadcast to `shape`."""
+    """An operation on nodes that broadcast to `shape`. It is pending, unless the host can do it."""
+    if not shape and len(inputs) <= 2:
+        value = known.computed(device, op, dtype, inputs)
+        if value is not None:
+            return scalar_node(value, dtype)
     node = Node(op, dtype, shape, inputs, OPS[op].cost)
-    for source in inputs:
-        costly = source.shape is not shape and source.cost > policy.MAX_BROADCAST_COST
-        if costly and math.prod(source.shape) < math.prod(shape):
+    for source in inputs if shape else ():
+        costly = source.inputs and source.shape is not shape
+        costly = costly and source.cost > policy.MAX_BROADCAST_COST
+        if costly and _layout.size_of(source.shape) < _layout.size_of(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
             _measure(node)
     if node.weight > policy.MAX_WEIGHT:
@@ -110,10 +117,13 @@ def _measure(node: Node) -> None:
     node.weight, node.cost = weight, cost
 
 
+_weight_of = attrgetter("weight")
+
+
 def _cut_to_size(device: Device, node: Node) -> None:
     _measure(node)
     while node.weight > policy.CUT_WEIGHT:
-        heaviest = max(node.inputs, key=lambda source: source.weight)
+        heaviest = max(node.inputs, key=_weight_of)
         compute(device, heaviest, "its graph reached the size limit")
         _measure(node)
 
@@ -136,6 +146,27 @@ def copy(view: View, dtype: DType | None = None) -> View:
     with device.lock:
         dtype = view.dtype if dtype is None else dtype
         return View(device, copy_node(device, node_of(view), dtype, view.shape))
+
+
+def item(view: View) -> Any:
+    """The value of a one-element view, as a Python scalar."""
+    device = view.device
+    with device.lock:
+        node = node_of(view)
+        if node.inputs and not node.shape:
+            known.settle(device, node)
+        # Libraries test single elements all the time, so a copy or a truth test runs no kernel.
+        while node.op == "copy" or (node.op == "cast" and node.dtype is view.dtype is BOOL):
+            node = node.inputs[0]
+        if node.inputs:
+            block_of(view, "it was read")
+            node = node_of(view)
+        value = known.value_of(node)
+        if node.op is LOAD and value is None:
+            value = known.read(device, node.block, node.dtype, node.offset)
+        elif value is None:
+            value = node.dtype.type(node.value if node.op is SCALAR else node.offset).item()
+    return bool(value) if view.dtype is BOOL else value
 
 
 def dense(view: View, reason: str) -> tuple[Block, int]:

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .. import _layout
-from .._dtypes import DType
-from .._kernels import random_ops
-from .._kernels.fused import (
+from ... import _layout
+from ..._dtypes import DType
+from ..._kernels import random_ops
+from ..._kernels.fused import (
     BROADCAST,
     CONTIGUOUS,
     IOTA,
@@ -21,13 +20,11 @@ from .._kernels.fused import (
     Loop,
     Program,
 )
-from .._layout import Axis, Shape
-from .._runtime import counters, transfer
-from .._runtime.device import Device
-from .._runtime.memory import Block
-from .._runtime.program import Change, Kernel
-from . import policy
-from .trace import Layout, Trace
+from ..._layout import Axis, Shape, divide_up
+from ..._runtime.device import Device
+from ..._runtime.program import Kernel
+from .. import policy
+from .listing import Layout
 
 # Under this many elements, a layout that isn't plainly contiguous gets one general kernel:
 # a build would cost far more than a specialised one saves.
@@ -37,10 +34,6 @@ _GENERAL_RANK = 3
 SPREAD_WIDTH = 4
 # Leaves room for a complex element's two parts, and for stepping past the end.
 _MAX_32_BIT = 1 << 29
-
-
-def divide_up(a: int, b: int) -> int:
-    return -(-a // b)
 
 
 def power_of_two(at_least: int) -> int:
@@ -192,8 +185,8 @@ class Plan:
         self._arrange(group_size)
         # Filled in by the planner.
         self.bytes_written = 0
-        # Counting the true traffic is too slow for each launch, and the backlog needs only a guess.
-        self._rough_bytes = 8 * size_of(axes.rows + axes.steps + axes.lanes)
+        # Filled in by the first launch.
+        self.kernel: Kernel | None = None
 
     def _arrange(self, group_size: int) -> None:
         """Settle all that depends on the size of a work-group."""
@@ -223,31 +216,11 @@ class Plan:
             fields_in_buffer=self.geometry.nbytes + _argument_bytes(program)
             > policy.ARGUMENT_BYTES,
         )
-        self._packed = self.geometry.tobytes()
+        self.packed = self.geometry.tobytes()
         self.source = self._source_for(self.loop)
 
-    def _source_with(self, group_size: int) -> str:
+    def source_with(self, group_size: int) -> str:
+        """The source for work-groups of this size, which the plan then has."""
         if group_size != self.loop.group_size:
             self._arrange(group_size)
         return self.source
-
-    @cached_property
-    def _kernel(self) -> Kernel:
-        return self.device.fitted_kernel(self._source_with, self.loop.group_size)
-
-    def launch(
-        self,
-        trace: Trace,
-        outputs: Sequence[Block],
-        *scalars: float,
-        changes: Sequence[Change] = (),
-    ) -> None:
-        """Run on the leaves of `trace`. The outputs and the scalars are the kernel's own."""
-        # First, since its build may arrange the plan anew.
-        kernel = self._kernel
-        geometry: Any = self._packed
-        if self.loop.fields_in_buffer:
-            geometry = transfer.upload(self.device, self.geometry)
-        nbytes = trace.bytes_read() + self.bytes_written if counters.active else self._rough_bytes
-        arguments = [geometry, *trace.arguments, *outputs, *scalars]
-        kernel.launch(self.groups, kernel.group_size, arguments, nbytes, "", changes)

@@ -1,0 +1,1 @@
+"""Records operations, decides which kernels run them, and launches those."""

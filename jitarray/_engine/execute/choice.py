@@ -1,0 +1,104 @@
+"""Runs work on the general kernel, which is already built, or on a specialised one.
+
+Small work always goes on the tape. Larger work takes the general kernel until the time that it has
+lost there nears that of a build, and then until that build has ended. It does so only where the
+two give the same bits: in elementwise work, and in reductions of integers.
+"""
+
+from functools import lru_cache
+
+from ..._kernels.fused import Program
+from ..._runtime import counters, transfer
+from ..._runtime.device import Device
+from ..schedule import map_plan
+from ..schedule.listing import Listing, misalignment
+from ..schedule.tiling import Plan
+from ..schedule.trace import Work
+from .tape import tape_of
+
+# Small work has up to this many elements or, on a CPU, steps times elements. One core does that in
+# the time that Python needs for a launch.
+_SMALL, _SMALL_CPU_WORK = 2048, 1 << 17
+# What an expression may spend on the general kernel, in steps times elements, on a CPU and on a
+# GPU: about 20 ms. A launch counts for at least a share of it.
+_ALLOWANCE = {False: 1 << 26, True: 1 << 29}
+_MOST_LAUNCHES = 32
+# The elements for one work-group of a large command.
+_SHARE = {False: 1 << 14, True: 1 << 9}
+
+
+@lru_cache(maxsize=4096)
+def _spent(device: Device, program: Program) -> list[int]:
+    return [0]
+
+
+def is_small(device: Device, work: Work) -> bool:
+    """Whether elementwise work belongs on the tape."""
+    if work.size <= _SMALL:
+        return True
+    steps = len(work.trace.operations) + len(work.trace.reads) + len(work.roots)
+    return work.size <= _SMALL_CPU_WORK // steps and not device.gpu_kernels
+
+
+def is_new(device: Device, program: Program, size: int) -> bool:
+    """Whether an expression has not yet earned a kernel of its own."""
+    return _spent(device, program)[0] + size * len(program) <= _ALLOWANCE[device.gpu_kernels]
+
+
+def stand_in(device: Device, program: Program, work: Work, share: int) -> bool:
+    """Run large work on the general kernel, if that can do it."""
+    if not tape_of(device).add(work, share, 0):
+        return False
+    least = _ALLOWANCE[device.gpu_kernels] // _MOST_LAUNCHES
+    _spent(device, program)[0] += max(work.size * len(program), least)
+    return True
+
+
+def map_plan_for(device: Device, work: Work, listing: Listing, program: Program) -> Plan:
+    """The specialised launch for elementwise work."""
+    target = None
+    if work.strides is not None:
+        target = work.shape, work.strides, misalignment(device, work.blocks[0], work.offset)
+    layouts = tuple(listing.layouts)
+    return map_plan.plan(
+        device, program, listing.results, work.shape, layouts, target, work.scatters
+    )
+
+
+def run_map(device: Device, work: Work) -> None:
+    """Queue elementwise work."""
+    for block in work.blocks:
+        if block.seen is not None:
+            block.forget(
+                work.offset if work.size == 1 and work.strides is not None else None,
+                work.roots[0].dtype,
+            )
+    general = device.uses_general_kernel
+    if general and is_small(device, work):
+        if tape_of(device).add(work, work.size, 0):
+            return
+        general = False
+    listing = Listing(device, work.roots)
+    program, share = tuple(listing.instructions), _SHARE[device.gpu_kernels]
+    if general and is_new(device, program, work.size):
+        if stand_in(device, program, work, share):
+            return
+        general = False
+    plan = map_plan_for(device, work, listing, program)
+    waits = general and plan.kernel is None
+    waits = waits and work.size * len(program) <= _ALLOWANCE[device.gpu_kernels]
+    if not (waits and device.is_building(plan.source) and stand_in(device, program, work, share)):
+        launch(device, plan, listing, work, (work.offset,))
+
+
+def launch(
+    device: Device, plan: Plan, listing: Listing, work: Work, scalars: tuple[float, ...]
+) -> None:
+    """Queue a specialised kernel. The scalars follow its outputs."""
+    # First, since its build may arrange the plan anew.
+    if plan.kernel is None:
+        plan.kernel = device.fitted_kernel(plan.source_with, plan.loop.group_size)
+    geometry = transfer.upload(device, plan.geometry) if plan.loop.fields_in_buffer else plan.packed
+    nbytes = work.trace.bytes_read() + plan.bytes_written if counters.active else 8 * work.size
+    arguments = [geometry, *listing.arguments, *work.blocks, *scalars]
+    plan.kernel.launch(plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.changes)

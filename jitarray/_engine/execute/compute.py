@@ -1,0 +1,108 @@
+"""Computes pending nodes. Callers hold the device's lock."""
+
+from collections.abc import Collection, Sequence
+
+from ... import _layout
+from ..._kernels.fused import LOAD
+from ..._runtime.device import Device
+from ..._runtime.memory import Block
+from ..._runtime.program import Change
+from .. import policy
+from ..nodes import Node, View, load_node
+from ..schedule.outputs import choose_outputs, spare_blocks
+from ..schedule.trace import Trace, Work
+from .choice import run_map
+
+
+def _output_block(device: Device, output: Node, size: int, spare: list[Node]) -> Block:
+    itemsize = output.dtype.itemsize
+    for node in spare:
+        if node.dtype.itemsize == itemsize:
+            spare.remove(node)
+            return node.block
+    return device.pool.allocate(size * itemsize)
+
+
+def compute(
+    device: Device,
+    root: Node,
+    reason: str,
+    wanted: Collection[Node] = (),
+    may_overwrite: bool = True,
+) -> None:
+    """Turn a node into a load of a block that holds its value."""
+    if root.op is LOAD:
+        return
+    size = _layout.size_of(root.shape)
+    if not size:
+        _store([root], [device.pool.allocate(0)], reason)
+        return
+    trace = Trace((root,))
+    later = trace.needed_later() if len(trace.operations) > 1 else []
+    outputs = choose_outputs(root, later, wanted) if later else [root]
+    # Where loops are cut short, a launch can raise after it has written its outputs.
+    reuses = may_overwrite and size >= policy.REUSED_ELEMENTS and not device.ends_long_loops
+    spare = spare_blocks(trace, outputs) if reuses else []
+    offered = len(spare)
+    blocks = [_output_block(device, output, size, spare) for output in outputs]
+    for node in later:
+        node.runs += 1
+    # Each output is read once more than the trace counted, to be stored.
+    for node in outputs[1:]:
+        trace.visit(node)
+    work = Work(trace, outputs, root.shape, size, blocks)
+    if len(spare) == offered:
+        run_map(device, work)
+        _store(outputs, blocks, reason)
+    else:
+        # Work that was still pending after it overwrote its input would run again on its result.
+        work.changes = [each for pair in zip(outputs, blocks) for each in _storing(*pair, reason)]
+        run_map(device, work)
+
+
+def _storing(node: Node, block: Block, reason: str) -> list[Change]:
+    """What `_store` does, as data. A reused block's readers were this kernel's own nodes."""
+    changes = node.becoming(load_node(block, node.dtype, node.shape))
+    changes += (block, "owner", node.owner), (block, "origin", reason)
+    return [*changes, (block, "readers", node.users), (node, "users", node.users)]
+
+
+def _store(outputs: list[Node], blocks: list[Block], reason: str) -> None:
+    for k in range(len(outputs)):
+        node, block = outputs[k], blocks[k]
+        block.owner, block.origin = node.owner, reason
+        node.read_from(block, _layout.contiguous_strides(node.shape), 0, LOAD)
+
+
+def trace_for_kernel(device: Device, roots: Sequence[Node], trace: Trace | None) -> Trace:
+    """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
+    trace = trace or Trace(roots)
+    later = trace.needed_later()
+    for node in later:
+        if node.runs > 1 and policy.worth_a_kernel(node.cost, node.runs + 1):
+            compute(device, node, "it was being computed again and again")
+            return trace_for_kernel(device, roots, None)
+    for node in later:
+        node.runs += 1
+    return trace
+
+
+def block_of(view: View, reason: str) -> Block:
+    """The block that holds a view's storage, computed now if need be."""
+    with view.device.lock:
+        node = view.storage.node
+        if node.op is not LOAD:
+            compute(view.device, node, reason)
+        return node.block
+
+
+def evaluate(views: Sequence[View]) -> None:
+    """Compute arrays and wait for their devices."""
+    wanted = {view.storage.node: view for view in views}
+    # Heaviest first, so that an array inside another's graph comes out of the same pass.
+    for node in sorted(wanted, key=lambda node: -node.weight):
+        device = wanted[node].device
+        with device.lock:
+            compute(device, node, "", wanted)
+    for device in {view.device for view in views}:
+        device.finish()

@@ -1,0 +1,357 @@
+"""Writes a kernel's work as a command for the general kernel, in the words that it describes."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any
+
+from ... import _dtypes
+from ..._dtypes import BOOL, FLOAT16, INT64, DType
+from ..._kernels import general
+from ..._kernels.fused import IOTA, LOAD, SCALAR
+from ..._layout import Shape, Strides
+from ..._runtime import transfer
+from ..._runtime.memory import Block
+from ..nodes import Node
+from ..schedule.trace import Work
+
+_VALUE = general.BASIC.index("value")
+_FETCH = general.BASIC.index("fetch")
+_STORE = general.BASIC.index("store")
+_ADDRESS = general.BASIC.index("address")
+_GATHER = general.BASIC.index("gather")
+_SCATTER = general.BASIC.index("scatter")
+_FOLD = general.BASIC.index("fold")
+_SELECT = general.BASIC.index("select")
+_WRAP_SIGNED = general.BASIC.index("wrap_signed")
+_WRAP_UNSIGNED = general.BASIC.index("wrap_unsigned")
+_HEADER = len(general.HEADER)
+_REGISTERS = general.REGISTERS
+# The most that a step, or an ending, adds.
+_ROOM = general.LONGEST - general.MAX_RANK - 2 * len(general.ENDING)
+# Stands for the code of an operation whose result is its operand's bits.
+_SAME = -1
+
+
+class Unfit(Exception):
+    """The general kernel lacks an operation, or room for the expression."""
+
+
+class TooManyBuffers(Unfit):
+    """The work may still fit on an empty tape."""
+
+
+class Kind:
+    """What the words need to know of a dtype."""
+
+    __slots__ = ("halves", "is_bool", "narrow_by", "parts", "real_bytes", "stored", "wrap")
+
+    def __init__(self, dtype: DType) -> None:
+        self.stored, self.parts = general.stored_as(dtype), general.parts_for(dtype)
+        self.halves = 2 if dtype.kind == "c" else 1
+        self.is_bool = dtype is BOOL
+        # The bytes of a float, or of each part of a complex number; else 0.
+        self.real_bytes = _dtypes.real_part(dtype).itemsize if dtype.kind in "fc" else 0
+        self.narrow_by = 64 - 8 * dtype.itemsize if dtype.kind in "iu" else 0
+        self.wrap = _WRAP_SIGNED if dtype.kind == "i" else _WRAP_UNSIGNED
+
+
+def _codes() -> dict[str, dict[DType, dict[DType, tuple[int, int]]]]:
+    """`general.operations` for every dtype, nested, since that is quicker than making a key."""
+    same = [("cast", INT64, INT64)]
+    same += [(op, dtype, dtype) for op in ("copy", "positive") for dtype in _dtypes.ALL]
+    same += [("conj", dtype, dtype) for dtype in _dtypes.ALL if dtype.kind != "c"]
+    holds = {d: [each for each in _dtypes.ALL if general.held_as(each) is d] for d in _dtypes.ALL}
+    codes: dict[str, Any] = {}
+    for (op, held, result), found in (
+        general.operations() | dict.fromkeys(same, (_SAME, 0))
+    ).items():
+        for source in holds[held]:
+            codes.setdefault(op, {}).setdefault(source, {}).update(
+                dict.fromkeys(holds[result], found)
+            )
+    return codes
+
+
+_KINDS = {dtype: Kind(dtype) for dtype in _dtypes.ALL if dtype is not FLOAT16}
+_CODES = _codes()
+_TO_BOOL = _CODES["cast"][INT64][BOOL][0]
+_REDUCERS = {name: k for k, name in enumerate(general.REDUCERS)}
+
+
+class Encoder:
+    """Writes one command at a time. Nothing reaches a tape until the whole of it is written."""
+
+    __slots__ = (
+        "axes", "buffers", "doubles", "held", "length", "memory", "ndim", "parts", "rank",
+        "shared", "singles", "slots", "steps", "uses", "waiting", "words",
+    )  # fmt: skip
+
+    def __init__(self) -> None:
+        self.memory = bytearray(8 * general.LONGEST)
+        whole = memoryview(self.memory)
+        self.words, self.doubles, self.singles = whole.cast("q"), whole.cast("d"), whole.cast("f")
+        # The axes of the work's shape that are walked, in order.
+        self.axes = array("i", [0] * general.MAX_RANK)
+        # For each register, how many steps have yet to read it.
+        self.waiting = array("i", [0] * general.REGISTERS)
+
+    def encode(
+        self,
+        work: Work,
+        share: int,
+        team: int,
+        half: int,
+        slots: dict[int, int],
+        buffers: list[Any],
+    ) -> bytearray:
+        """The command. It adds the blocks that it uses to `buffers`, and their places to `slots`.
+
+        A complex reduction takes a command for each `half`.
+        """
+        self.slots, self.buffers, self.uses, self.held = slots, buffers, work.trace.uses, {}
+        self.parts = self.steps = self.rank = 0
+        self.shared = False
+        for k in range(_REGISTERS):
+            self.waiting[k] = 0
+        self.take_axes(work.shape, work.axes)
+        try:
+            if work.count:
+                self.reduction(work, half)
+            elif work.scatters:
+                self.scatter(work)
+            else:
+                self.stores(work)
+        finally:
+            # These would keep the graph and its blocks alive.
+            self.uses = self.held = self.buffers = None  # type: ignore[assignment]
+        words = self.words
+        words[0], words[1], words[2] = self.length, work.size, share
+        words[3], words[4], words[5] = self.rank, min(work.count, share), team
+        return self.memory[: 8 * self.length]
+
+    def take_axes(self, shape: Shape, reduced: tuple[int, ...]) -> None:
+        """Walk the axes that are longer than 1, with the reduced ones last."""
+        self.ndim = len(shape)
+        for axis in range(self.ndim):
+            if not reduced or axis not in reduced:
+                self.take_axis(axis, shape[axis])
+        for axis in reduced:
+            self.take_axis(axis, shape[axis])
+        if not self.rank:
+            self.rank, self.axes[0], self.words[_HEADER] = 1, -1, 1
+        self.length = _HEADER + self.rank
+
+    def take_axis(self, axis: int, size: int) -> None:
+        if size > 1:
+            if self.rank == len(self.axes):
+                raise Unfit
+            self.axes[self.rank], self.words[_HEADER + self.rank] = axis, size
+            self.rank += 1
+
+    def stores(self, work: Work) -> None:
+        # An output may take an input's block, so every value is read before any is written.
+        registers = [self.value_of(root) for root in work.roots]
+        for k in range(len(work.blocks)):
+            root = work.roots[k]
+            kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[k])
+            for half in range(kind.halves):
+                register = registers[k] + half * _REGISTERS
+                self.step(_STORE, 0, register, 0, 0, buffer, kind.stored)
+                self.place(work.shape, work.strides, work.offset, kind.halves, half)
+
+    def scatter(self, work: Work) -> None:
+        root = work.roots[0]
+        values, addresses = self.value_of(root), self.value_of(work.roots[1])
+        kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[0])
+        for half in range(kind.halves):
+            self.step(_SCATTER, 0, values + half * _REGISTERS, addresses, 0, buffer, kind.stored)
+            self.word(half)
+            self.word(kind.halves)
+
+    def reduction(self, work: Work, half: int) -> None:
+        name, dtype, _, reads_states = work.stage  # type: ignore[misc]
+        kind, beyond = self.kind_of(dtype), half * _REGISTERS
+        terms = errors = self.value_of(work.roots[0]) + beyond
+        has_errors = reads_states and len(work.roots) > 1
+        if has_errors:
+            errors = self.value_of(work.roots[1]) + beyond
+        self.step(_FOLD, 0, terms, errors, has_errors, 0, 0)
+        self.parts |= kind.parts & ~general.COMPLEX
+        # The sum of bools is their "or".
+        self.word(_REDUCERS["max" if kind.is_bool and name == "sum" else name])
+        self.word(kind.real_bytes)
+        self.real(work.divisor, kind.real_bytes)
+        self.word(self.slot_of(work.blocks[0]))
+        self.word(self.kind_of(INT64).stored if name.startswith("arg") else kind.stored)
+        self.word(half)
+        self.word(kind.halves)
+
+    def value_of(self, node: Node) -> int:
+        """Add the steps for a node, and return the register that the caller may then read once."""
+        if not node.inputs:
+            return self.leaf(node)
+        uses = self.uses[node]
+        if uses > 1 and node in self.held:
+            return self.held[node]
+        register = self.gather(node) if node.op == "gather" else self.operation(node)
+        self.waiting[register] += uses
+        if uses > 1:
+            self.held[node] = register
+        return register
+
+    def operation(self, node: Node) -> int:
+        inputs, count = node.inputs, len(node.inputs)
+        first, second, third = inputs[0], inputs[min(1, count - 1)], inputs[count - 1]
+        if count > 3:
+            raise Unfit
+        # Leaves come last, so that they hold no register while the other inputs are computed.
+        a = self.value_of(first) if first.inputs else -1
+        b = self.value_of(second) if count > 1 and second.inputs else -1
+        c = self.value_of(third) if count > 2 else -1
+        if a < 0:
+            a = self.leaf(first)
+        if b < 0 and count > 1:
+            b = self.leaf(second)
+        kind = self.kind_of(node.dtype)
+        if node.op == "where":
+            target = self.register()
+            for half in range(kind.halves):
+                beyond = half * _REGISTERS
+                self.step(_SELECT, target + beyond, b + beyond, c + beyond, a, 0, 0)
+        else:
+            try:
+                code, parts = _CODES[node.op][first.dtype][node.dtype]
+            except KeyError:
+                raise Unfit from None
+            self.parts |= parts
+            target = a
+            if code != _SAME:
+                target = self.register()
+                self.step(code, target, a, a if b < 0 else b, 0, 0, 0)
+            if kind.narrow_by and (code != _SAME or first.dtype is not node.dtype):
+                source, target = target, self.register() if code == _SAME else target
+                self.step(kind.wrap, target, source, source, 0, kind.narrow_by, 0)
+        self.release(a)
+        self.release(b)
+        self.release(c)
+        return target
+
+    def gather(self, node: Node) -> int:
+        table, kind = node.inputs[0], self.kind_of(node.dtype)
+        addresses = self.value_of(node.inputs[1])
+        target, buffer = self.register(), self.slot_of(table.block)
+        for half in range(kind.halves):
+            self.step(_GATHER, target + half * _REGISTERS, 0, addresses, 0, buffer, kind.stored)
+            self.word(table.offset * kind.halves + half)
+            self.word(kind.halves)
+        if kind.is_bool:
+            self.step(_TO_BOOL, target, target, target, 0, 0, 0)
+        self.release(addresses)
+        return target
+
+    def leaf(self, node: Node) -> int:
+        kind, target = self.kind_of(node.dtype), self.register()
+        self.waiting[target] = 1
+        if node.op is LOAD:
+            buffer = self.slot_of(node.block)
+            for half in range(kind.halves):
+                self.step(_FETCH, target + half * _REGISTERS, 0, 0, 0, buffer, kind.stored)
+                self.place(node.shape, node.strides, node.offset, kind.halves, half)
+            if kind.is_bool:
+                self.step(_TO_BOOL, target, target, target, 0, 0, 0)
+        elif node.op is SCALAR:
+            value = node.value
+            self.step(_VALUE, target, 0, 0, 0, 0, 0)
+            if kind.halves > 1:
+                self.real(value.real, kind.real_bytes)
+                self.step(_VALUE, target + _REGISTERS, 0, 0, 0, 0, 0)
+                self.real(value.imag, kind.real_bytes)
+            elif kind.real_bytes:
+                self.real(value, kind.real_bytes)
+            else:
+                self.word(value - 2**64 if value >= 2**63 else value)
+        elif node.op is IOTA and not kind.real_bytes:
+            self.step(_ADDRESS, target, 0, 0, 0, 0, 0)
+            self.place(node.shape, node.strides, node.offset, 1, 0)
+            if kind.narrow_by:
+                self.step(kind.wrap, target, target, target, 0, kind.narrow_by, 0)
+        else:
+            raise Unfit
+        return target
+
+    def place(
+        self, shape: Shape, strides: Strides | None, offset: int, scale: int, half: int
+    ) -> None:
+        """Where the last step's operand lies. Without strides, it lies in the order of the walk."""
+        words, first, rank = self.words, self.length + 1, self.rank
+        missing, flat, dense = self.ndim - len(shape), True, 0
+        words[first - 1] = offset * scale + half
+        for k in range(rank - 1, -1, -1):
+            axis = self.axes[k] - missing
+            if strides is None:
+                stride = dense if k < rank - 1 else scale
+            elif axis < 0 or shape[axis] == 1:
+                stride = 0
+            else:
+                stride = strides[axis]
+                stride *= scale
+            flat = flat and (k == rank - 1 or stride == dense)
+            words[first + k], dense = stride, stride * words[_HEADER + k]
+        if flat:
+            words[first - 2] |= general.FLAT
+        self.length = first + rank
+
+    def step(
+        self, code: int, target: int, a: int, b: int, c: int, buffer: int, stored: int
+    ) -> None:
+        if self.length > _ROOM:
+            raise Unfit
+        self.steps += 1
+        self.word(code | target << 16 | a << 24 | b << 32 | c << 40 | buffer << 48 | stored << 56)
+
+    def word(self, value: int) -> None:
+        self.words[self.length] = value
+        self.length += 1
+
+    def real(self, value: float, nbytes: int) -> None:
+        self.word(0)
+        if nbytes == 8:
+            self.doubles[self.length - 1] = value
+        else:
+            self.singles[2 * self.length - 2] = value
+
+    def kind_of(self, dtype: DType) -> Kind:
+        kind = _KINDS.get(dtype)
+        if kind is None:
+            raise Unfit
+        return kind
+
+    def register(self) -> int:
+        """The lowest register that no step waits for."""
+        for k in range(_REGISTERS):
+            if not self.waiting[k]:
+                return k
+        raise Unfit
+
+    def release(self, register: int) -> None:
+        if register >= 0:
+            self.waiting[register] -= 1
+
+    def slot_of(self, block: Block) -> int:
+        """A block's place among the tape's buffers."""
+        self.shared = self.shared or block.shared
+        if block.address is None:
+            block.address = block.buffer.int_ptr
+        slot = None if block.shared else self.slots.get(block.address)
+        if slot is None:
+            # The pool may hand a dead block's buffer out again, since all work keeps its order.
+            buffer = block if block.shared else transfer.retained(block)
+            if buffer not in self.buffers:
+                if len(self.buffers) >= general.BUFFERS:
+                    raise TooManyBuffers
+                self.buffers.append(buffer)
+            slot = self.buffers.index(buffer)
+            if not block.shared:
+                self.slots[block.address] = slot
+        return slot

@@ -1,1 +1,0 @@
-"""Records elementwise work, and runs it as fused kernels when a value is needed."""
