@@ -32,9 +32,10 @@ class Array(_Base):
 
     __slots__ = ("__weakref__",)
 
-    def __init__(self, view: View) -> None:
-        if type(view) is not View:
+    def __init__(self: Handle, given: Any) -> None:
+        if type(given) is not View:
             raise TypeError("Array: use jitarray.asarray to make an array")
+        view: View = given
         storage = view.storage
         if storage.array is None:
             storage.array = ref(self)
@@ -46,39 +47,39 @@ class Array(_Base):
         self._view = view
 
     @property
-    def dtype(self) -> DType:
+    def dtype(self: Handle) -> DType:
         """The type of the elements."""
         return self._view.dtype
 
     @property
-    def device(self) -> Device:
+    def device(self: Handle) -> Device:
         """The device that holds the elements."""
         return self._view.device
 
     @property
-    def ndim(self) -> int:
+    def ndim(self: Handle) -> int:
         """The number of axes."""
         return self._view.ndim
 
     @property
-    def size(self) -> int:
+    def size(self: Handle) -> int:
         """The number of elements."""
         return self._view.size
 
     @property
-    def itemsize(self) -> int:
+    def itemsize(self: Handle) -> int:
         """The bytes of one element."""
         return self._view.dtype.itemsize
 
     @property
-    def nbytes(self) -> int:
+    def nbytes(self: Handle) -> int:
         """The bytes of all elements."""
         return self._view.nbytes
 
     @property
-    def strides(self) -> Shape:
+    def strides(self: Handle) -> Shape:
         """The bytes from one element to the next along each axis."""
-        return tuple(stride * self.itemsize for stride in self._view.strides)
+        return tuple(stride * self._view.dtype.itemsize for stride in self._view.strides)
 
 
 class _Empty:

@@ -98,6 +98,8 @@ def integer_range(dtype: DType) -> tuple[int, int]:
 
 def convert_scalar(name: str, value: Any, dtype: DType) -> Any:
     """A Python scalar as a kernel takes it for `dtype`. An integer that doesn't fit is an error."""
+    if dtype is FLOAT64 and type(value) is float:
+        return value
     kind = dtype.kind
     if kind == "c":
         value, part = complex(value), real_part(dtype)

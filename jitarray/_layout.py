@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 from numpy.exceptions import AxisError
 
+from ._core import Word
+
 Shape: TypeAlias = tuple[int, ...]
 Strides: TypeAlias = tuple[int, ...]
 # One axis of a loop: its size, and each operand's stride along it.
@@ -66,9 +68,10 @@ def divide_up(a: int, b: int) -> int:
     return -(-a // b)
 
 
-def size_of(shape: Shape) -> int:
+def size_of(shape: Shape) -> Word:
     """The number of elements."""
-    size = 1
+    size: Word = 1
+    length: Word
     for length in shape:
         size *= length
     return size
@@ -91,13 +94,22 @@ def contiguous_strides(shape: Shape) -> Strides:
 
 def same_steps(shape: Shape, first: Strides, second: Strides) -> bool:
     """Whether two sets of strides visit the same addresses in the same order."""
-    return first == second or all(a == b for n, a, b in zip(shape, first, second) if n > 1)
+    for axis in range(len(shape)):
+        if shape[axis] > 1 and first[axis] != second[axis]:
+            return False
+    return True
 
 
-@lru_cache(maxsize=4096)
 def is_contiguous(shape: Shape, strides: Strides) -> bool:
     """Whether the elements lie in C order with no gaps."""
-    return same_steps(shape, strides, contiguous_strides(shape))
+    step: Word = 1
+    for axis in range(len(shape) - 1, -1, -1):
+        size: Word = shape[axis]
+        if size > 1:
+            if strides[axis] != step:
+                return False
+            step *= size
+    return True
 
 
 @lru_cache(maxsize=4096)
@@ -146,18 +158,19 @@ def can_broadcast(shape: Shape, target: Shape) -> bool:
     return len(shape) <= len(target) and all(size in (1, wanted) for size, wanted in pairs)
 
 
-@lru_cache(maxsize=4096)
 def broadcast_strides(shape: Shape, strides: Strides, target: Shape) -> Strides:
     """The strides that stretch an array to `target`."""
-    kept = (0 if size == 1 else stride for size, stride in zip(shape, strides))
-    return (*(0,) * (len(target) - len(shape)), *kept)
+    kept = [0 if shape[axis] == 1 else strides[axis] for axis in range(len(shape))]
+    return (0,) * (len(target) - len(shape)) + tuple(kept)
 
 
-@lru_cache(maxsize=4096)
 def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
     """The first address that a non-empty array touches, and the one after its last."""
-    reach = [(size - 1) * stride for size, stride in zip(shape, strides)]
-    return offset + sum(r for r in reach if r < 0), offset + sum(r for r in reach if r > 0) + 1
+    first = last = offset
+    for axis in range(len(shape)):
+        reach = (shape[axis] - 1) * strides[axis]
+        first, last = (first + reach, last) if reach < 0 else (first, last + reach)
+    return first, last + 1
 
 
 def may_overlap_itself(shape: Shape, strides: Strides) -> bool:

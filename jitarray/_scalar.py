@@ -9,9 +9,10 @@ import numpy as np
 
 from . import _dtypes
 from ._array import Array
+from ._dtypes import DType
 from ._engine.nodes import View
-from ._engine.record import copy
-from ._routines.host import item
+from ._engine.record import copy, item
+from ._routines.host import Handle
 
 # Programs tell a number from a sequence by asking for these.
 _HIDDEN = frozenset(("__len__", "__iter__", "__contains__"))
@@ -35,7 +36,7 @@ class ArrayScalar(Array):
 
     __slots__ = ()
 
-    def __init__(self, view: View) -> None:
+    def __init__(self: Handle, view: View) -> None:
         """Take a 0-d view that no other array shares."""
         self._view = view
         view.storage.array, view.storage.is_scalar = ref(self), True
@@ -102,12 +103,14 @@ numbers.Complex.register(ComplexScalar)
 numbers.Real.register(RealScalar)
 numbers.Integral.register(IntegerScalar)
 _KINDS = {"b": ArrayScalar, "i": IntegerScalar, "u": IntegerScalar, "f": RealScalar}
-_CLASSES = {d: _KINDS.get(d.kind, ComplexScalar) for d in (*_dtypes.ALL, _dtypes.FLOAT16)}
+_CLASSES: dict[DType, Any] = {
+    d: _KINDS.get(d.kind, ComplexScalar) for d in (*_dtypes.ALL, _dtypes.FLOAT16)
+}
 
 
 def wrap(view: View) -> Array:
     """A result as NumPy returns it: a scalar if it has no axes."""
-    if view.shape:
+    if view.ndim:
         return Array(view)
     return _CLASSES[view.dtype](view if view.storage.array is None else copy(view))
 

@@ -1,7 +1,6 @@
 """The ufuncs."""
 
 from collections.abc import Callable
-from functools import partial
 from math import inf, pi
 from typing import Any
 
@@ -11,7 +10,7 @@ from .._array import Array
 from .._dtypes import FLOAT16, INT32, working
 from .._kernels.ops import OPS
 from .._routines import power as powers
-from .._routines.elementwise import apply, binary, combine, operands_of, where
+from .._routines.elementwise import combine, operands_of, where
 from .ufunc import ufunc
 
 __all__ = [
@@ -122,7 +121,7 @@ __all__ = [
 def _row(op: str, doc: str) -> ufunc:
     """The ufunc for a row of the table of operations."""
     original = OPS[op].ufunc or getattr(np, op)
-    return ufunc(original, partial(binary if original.nin == 2 else apply, op), doc)
+    return ufunc(original, op, doc)
 
 
 def _made_of(original: np.ufunc) -> Callable[[Callable[..., Any]], ufunc]:

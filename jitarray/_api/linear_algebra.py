@@ -12,7 +12,7 @@ from .._array import Array
 from .._engine.nodes import View
 from .._routines import join, reduce, shape
 from .._routines import matmul as products
-from .._routines.elementwise import apply, binary, cast, common_dtype
+from .._routines.elementwise import apply, cast, common_dtype
 from .._scalar import wrap
 from .arguments import ArrayLike, Out, check_target, stored, views_of
 from .elementwise import multiply
@@ -33,7 +33,7 @@ def _sum_of_products(a: View, b: View) -> View:
     """Along the last axis, in one fused pass."""
     dtype = a.dtype if a.dtype is b.dtype else common_dtype(a.device, (a, b))
     working = _dtypes.working(dtype)
-    return cast(reduce.fold("sum", binary("multiply", a, cast(b, working)), working, -1), dtype)
+    return cast(reduce.fold("sum", apply("multiply", a, cast(b, working)), working, -1), dtype)
 
 
 def _check(name: str, a: View, b: View, ranks: tuple[int, int], axis: int) -> None:
@@ -168,7 +168,7 @@ def kron(a: ArrayLike, b: ArrayLike) -> Array:
     second = shape.expand(second.permute(used), range(0, 2 * len(used), 2))
     # NumPy's result follows the operands' layout only where that takes no copy.
     blocks = shape.try_reshape(multiply.apply(first, second), sizes)
-    return Array(blocks or shape.reshape(binary("multiply", first, second), sizes))
+    return Array(blocks or shape.reshape(apply("multiply", first, second), sizes))
 
 
 @mirrors(np.cross)

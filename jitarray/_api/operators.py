@@ -18,10 +18,11 @@ from .._errors import Unsupported
 from .._routines import host, indexing
 from .._routines.host import PYTHON_SCALARS, Handle
 from .._scalar import ArrayScalar, wrap
+from . import dispatch, linear_algebra
 from . import elementwise as e
-from . import linear_algebra
 from .arguments import check_cast, values_for
 from .creation import full_like
+from .dispatch import number_of
 from .fallback import on_host
 from .mathematical import round as rounded
 from .registry import has_its_own, is_subclass, needs_host_copies
@@ -70,11 +71,10 @@ def _operator(f: ufunc, python: Any, swap: bool = False) -> _Operator:
 
     def method(self: Array, other: Any, /) -> Array:
         if isinstance(other, Handle) or type(other) in PYTHON_SCALARS:
-            view = apply(other, self) if swap else apply(self, other)
-            return Array(view) if view.shape else wrap(view)
+            return wrap(apply(other, self) if swap else apply(self, other))
         return _with_another(f, python, self, other, swap, None)
 
-    return method
+    return dispatch.operator_method(f.row or f.compute, not f.signature, swap, method)
 
 
 def _in_place(f: ufunc, python: Any) -> _Operator:
@@ -93,7 +93,7 @@ def _in_place(f: ufunc, python: Any) -> _Operator:
         write(target, result, temporary=True)
         return self
 
-    return method
+    return dispatch.in_place_method(f.row or f.compute, not f.signature, method)
 
 
 def _forms(f: ufunc, name: str) -> tuple[_Operator, _Operator, _Operator]:
@@ -101,18 +101,15 @@ def _forms(f: ufunc, name: str) -> tuple[_Operator, _Operator, _Operator]:
     return _operator(f, python), _operator(f, python, swap=True), _in_place(f, in_place)
 
 
-def _number(x: Handle, name: str) -> Any:
-    if (view := x._view).shape:
-        raise TypeError(f"{name}: only a 0-d array converts to a scalar, not shape {view.shape}")
-    return host.item(view)
-
-
 def _refuse_hidden_swap(x: View, value: View) -> None:
     """NumPy's `shuffle` swaps the rows of anything but an ndarray by `x[i], x[j] = x[j], x[i]`.
 
     That loses a row where rows are views. Written in Python, it does so with an ndarray too.
     """
-    frame = sys._getframe(2)
+    frame: Any = sys._getframe()
+    # The compiled core has no frames, so they can't be counted.
+    while frame.f_globals.get("__name__") in (__name__, dispatch.__name__):
+        frame = frame.f_back
     code, names = frame.f_code.co_code, frame.f_code.co_names
     if value.shape != x.shape[1:] or dis.opname[code[frame.f_lasti]] == "STORE_SUBSCR":
         return
@@ -121,6 +118,16 @@ def _refuse_hidden_swap(x: View, value: View) -> None:
             "assignment: compiled code, such as NumPy's shuffle, is about to swap rows of this "
             "array, which would lose one. Use jitarray.random's shuffle, or assign a copy."
         )
+
+
+def _assigned(x: View, key: Any, value: Any) -> Any:
+    """A value for `x[key] = value`, as one of ours."""
+    if isinstance(value, Handle):
+        _refuse_hidden_swap(x, value._view)
+        return value
+    if isinstance(value, np.number) and is_available(value.dtype, x.device.has_float64):
+        return wrap(host.view_of("assignment", value, x.device))
+    return values_for("assignment", x, value)
 
 
 @extends(Array)
@@ -163,20 +170,8 @@ class Operators(Handle):
     def __rdivmod__(self, other: Any, /) -> tuple[Array, Array]:
         return other // self, other % self
 
-    def __getitem__(self, key: Any, /) -> Array:
-        view = indexing.get(self._view, key)
-        return Array(view) if view.shape or indexing.has_ellipsis(key) else wrap(view)
-
-    def __setitem__(self, key: Any, value: Any, /) -> None:
-        x = self._view
-        if not isinstance(value, Handle):
-            if isinstance(value, np.number) and is_available(value.dtype, x.device.has_float64):
-                value = wrap(host.view_of("assignment", value, x.device))
-            elif type(value) not in PYTHON_SCALARS:
-                value = values_for("assignment", x, value)
-        elif value._view.storage is x.storage and type(key) is int:
-            _refuse_hidden_swap(x, value._view)
-        indexing.assign(x, key, value)
+    __getitem__, __setitem__ = dispatch.getitem, dispatch.setitem_method(_assigned)
+    __bool__, __index__ = dispatch.truth, dispatch.index
 
     def __delitem__(self, key: Any, /) -> None:
         raise ValueError("del: an array can't lose elements in place; use delete")
@@ -195,46 +190,24 @@ class Operators(Handle):
     def __contains__(self, value: Any) -> bool:
         return bool(np.any(self == value))
 
-    def __bool__(self, /) -> bool:
-        if self._view.size != 1:
-            shape = self._view.shape
-            raise ValueError(f"bool: the truth of shape {shape} is ambiguous; use any or all")
-        return bool(host.item(self._view))
-
     def __int__(self, /) -> int:
-        return int(_number(self, "int"))
+        return int(number_of(self, "int"))
 
     def __float__(self, /) -> float:
-        return float(_number(self, "float"))
+        return float(number_of(self, "float"))
 
     def __complex__(self, /) -> complex:
-        return complex(_number(self, "complex"))
-
-    def __index__(self, /) -> int:
-        if self._view.dtype.kind not in "iu":
-            raise TypeError(f"index: only an integer array can be an index, not {self._view.dtype}")
-        return _number(self, "index")
+        return complex(number_of(self, "complex"))
 
     def __round__(self, ndigits: int | None = None, /) -> Any:
         if self._view.dtype is BOOL:
             raise TypeError("round: not defined for bool")
         if ndigits is None or self._view.shape:
-            return round(_number(self, "round"))
+            return round(number_of(self, "round"))
         return rounded(self, ndigits)
 
 
-def _unless_sequence(method: _Operator) -> _Operator:
-    """`[0] * n` repeats the list, which Python does if `n` leaves it to the list."""
-
-    def multiply(self: Array, other: Any, /) -> Array:
-        return (
-            NotImplemented if isinstance(other, list | tuple | str | bytes) else method(self, other)
-        )
-
-    return multiply
-
-
-ArrayScalar.__mul__ = _unless_sequence(Operators.__mul__)
-ArrayScalar.__rmul__ = _unless_sequence(Operators.__rmul__)
+ArrayScalar.__mul__ = dispatch.unless_sequence(Operators.__mul__)
+ArrayScalar.__rmul__ = dispatch.unless_sequence(Operators.__rmul__)
 for _name in "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split():
     setattr(ArrayScalar, f"__i{_name}__", getattr(ArrayScalar, f"__{_name}__"))

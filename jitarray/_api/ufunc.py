@@ -14,9 +14,15 @@ from .._dtypes import DType
 from .._engine.nodes import View
 from .._errors import Unsupported
 from .._routines import host
-from .._routines.elementwise import Operand, cast_in_order, warn_if_imaginary_lost
+from .._routines.elementwise import (
+    Operand,
+    apply,
+    cast_in_order,
+    in_c_order,
+    warn_if_imaginary_lost,
+)
 from .._routines.elementwise import where as choose
-from .._routines.host import PYTHON_SCALARS, Handle
+from .._routines.host import PYTHON_SCALARS
 from .._routines.shape import broadcast, in_order, order_of, reshape, stretched
 from .._scalar import wrap
 from . import ufunc_methods
@@ -61,8 +67,12 @@ class ufunc:
     inputs also has `reduce`, `accumulate`, `reduceat`, `outer` and `at`.
     """
 
-    def __init__(self, original: np.ufunc, compute: Compute, doc: str, name: str = "") -> None:
-        self.original, self.compute = original, compute
+    def __init__(
+        self, original: np.ufunc, compute: Compute | str, doc: str, name: str = ""
+    ) -> None:
+        """`compute` is a function, or the name of a row in the table of operations."""
+        self.original, self.row = original, compute if isinstance(compute, str) else ""
+        self.compute: Compute = partial(apply, compute) if isinstance(compute, str) else compute
         self.__name__ = self.__qualname__ = name or original.__name__
         self.__doc__, self.__module__ = doc, "jitarray"
         self.nin, self.nout, self.nargs = original.nin, original.nout, original.nargs
@@ -110,13 +120,7 @@ class ufunc:
 
     def apply(self, *inputs: ArrayLike) -> View:
         """The one output, which lies in memory as the inputs do."""
-        for x in inputs:
-            if isinstance(x, Handle):
-                if not x._view.whole and x._view.ndim > 1:
-                    break
-            elif type(x) not in PYTHON_SCALARS:
-                break
-        else:
+        if all(map(in_c_order, inputs)):
             return self.compute(*inputs)
         operands = self._operands(inputs)
         views = [x for x in operands if type(x) is View]

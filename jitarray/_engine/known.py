@@ -69,8 +69,10 @@ _OF_BOOLS: dict[str, _Function] = {
 _OF_KIND = {"b": _OF_BOOLS, "i": _OF_INTEGERS, "u": _OF_INTEGERS}
 _OF_FLOATS: dict[str, _Function] = {**_SAME, **_ARITHMETIC, "divide": operator.truediv}
 # By the operands' dtype.
-_FUNCTIONS = {d: _OF_KIND.get(d.kind, _OF_FLOATS) for d in _dtypes.ALL if d.kind != "c"}
-_RANGES = {d: _dtypes.integer_range(d) for d in _dtypes.ALL if d.kind in "iu"}
+_FUNCTIONS: dict[DType, Any] = {
+    d: _OF_KIND.get(d.kind, _OF_FLOATS) for d in _dtypes.ALL if d.kind != "c"
+}
+_RANGES: dict[DType, Any] = {d: _dtypes.integer_range(d) for d in _dtypes.ALL if d.kind in "iu"}
 # Devices differ in what they make of smaller numbers.
 _SMALLEST = {d: float(np.finfo(d).smallest_normal) for d in _dtypes.ALL if d.kind == "f"}
 
@@ -82,14 +84,14 @@ def seen_at(block: Block, dtype: DType, offset: int) -> Any:
     return _as_stored(block.seen.get(offset), dtype)
 
 
-def read(device: Device, block: Block, dtype: DType, offset: int) -> Any:
-    """An element of a block, as a Python scalar."""
+def read(device: Device, block: Block, dtype: DType, offset: int, more: bool = False) -> Any:
+    """An element of a block, as a Python scalar. With `more`, its neighbours will be wanted."""
     seen = block.seen
     if seen is None or block.seen_as is not dtype or len(seen) > _MOST_SEEN:
         seen = {}
     elif offset in seen:
         return seen[offset]
-    run = min(_LONGEST_RUN, 1 << 2 * len(seen).bit_length() >> 2) or 1
+    run = _LONGEST_RUN if more else min(_LONGEST_RUN, 4 ** len(seen).bit_length())
     first = offset - offset % run
     host = np.empty(min(run, block.nbytes // dtype.itemsize - first), dtype)
     transfer.download(device, block, first * dtype.itemsize, host)
@@ -130,7 +132,8 @@ def value_of(node: Node) -> Any:
 
 def computed(device: Device, op: str, dtype: DType, inputs: tuple[Node, ...]) -> Any:
     """An operation on 0-d nodes, if the host has their values and can match a kernel; else None."""
-    first, last = inputs[0], inputs[-1]
+    first: Node = inputs[0]
+    last: Node = inputs[-1]
     a = value_of(first)
     b = a if a is None or last is first else value_of(last)
     if b is None:

@@ -13,6 +13,7 @@ from typing import Any
 from weakref import ref
 
 from .. import _layout
+from .._core import Real, Word
 from .._dtypes import DType
 from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape, Strides, size_of
@@ -22,7 +23,9 @@ from .._runtime.program import Change
 from . import policy
 
 MEMORY, SHARED = 1, 2
-_LOAD_WEIGHT, _LOAD_COST = policy.LOAD_WEIGHT, policy.LOAD_COST
+_LOAD_WEIGHT: Word = policy.LOAD_WEIGHT
+_LOAD_COST: Word = policy.LOAD_COST
+_UNIT_STRIDES = ((), (1,))
 _PLACE = ("block", "strides", "offset")
 # The users of a number in one operation, which never changes and so need not know them.
 _UNTRACKED: list[Any] = []
@@ -36,14 +39,15 @@ class Node:
         "runs", "shape", "strides", "users", "value", "weight",
     )  # fmt: skip
 
+    shape: Shape
     inputs: tuple[Node, ...]
     # Upper bounds for the whole graph under the node.
-    weight: int
-    cost: int
+    weight: Word
+    cost: Word
     # MEMORY and SHARED, for the kinds of block that the graph under the node reads.
-    reads: int
+    reads: Word
     # How often it, or a part of it, has been computed and thrown away while still needed.
-    runs: float
+    runs: Real
     # Set on the leaves that have them.
     block: Block
     strides: Strides
@@ -51,7 +55,7 @@ class Node:
     value: Any
 
     def __init__(
-        self, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...] = (), cost: int = 0
+        self, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...] = (), cost: Word = 0
     ) -> None:
         self.op = op
         self.dtype = dtype
@@ -61,7 +65,10 @@ class Node:
         # shares the block's list, so a write finds its readers whatever view they came through.
         self.users: list[ref[Node]] = []
         self.inputs = inputs
-        weight, reads, runs = 1, 0, 0.0
+        weight: Word = 1
+        reads: Word = 0
+        runs: Real = 0
+        node: Node
         for node in inputs:
             weight += node.weight
             cost += node.cost
@@ -108,7 +115,7 @@ def pending(users: list[ref[Node]]) -> list[Node]:
     """The users that are alive and still to be computed."""
     found = []
     for user in users:
-        node = user()
+        node: Node | None = user()
         if node is not None and node.inputs:
             found.append(node)
     return found
@@ -124,7 +131,7 @@ def _prune(users: list[ref[Node]]) -> None:
 def has_user_outside(users: list[ref[Node]], nodes: Collection[Node]) -> bool:
     """Whether a pending user isn't among `nodes`. It drops the finished ones that it passes."""
     for k in range(len(users) - 1, -1, -1):
-        node = users[k]()
+        node: Node | None = users[k]()
         if node is None or not node.inputs:
             del users[k]
         elif node not in nodes:
@@ -141,7 +148,7 @@ def scalar_node(value: Any, dtype: DType, shape: Shape = ()) -> Node:
 
 def number_node(value: Any, dtype: DType) -> Node:
     """A constant that is only ever the input of one operation."""
-    node = Node.__new__(Node)
+    node: Node = Node.__new__(Node)
     node.op, node.dtype, node.shape, node.value = SCALAR, dtype, (), value
     node.owner, node.inputs, node.users = no_owner, (), _UNTRACKED
     node.weight, node.cost, node.reads, node.runs = 1 + (type(value) is complex), 0, 0, 0
@@ -160,7 +167,7 @@ def load_node(
 ) -> Node:
     """Elements of `block`; by default, those that fill it in C order."""
     # What `__init__` and `read_from` would do, in half their time. Every launch makes a few.
-    node = Node.__new__(Node)
+    node: Node = Node.__new__(Node)
     node.op, node.dtype, node.shape = LOAD, dtype, shape
     node.block, node.offset, node.users = block, offset, block.readers
     node.strides = _layout.contiguous_strides(shape) if strides is None else strides
@@ -180,7 +187,7 @@ def dependents(block: Block) -> list[Node]:
         block.readers[:] = [ref(node) for node in stack]
     found, seen = [], set()
     while stack:
-        node = stack.pop()
+        node: Node = stack.pop()
         if node not in seen:
             seen.add(node)
             users = None if node.owner() else pending(node.users)
@@ -211,6 +218,9 @@ class Storage:
     """The contents that an array and its views share: `node`'s elements in C order."""
 
     __slots__ = ("__weakref__", "array", "axes", "is_scalar", "node")
+
+    is_scalar: bool
+    node: Node
 
     def __init__(self, node: Node) -> None:
         # The array that was made with it, and whether that is a scalar, which no view may change.
@@ -244,6 +254,15 @@ class View:
         "strides", "whole", "writable",
     )  # fmt: skip
 
+    storage: Storage
+    shape: Shape
+    strides: Strides
+    offset: Word
+    ndim: Word
+    size: Word
+    whole: bool
+    writable: bool
+
     def __init__(self, device: Device, node: Node) -> None:
         """A new array with the value of a node that no storage owns."""
         self.device = device
@@ -251,7 +270,9 @@ class View:
         self.dtype = node.dtype
         self.shape = shape = node.shape
         self.ndim, self.size = len(shape), size_of(shape)
-        self.strides = _layout.contiguous_strides(shape) if self.ndim > 1 else (1,) * self.ndim
+        self.strides = (
+            _layout.contiguous_strides(shape) if self.ndim > 1 else _UNIT_STRIDES[self.ndim]
+        )
         self.offset = 0
         # Whether it shows every element of the storage once, in order.
         self.whole = True
@@ -266,10 +287,10 @@ class View:
         return self.size * self.dtype.itemsize
 
     def restride(
-        self, shape: Shape, strides: Strides, shift: int = 0, writable: bool = True
+        self, shape: Shape, strides: Strides, shift: Word = 0, writable: bool = True
     ) -> View:
         """Another view of the same storage, starting `shift` elements after this one."""
-        view = View.__new__(View)
+        view: View = View.__new__(View)
         view.device, view.storage, view.dtype = self.device, self.storage, self.dtype
         view.shape, view.strides, view.offset = shape, strides, self.offset + shift
         view.ndim, view.size = len(shape), size_of(shape)
@@ -285,9 +306,9 @@ class View:
 
     def is_in_c_order(self) -> bool:
         """Whether no axis moves through memory faster than a later one."""
-        later = 0
+        later: Word = 0
         for axis in range(self.ndim - 1, -1, -1):
-            stride = abs(self.strides[axis])
+            stride: Word = abs(self.strides[axis])
             if stride and self.shape[axis] > 1:
                 if stride < later:
                     return False

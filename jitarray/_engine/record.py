@@ -5,6 +5,7 @@ from typing import Any
 from weakref import ref
 
 from .. import _layout
+from .._core import Word
 from .._dtypes import BOOL, DType, real_part
 from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
 from .._kernels.ops import OPS
@@ -66,7 +67,7 @@ def _claimed(node: Node) -> Node:
 def _load(view: View) -> Node:
     node = view.storage.node
     block = node.block if node.op is LOAD else block_of(view, "a view of it was used")
-    load = view.load()
+    load: Node | None = view.load()
     if load is None or load.op is not LOAD or load.block is not block:
         load = load_node(block, view.dtype, view.shape, view.strides, view.offset)
         view.load, view.source = ref(load), no_owner
@@ -86,6 +87,7 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
         if value is not None:
             return scalar_node(value, dtype)
     node = Node(op, dtype, shape, inputs, OPS[op].cost)
+    source: Node
     for source in inputs if shape else ():
         costly = source.inputs and source.shape is not shape
         costly = costly and source.cost > policy.MAX_BROADCAST_COST
@@ -101,7 +103,9 @@ def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[No
 
 def _measure(node: Node) -> None:
     """Replace a node's estimates with true figures."""
-    weight = cost = 0
+    weight: Word = 0
+    cost: Word = 0
+    each: Node
     seen, found = {node}, [node]
     for each in found:
         if each.inputs:
@@ -167,6 +171,15 @@ def item(view: View) -> Any:
         elif value is None:
             value = node.dtype.type(node.value if node.op is SCALAR else node.offset).item()
     return bool(value) if view.dtype is BOOL else value
+
+
+def items(view: View) -> list[Any]:
+    """The values of a short vector, as Python scalars."""
+    device, dtype, (stride,) = view.device, view.dtype, view.strides
+    with device.lock:
+        block = block_of(view, "it was read")
+        offsets = [view.offset + k * stride for k in range(view.size)]
+        return [known.read(device, block, dtype, offset, True) for offset in offsets]
 
 
 def dense(view: View, reason: str) -> tuple[Block, int]:

@@ -21,9 +21,9 @@ def release_readers(view: View, spare: Node | None = None) -> Block:
     block = node.block if node.op is LOAD else block_of(view, "it was written to")
     if view.dtype is not node.dtype:
         block.retyped = True
-    for node in dependents(block) if block.readers else ():
-        if node is not spare:
-            compute(view.device, node, _OVERWRITTEN)
+    for reader in dependents(block) if block.readers else ():
+        if reader is not spare:
+            compute(view.device, reader, _OVERWRITTEN)
     return block
 
 
@@ -65,7 +65,7 @@ def write(target: View, value: View, temporary: bool = False) -> None:
             order = _layout.inverse(storage.axes)
             if len(order) == target.ndim:
                 target, value = target.permute(order), value.permute(order)
-        node = node_of(value)
+        node: Node = node_of(value)
         fits = node.dtype is target.dtype and node.shape == target.shape
         if target.whole and not is_shared(target):
             # New contents for the whole storage disturb no reader, and can stay pending.
@@ -76,6 +76,7 @@ def write(target: View, value: View, temporary: bool = False) -> None:
 
 
 def _reads(trace: Trace, block: Block) -> bool:
+    read: Node
     for read in trace.reads:
         if read.block is block:
             return True
@@ -87,6 +88,7 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     block = release_readers(target, value)
     trace: Trace | None = Trace((value,))
     reason = ""
+    read: Node
     for read in trace.reads:
         if (read.block is block or read.block.shared) and _conflicts(read, target, block):
             reason = "it overlaps the array that it was assigned to"

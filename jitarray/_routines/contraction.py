@@ -9,7 +9,7 @@ from .. import _layout
 from .._engine.nodes import View
 from .._engine.record import copy
 from . import reduce
-from .elementwise import binary
+from .elementwise import apply
 from .matmul import matmul
 from .shape import reshape
 
@@ -72,9 +72,7 @@ def _product(
         first, second = (a, b) if a.view.size >= b.view.size else (b, a)
         labels = tuple(dict.fromkeys(first.labels + second.labels))
         labels = labels if inner else tuple(sorted(labels, key=place))
-        return _Term(binary("multiply", a.arranged(labels), b.arranged(labels)), labels).summed(
-            kept
-        )
+        return _Term(apply("multiply", a.arranged(labels), b.arranged(labels)), labels).summed(kept)
     if place(columns[0]) < place(rows[0]):
         a, b, rows, columns = b, a, columns, rows
 

@@ -11,7 +11,7 @@ from .._kernels.source import fixed
 from .._layout import divide_up
 from .._runtime.device import Device
 from . import reduce
-from .elementwise import binary, cast
+from .elementwise import apply, cast
 from .shape import reshape
 
 _REASON = "it was convolved"
@@ -35,7 +35,7 @@ def convolve(a: View, b: View, start: int, count: int) -> View:
     if whole_windows and 4 * count <= min(tile, taps.size):
         # Most of a tile would be idle, so these are a few dot products.
         windows = signal.restride((count, taps.size), signal.strides * 2, shift * signal.strides[0])
-        return cast(reduce.fold("sum", binary("multiply", windows, taps), dtype, 1), a.dtype)
+        return cast(reduce.fold("sum", apply("multiply", windows, taps), dtype, 1), a.dtype)
     return cast(_sliding_sums(signal, taps, shift, count), a.dtype)
 
 

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import _dtypes, _layout
-from .._dtypes import BOOL, FLOAT16, INT64, DType, Scalar
-from .._engine.nodes import View, number_node
+from .._dtypes import BOOL, INT64, DType, Scalar, convert_scalar
+from .._engine.nodes import Node, View, number_node
 from .._engine.record import cast_node, copy, node_of, record
 from .._errors import warn
 from .._kernels.ops import OPS
 from .._layout import Shape
 from .._runtime.device import Device
-from .host import PYTHON_SCALARS, Handle, constant, device_of, view_of
+from .host import PYTHON_SCALARS, constant, device_of, view_in, view_of
 from .shape import in_order, narrow, order_of
 
 Operand: TypeAlias = View | Scalar
@@ -30,43 +30,46 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
+def _operand(name: str, value: Any, device: Device) -> Operand:
+    if type(value) is View or type(value) in PYTHON_SCALARS:
+        return value
+    return view_of(name, value, device)
+
+
 def operands_of(name: str, values: Sequence[Any]) -> tuple[Device, list[Operand]]:
     """The device of `values`, and each as a view or as a Python scalar, whose dtype is weak."""
     device = device_of(name, values)
-    operands: list[Operand] = []
-    for value in values:
-        if isinstance(value, Handle):
-            operands.append(value._view)
-        elif type(value) in PYTHON_SCALARS:
-            operands.append(value)
-        else:
-            operands.append(view_of(name, value, device))
-    return device, operands
+    return device, [_operand(name, value, device) for value in values]
 
 
-def _kinds(operands: Sequence[Operand]) -> list[str]:
-    """What promotion knows of each operand. Strings, since a dtype equals the Python type."""
-    return [x.dtype.char if type(x) is View else type(x).__name__ for x in operands]
+def _kind(x: Operand) -> Any:
+    """What promotion knows of an operand. No dtype, since that would equal the Python type."""
+    if type(x) is not View:
+        return type(x)
+    view: View = x
+    return view.dtype.char
 
 
 @cache
-def _common(has_float64: bool, *kinds: str) -> DType:
-    weak = {"bool": False, "int": 0, "float": 0.0, "complex": 0j}
-    return _dtypes.nearest(np.result_type(*(weak.get(kind, kind) for kind in kinds)), has_float64)
+def _common(has_float64: bool, *kinds: Any) -> DType:
+    given = [kind if type(kind) is str else kind() for kind in kinds]
+    return _dtypes.nearest(np.result_type(*given), has_float64)
 
 
 def common_dtype(device: Device, operands: Sequence[Operand]) -> DType:
     """The dtype that `operands` promote to."""
-    return _common(device.has_float64, *dict.fromkeys(_kinds(operands)))
+    return _common(device.has_float64, *dict.fromkeys([_kind(x) for x in operands]))
 
 
 @cache
-def _signature(op: str, has_float64: bool, *kinds: str) -> tuple[DType, ...]:
+def _signature(op: str, has_float64: bool, *kinds: Any) -> tuple[DType, ...]:
     """The dtypes that an operation computes in: one for each operand, then the result's."""
     ufunc = OPS[op].ufunc
     if ufunc is None:
         return (BOOL,) * (len(kinds) + 1)
-    given = [np.dtype(kind) if len(kind) == 1 else _common(has_float64, *kinds) for kind in kinds]
+    given = [
+        np.dtype(kind) if type(kind) is str else _common(has_float64, *kinds) for kind in kinds
+    ]
     try:
         found = ufunc.resolve_dtypes((*given, None))
     except TypeError:
@@ -76,90 +79,69 @@ def _signature(op: str, has_float64: bool, *kinds: str) -> tuple[DType, ...]:
     return dtypes if _dtypes.FLOAT16 in given else tuple(map(_dtypes.working, dtypes))
 
 
+def _broadcast(name: str, shape: Shape, x: Operand) -> Shape:
+    if type(x) is not View:
+        return shape
+    view: View = x
+    if not shape or view.shape == shape:
+        return view.shape
+    return _layout.broadcast_shapes(name, shape, view.shape) if view.ndim else shape
+
+
 def _shape(name: str, operands: Sequence[Operand]) -> Shape:
     shape: Shape = ()
     for x in operands:
-        if type(x) is View and x.shape != shape:
-            shape = _layout.broadcast_shapes(name, shape, x.shape) if shape else x.shape
+        shape = _broadcast(name, shape, x)
     return shape
+
+
+def _input(name: str, x: Operand, dtype: DType) -> Node:
+    if type(x) is not View:
+        return number_node(convert_scalar(name, x, dtype), dtype)
+    view: View = x
+    return node_of(view) if view.dtype is dtype else cast_node(view.device, node_of(view), dtype)
 
 
 def combine(
     name: str, op: str, device: Device, operands: Sequence[Operand], dtypes: Sequence[DType]
 ) -> View:
     """Record `op` on operands cast to `dtypes`. The last dtype is the result's."""
-    shape, inputs = _shape(name, operands), []
+    shape = _shape(name, operands)
     with device.lock:
-        for x, dtype in zip(operands, dtypes):
-            if type(x) is not View:
-                inputs.append(number_node(_dtypes.convert_scalar(name, x, dtype), dtype))
-            elif x.dtype is dtype:
-                inputs.append(node_of(x))
-            else:
-                inputs.append(cast_node(device, node_of(x), dtype))
-        return View(device, record(device, op, dtypes[-1], shape, tuple(inputs)))
+        inputs = tuple([_input(name, operands[k], dtypes[k]) for k in range(len(operands))])
+        return View(device, record(device, op, dtypes[-1], shape, inputs))
 
 
 def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DType, ...]:
     """The dtypes that `op` takes and gives for these operands."""
-    return _signature(op, device.has_float64, *_kinds(operands))
+    return _signature(op, device.has_float64, *[_kind(x) for x in operands])
 
 
 def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
     if len(values) == 2:
-        return binary(op, *values)
-    if len(values) == 1:
-        # One array that needs no cast takes a short way.
-        x = values[0]._view if isinstance(values[0], Handle) else values[0]
-        if type(x) is View and (result := _result_without_casts(op, x.dtype, 1)) is not None:
-            with x.device.lock:
-                return View(x.device, record(x.device, op, result, x.shape, (node_of(x),)))
-    return _promoted(op, *values)
-
-
-def _promoted(op: str, *values: Any) -> View:
+        return apply_to_pair(op, values[0], values[1])
     device, operands = operands_of(op, values)
-    dtypes = signature(op, device, operands)
-    if op in _COMPARISONS and dtypes[0].kind in "iu":
-        return _compare_integers(op, device, operands, dtypes)
-    return combine(op, op, device, operands, dtypes)
+    return combine(op, op, device, operands, signature(op, device, operands))
 
 
-def binary(op: str, first: Any, second: Any) -> View:
-    """`apply` for two operands. Most calls need no cast, and take a short way."""
-    a = first._view if isinstance(first, Handle) else first
-    b = second._view if isinstance(second, Handle) else second
-    view, other = (a, b) if type(a) is View else (b, a)
-    if type(view) is not View:
-        return _promoted(op, a, b)
-    device, dtype, shape = view.device, view.dtype, view.shape
-    if type(other) is View:
-        usual = other.dtype is dtype and other.device is device
-    elif dtype.kind == "f":
-        usual = type(other) in (float, int)
-    else:
-        usual = type(other) is int and dtype is INT64 and -(2**63) <= other < 2**63
-    if not usual or (result := _result_without_casts(op, dtype, 2)) is None:
-        return _promoted(op, a, b)
+def apply_to_pair(op: str, a: Any, b: Any) -> View:
+    """`apply` for two operands. It is what loops call most, so it makes no lists."""
+    device = device_of(op, (a, b))
+    a, b = _operand(op, a, device), _operand(op, b, device)
+    dtypes: tuple[DType, ...] = _signature(op, device.has_float64, _kind(a), _kind(b))
+    if dtypes[2] is BOOL and op in _COMPARISONS and dtypes[0].kind in "iu":
+        return _compare_integers(op, device, [a, b], dtypes)
+    shape = _broadcast(op, _broadcast(op, (), a), b)
     with device.lock:
-        if type(other) is View:
-            if other.shape != shape:
-                shape = _layout.broadcast_shapes(op, shape, other.shape)
-            inputs = node_of(a), node_of(b)
-        else:
-            plain = type(other) is float and dtype is not FLOAT16 and -3e38 < other < 3e38
-            number = number_node(
-                other if plain else _dtypes.convert_scalar(op, other, dtype), dtype
-            )
-            inputs = (node_of(a), number) if a is view else (number, node_of(b))
-        return View(device, record(device, op, result, shape, inputs))
+        inputs = _input(op, a, dtypes[0]), _input(op, b, dtypes[1])
+        return View(device, record(device, op, dtypes[2], shape, inputs))
 
 
-@cache
-def _result_without_casts(op: str, dtype: DType, operands: int) -> DType | None:
-    *inputs, result = _signature(op, True, *[dtype.char] * operands)
-    return result if inputs == [dtype] * operands else None
+def in_c_order(value: Any) -> bool:
+    """Whether an operand is a Python number or our array, and gives a result in C order."""
+    view: View | None = view_in(value)
+    return type(value) in PYTHON_SCALARS if view is None else view.is_in_c_order()
 
 
 def _compare_integers(
@@ -172,8 +154,8 @@ def _compare_integers(
         unsigned = combine(op, op, device, operands, (_dtypes.UINT64, _dtypes.UINT64, BOOL))
         return where(apply("less", operands[signed], 0), holds(signed, 1 - signed), unsigned)
     low, high = _dtypes.integer_range(dtypes[0])
-    if any(type(x) is int and not low <= x <= high for x in operands):
-        answer = holds(*(0 if type(x) is View else x for x in operands))
+    if [x for x in operands if type(x) is int and not low <= x <= high]:
+        answer = holds(*[0 if type(x) is View else x for x in operands])
         return constant(op, device, answer, BOOL, _shape(op, operands))
     return combine(op, op, device, operands, dtypes)
 

@@ -6,8 +6,9 @@ from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
 from .._engine.execute.compute import block_of
 from .._engine.nodes import View, allocate
-from .._engine.record import copy, dense, node_of, record, table_of
+from .._engine.record import copy, dense, items, node_of, record, table_of
 from .._engine.write import scatter
+from .._kernels.fused import LOAD
 from .._kernels.source import fixed
 from .._layout import divide_up
 from . import ranges, reduce, sort
@@ -18,9 +19,17 @@ from .scan import scan
 from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
+# Up to this many indices, the host may have read them before, and then waits for nothing.
+_FEW_INDICES = 32
 _CPU_TILE = 1 << 16
 # A table that is mostly unused may take the largest buffer's size divided by this.
 _TABLE_SHARE = 8
+
+
+def _lie_together(x: View) -> bool:
+    """Whether a vector is in memory already, and a read or two will bring all of it."""
+    node = x.storage.node
+    return node.op is LOAD and not node.block.shared and abs(x.strides[0]) <= 2
 
 
 def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
@@ -30,6 +39,10 @@ def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
     known = ranges.known_range(indices)
     if known and known[0] >= 0 and known[1] <= size:
         return cast(indices, INT64)
+    if indices.ndim == 1 and indices.size <= _FEW_INDICES and _lie_together(indices):
+        values = items(indices)
+        if not values or (min(values) >= 0 and max(values) < size):
+            return cast(indices, INT64)
     outside = apply(
         "logical_or", apply("less", indices, -size), apply("greater_equal", indices, size)
     )

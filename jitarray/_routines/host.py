@@ -33,39 +33,43 @@ class Handle:
     _view: View
 
 
+def view_in(value: Any) -> View | None:
+    """The view that `value` is or has; None if it isn't ours."""
+    if type(value) is View:
+        return value
+    if not isinstance(value, Handle):
+        return None
+    handle: Handle = value
+    return handle._view
+
+
 def device_of(name: str, values: Iterable[Any]) -> Device:
     """The one device that the arrays among `values` are on; the default if there are none."""
     device = None
     for value in values:
-        view = value._view if isinstance(value, Handle) else value
-        if type(view) is View and view.device is not device:
+        view = view_in(value)
+        if view is not None and view.device is not device:
             if device is not None:
                 raise ValueError(
                     f"{name}: the arrays are on two devices, {device} and {view.device}. "
                     "Move one with to_device."
                 )
             device = view.device
-    return device or default_device()
+    return default_device() if device is None else device
 
 
 def view_of(name: str, value: Any, device: Device | None = None) -> View:
     """An array's view. Anything else is copied to `device`."""
-    if isinstance(value, Handle):
-        return value._view
-    if type(value) is View:
-        return value
-    return from_host_in_order(name, value, None, device or default_device())
+    view = view_in(value)
+    if view is None:
+        return from_host_in_order(name, value, None, device or default_device())
+    return view
 
 
 def views_of(name: str, *values: Any) -> list[View]:
     """The views of arrays that are used together."""
-    views = [value._view if isinstance(value, Handle) else value for value in values]
-    if len(views) == 2:
-        first, second = views
-        if type(first) is type(second) is View and first.device is second.device:
-            return views
-    device = device_of(name, views)
-    return [view_of(name, value, device) for value in views]
+    device = device_of(name, values)
+    return [view_of(name, value, device) for value in values]
 
 
 def constant(name: str, device: Device, value: Any, dtype: DType, shape: Shape = ()) -> View:

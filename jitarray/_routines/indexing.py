@@ -14,6 +14,7 @@ from .._engine.write import is_shared, scatter, write
 from .._layout import Shape
 from . import gather, host, keys
 from .elementwise import apply, cast, warn_if_imaginary_lost, where
+from .host import Handle
 from .keys import Key
 from .ranges import iota
 from .shape import in_order, order_of, reshape
@@ -54,12 +55,17 @@ def _is_lone_mask(entries: list[Any], shape: Shape) -> bool:
     return len(entries) == 1 and keys.is_mask(entries[0]) and entries[0].shape == shape
 
 
+def _parts(key: Any) -> tuple[Any, ...]:
+    return tuple(key) if isinstance(key, tuple) else (key,)
+
+
 def get(x: View, key: Any) -> View:
     """x[key]"""
-    parts = key if isinstance(key, tuple) else (key,)
-    if view := keys.plain_view(x, parts):
+    parts = _parts(key)
+    view: View | None = keys.plain_view(x, parts)
+    if view is not None:
         # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap.
-        return view if view.shape else copy(view)
+        return view if view.ndim else copy(view)
     entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape):
         return gather.compress(x, entries[0])
@@ -72,11 +78,14 @@ def get(x: View, key: Any) -> View:
 
 def has_ellipsis(key: Any) -> bool:
     """Whether a key that names one element gives a 0-d view of it, and not a scalar."""
-    return key is Ellipsis or (isinstance(key, tuple) and any(part is Ellipsis for part in key))
+    for part in _parts(key):
+        if part is Ellipsis:
+            return True
+    return False
 
 
 def _is_array(part: Any) -> bool:
-    if isinstance(part, host.Handle):
+    if isinstance(part, Handle):
         return not part._view.storage.is_scalar
     return isinstance(part, View | np.ndarray)
 
@@ -95,7 +104,7 @@ def check_writable(name: str, x: View) -> None:
 
 def fitted(value: View, shape: Shape) -> View:
     """`value`, checked to broadcast to `shape`. NumPy lets it have extra leading axes of size 1."""
-    if value.shape == shape:
+    if value.shape == shape or not value.ndim:
         return value
     extra = max(0, value.ndim - len(shape))
     if math.prod(value.shape[:extra]) != 1 or not _layout.can_broadcast(value.shape[extra:], shape):
@@ -149,7 +158,7 @@ def put_cyclically(x: View, places: View, values: View, may_repeat: bool = True)
 
 def addresses_of(x: View, key: Any) -> View:
     """For each element of `x[key]`, its address. They count from the first element of `x`."""
-    resolved = keys.resolve(x, keys.entries_of(x, key if isinstance(key, tuple) else (key,)))
+    resolved = keys.resolve(x, keys.entries_of(x, _parts(key)))
     base, start = resolved.base, resolved.base.offset - x.offset
     if resolved.indices:
         return _addresses(resolved, start)
@@ -165,17 +174,19 @@ def _write_checked(target: View, value: View) -> None:
     write(target, fitted(value, target.shape))
 
 
-def assign(x: View, key: Any, value: Any) -> None:
-    """x[key] = value"""
+def assign(x: View, key: Any, given: Any) -> None:
+    """x[key] = given"""
     name = "assignment"
     check_writable(name, x)
-    if isinstance(value, host.Handle | View):
-        value = host.views_of(name, x, value)[1]
+    value = host.view_in(given)
+    if value is None:
+        value = host.from_host(name, given, x.dtype, x.device)
+    elif value.device is not x.device or value.dtype is not x.dtype:
+        host.device_of(name, (x, value))
         warn_if_imaginary_lost(name, value.dtype, x.dtype)
-    else:
-        value = host.from_host(name, value, x.dtype, x.device)
-    parts = key if isinstance(key, tuple) else (key,)
-    if target := keys.plain_view(x, parts):
+    parts = _parts(key)
+    target = keys.plain_view(x, parts)
+    if target is not None:
         _write_checked(target, value)
         return
     entries = keys.entries_of(x, parts)

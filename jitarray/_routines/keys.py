@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _layout
+from .._core import Word
 from .._dtypes import BOOL, INT64
 from .._engine.nodes import View
 from . import gather, host
@@ -26,29 +27,51 @@ class Key(NamedTuple):
 
 
 def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
-    """A short way for the commonest keys, of slices and integers alone. None for any other."""
-    if len(parts) > len(x.shape):
-        return None
-    shape, strides, shift = [], [], 0
-    for part, size, stride in zip(parts, x.shape, x.strides):
+    """The view for a key of slices, integers and None, all in range. None for any other key."""
+    shape, strides = [], []
+    shift: Word = 0
+    axis: Word = 0
+    size: Word
+    stride: Word
+    start: Word
+    for part in parts:
+        if part is None:
+            shape.append(1)
+            strides.append(0)
+            continue
+        if axis == x.ndim:
+            return None
+        size, stride = x.shape[axis], x.strides[axis]
+        axis += 1
         if type(part) is slice:
-            if not (part.start is part.stop is part.step is None):
-                size, stride, start = _sliced(part, size, stride)
-                shift += start
+            size, stride, start = _sliced(part, size, stride)
             shape.append(size)
             strides.append(stride)
-        elif type(part) is int and -size <= part < size:
-            shift += part % size * stride
         else:
-            return None
-    rest = len(parts)
-    return x.restride((*shape, *x.shape[rest:]), (*strides, *x.strides[rest:]), shift)
+            index = part if type(part) is int else _as_integer(x, part)
+            if index is None or not -size <= index < size:
+                return None
+            start = (index + size if index < 0 else index) * stride
+        shift += start
+    for later in range(axis, x.ndim):
+        shape.append(x.shape[later])
+        strides.append(x.strides[later])
+    check_rank(len(shape))
+    return x.restride(tuple(shape), tuple(strides), shift, True)
+
+
+def _as_integer(x: View, part: Any) -> int | None:
+    if isinstance(part, Handle):
+        view = part._view
+        is_integer = view.storage.is_scalar and not view.ndim and view.dtype.kind in "iu"
+        return host.item(view) if is_integer and view.device is x.device else None
+    return int(part) if isinstance(part, np.integer) else None
 
 
 def _sliced(part: slice, size: int, stride: int) -> tuple[int, int, int]:
     """The size and the stride of a slice of an axis, and the distance to its start."""
     start, stop, step = part.indices(size)
-    count = len(range(start, stop, step))
+    count = max(0, stop - start) if step == 1 else len(range(start, stop, step))
     return count, stride * step if count > 1 else stride, start * stride if count else 0
 
 

@@ -9,13 +9,15 @@ from .._engine.nodes import View, allocate
 from .._engine.write import release_readers, write
 from .._layout import Shape
 from . import gemm, reduce
-from .elementwise import apply, binary, cast, common_dtype, where
-from .host import constant
+from .elementwise import apply, apply_to_pair, cast, common_dtype, where
+from .host import constant, device_of
 from .ranges import diagonal_numbers
 from .shape import broadcast, expand, reshape, transpose_matrices
 
 # Up to this many results in a matrix, a long product is better run as a reduction.
 _FEW_RESULTS = 16
+# Up to this many multiplications in all, a product goes on the tape, as a reduction.
+_SMALL = 1 << 12
 # Multiplications from which skipping half of a symmetric result pays for mirroring it.
 _WORTH_MIRRORING = 1 << 24
 
@@ -24,18 +26,25 @@ def matmul(a: View, b: View) -> View:
     """The matrix product, with NumPy's rules for vectors and stacks."""
     if not a.ndim or not b.ndim or a.shape[-1] != b.shape[-min(2, b.ndim)]:
         raise ValueError(f"matmul: shapes {a.shape} and {b.shape} don't match")
-    dtype = a.dtype if a.dtype is b.dtype else common_dtype(a.device, (a, b))
+    device = device_of("matmul", (a, b))
+    dtype = a.dtype if a.dtype is b.dtype else common_dtype(device, (a, b))
+    if b.ndim == 1 and dtype is not FLOAT16:
+        return reduce.fold("sum", apply_to_pair("multiply", a, b), dtype, -1)
     stack = _layout.broadcast_shapes("matmul", a.shape[:-2], b.shape[:-2])
     shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
     if not a.size or not b.size:
         return constant("matmul", a.device, 0, dtype, shape)
     if dtype is FLOAT16:
         return cast(matmul(cast(a, FLOAT32), cast(b, FLOAT32)), dtype)
-    if b.ndim == 1:
-        return reduce.fold("sum", binary("multiply", a, b), dtype, -1)
-    if _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], a.shape[-1]):
+    inner = a.shape[-1]
+    is_small = device.uses_general_kernel and math.prod(shape) * inner <= _SMALL
+    if not is_small and math.prod(stack) > 1 and math.prod(b.shape[:-2]) == 1:
+        # Matrices that share a right operand are the rows of one large product.
+        rows = reshape(a, (a.size // inner, inner))
+        return reshape(matmul(rows, reshape(b, b.shape[-2:])), shape)
+    if is_small or _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], inner):
         right = expand(b, [b.ndim - 2]) if a.ndim > 1 else b
-        return reduce.fold("sum", binary("multiply", expand(a, [a.ndim]), right), dtype, -2)
+        return reduce.fold("sum", apply("multiply", expand(a, [a.ndim]), right), dtype, -2)
     # Unsigned products wrap to the right bits of every integer dtype.
     wide = dtype.itemsize == 8 or a.shape[-1] >= 2**32
     working = dtype if dtype.kind in "fc" else UINT64 if wide else UINT32
@@ -72,7 +81,7 @@ def _product(a: View, b: View) -> View:
     if slices > 1:
         c = reduce.fold("sum", reshape(c, (count, slices, rows, columns)), c.dtype, 1)
     if symmetric:
-        upper = binary("greater_equal", diagonal_numbers(device, rows, columns), 0)
+        upper = apply("greater_equal", diagonal_numbers(device, rows, columns), 0)
         c = where(upper, c, transpose_matrices("matmul", c))
     return c
 
@@ -90,7 +99,7 @@ def subtract_product(c: View, a: View, b: View) -> None:
             with c.device.lock:
                 gemm.launch(product, a, b, c, release_readers(c), subtract=True, upper=False)
             return
-    write(c, binary("subtract", c, matmul(a, b)), temporary=True)
+    write(c, apply("subtract", c, matmul(a, b)), temporary=True)
 
 
 def adjoint(x: View) -> View:

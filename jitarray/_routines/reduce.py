@@ -1,11 +1,12 @@
 """Reductions. Each runs at once, with its input's pending operations fused into it."""
 
 import math
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
 from .. import _layout
-from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
+from .._core import Word
+from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType, canonical
 from .._engine.execute.compute import block_of
 from .._engine.execute.reduce import reduce
 from .._engine.nodes import View, iota_node, over_block
@@ -19,24 +20,31 @@ from .host import constant
 from .shape import reshape
 
 
-class _Axes(NamedTuple):
+class _Axes:
     """The axes that a call reduces, and what follows from them."""
 
+    __slots__ = ("axes", "elements", "shape")
+
     axes: tuple[int, ...]
-    elements: int
+    elements: Word
     shape: Shape
 
-
-def _over(name: str, x: View, axis: Any, keepdims: bool) -> _Axes:
-    axes = None if axis is None else _layout.integers(name, axis)
-    return _checked(name, x.shape, axes, bool(keepdims))
+    def __init__(self, name: str, x: View, axis: Any, keepdims: bool) -> None:
+        given = None if axis is None else _layout.integers(name, axis)
+        self.axes, self.elements = _sorted_axes(name, given, x.ndim), 1
+        kept = []
+        for k in range(x.ndim):
+            if k not in self.axes:
+                kept.append(x.shape[k])
+            else:
+                self.elements *= x.shape[k]
+                kept += (1,) if keepdims else ()
+        self.shape = tuple(kept)
 
 
 @lru_cache(maxsize=4096)
-def _checked(name: str, shape: Shape, given: tuple[int, ...] | None, keepdims: bool) -> _Axes:
-    axes = tuple(sorted(_layout.checked_axes(name, given, len(shape))))
-    kept = (1 if k in axes else n for k, n in enumerate(shape) if keepdims or k not in axes)
-    return _Axes(axes, math.prod(shape[k] for k in axes), tuple(kept))
+def _sorted_axes(name: str, given: tuple[int, ...] | None, ndim: int) -> tuple[int, ...]:
+    return tuple(sorted(_layout.checked_axes(name, given, ndim)))
 
 
 def _settle_order(x: View) -> None:
@@ -61,16 +69,21 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
         return copy(reshape(x, over.shape))
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
-    place = INT32 if over.elements < 2**31 else INT64
+    elements, axes = over.elements, over.axes
+    stage = _first_pass(reducer, x.dtype.char, elements < 2**31)
     with device.lock:
         if reducer == "prod" and dtype.kind in "fc":
             _settle_order(x)
         roots = [node_of(x)]
         if searches:
-            roots.append(iota_node(place, x.shape, _place_strides(x.shape, over.axes)))
-        stage, results = Pass(reducer, x.dtype, place, False), size // over.elements
-        block = reduce(device, roots, over.axes, stage, size, results, (over.elements, divisor))
+            roots.append(iota_node(stage.place, x.shape, _place_strides(x.shape, axes)))
+        block = reduce(device, roots, axes, stage, size, size // elements, (elements, divisor))
     return over_block(device, block, dtype, over.shape)
+
+
+@cache
+def _first_pass(reducer: str, dtype: str, is_short: bool) -> Pass:
+    return Pass(reducer, canonical(reducer, dtype), INT32 if is_short else INT64, False)
 
 
 @lru_cache(maxsize=4096)
@@ -82,12 +95,12 @@ def _place_strides(shape: Shape, axes: tuple[int, ...]) -> Shape:
 
 def fold(name: str, x: View, dtype: DType, axis: Any = None, keepdims: bool = False) -> View:
     """The "sum" or the "prod", in `dtype`."""
-    return _reduce(name, cast(x, dtype), _over(name, x, axis, keepdims), name == "prod")
+    return _reduce(name, cast(x, dtype), _Axes(name, x, axis, keepdims), name == "prod")
 
 
 def extreme(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
     """The "max", "min", "argmax" or "argmin"."""
-    over = _over(name, x, axis, keepdims)
+    over = _Axes(name, x, axis, keepdims)
     if not over.elements:
         raise ValueError(f"{name}: shape {x.shape} has no elements along axis={axis}")
     return _reduce(name, x, over, 0)
@@ -95,13 +108,13 @@ def extreme(name: str, x: View, axis: Any = None, keepdims: bool = False) -> Vie
 
 def truth(name: str, x: View, axis: Any = None, keepdims: bool = False) -> View:
     """Whether "any" or "all" elements are true."""
-    over = _over(name, x, axis, keepdims)
+    over = _Axes(name, x, axis, keepdims)
     return _reduce("max" if name == "any" else "min", cast(x, BOOL), over, name == "all")
 
 
 def mean(x: View, axis: Any, keepdims: bool) -> View:
     """The arithmetic mean."""
-    over = _over("mean", x, axis, keepdims)
+    over = _Axes("mean", x, axis, keepdims)
     nan: Any = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
     return _reduce("mean", floating(x), over, nan, over.elements)
 
@@ -116,7 +129,7 @@ def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> 
         return apply("sqrt", total) if name == "std" else total
     if x.dtype is FLOAT16:
         return cast(spread(name, widened(x), axis, correction, keepdims), FLOAT16)
-    over, x = _over(name, x, axis, keepdims), floating(x)
+    over, x = _Axes(name, x, axis, keepdims), floating(x)
     divisor = over.elements - correction
     if divisor <= 0 or not over.elements:
         return constant(name, x.device, math.nan, x.dtype, over.shape)

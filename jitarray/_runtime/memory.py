@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from .._core import Word
 from . import counters
 from .opencl import cl, cl_tools
 
@@ -44,6 +45,10 @@ class Block:
         "__weakref__", "address", "buffer", "host", "nbytes", "origin", "other_queue", "owner",
         "readers", "retyped", "seen", "seen_as", "shared",
     )  # fmt: skip
+
+    nbytes: Word
+    shared: bool
+    retyped: bool
 
     def __init__(self, buffer: Any, nbytes: int) -> None:
         self.buffer = buffer

@@ -10,11 +10,12 @@ from functools import lru_cache
 from ..._kernels.fused import Program
 from ..._runtime import counters, transfer
 from ..._runtime.device import Device
+from ..._runtime.memory import Block
 from ..schedule import map_plan
 from ..schedule.listing import Listing, misalignment
 from ..schedule.tiling import Plan
 from ..schedule.trace import Work
-from .tape import tape_of
+from .tape import Tape, tape_of
 
 # Small work has up to this many elements or, on a CPU, steps times elements. One core does that in
 # the time that Python needs for a launch.
@@ -67,6 +68,7 @@ def map_plan_for(device: Device, work: Work, listing: Listing, program: Program)
 
 def run_map(device: Device, work: Work) -> None:
     """Queue elementwise work."""
+    block: Block
     for block in work.blocks:
         if block.seen is not None:
             block.forget(
@@ -75,7 +77,8 @@ def run_map(device: Device, work: Work) -> None:
             )
     general = device.uses_general_kernel
     if general and is_small(device, work):
-        if tape_of(device).add(work, work.size, 0):
+        tape: Tape = tape_of(device)
+        if tape.add(work, work.size, 0):
             return
         general = False
     listing = Listing(device, work.roots)

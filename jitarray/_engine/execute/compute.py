@@ -69,7 +69,8 @@ def _storing(node: Node, block: Block, reason: str) -> list[Change]:
 
 def _store(outputs: list[Node], blocks: list[Block], reason: str) -> None:
     for k in range(len(outputs)):
-        node, block = outputs[k], blocks[k]
+        node: Node = outputs[k]
+        block: Block = blocks[k]
         block.owner, block.origin = node.owner, reason
         node.read_from(block, _layout.contiguous_strides(node.shape), 0, LOAD)
 
@@ -78,6 +79,7 @@ def trace_for_kernel(device: Device, roots: Sequence[Node], trace: Trace | None)
     """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
     trace = trace or Trace(roots)
     later = trace.needed_later()
+    node: Node
     for node in later:
         if node.runs > 1 and policy.worth_a_kernel(node.cost, node.runs + 1):
             compute(device, node, "it was being computed again and again")

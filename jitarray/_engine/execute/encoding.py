@@ -6,6 +6,7 @@ from array import array
 from typing import Any
 
 from ... import _dtypes
+from ..._core import Doubles, Real, Singles, Word, Words
 from ..._dtypes import BOOL, FLOAT16, INT64, DType
 from ..._kernels import general
 from ..._kernels.fused import IOTA, LOAD, SCALAR
@@ -15,22 +16,25 @@ from ..._runtime.memory import Block
 from ..nodes import Node
 from ..schedule.trace import Work
 
-_VALUE = general.BASIC.index("value")
-_FETCH = general.BASIC.index("fetch")
-_STORE = general.BASIC.index("store")
-_ADDRESS = general.BASIC.index("address")
-_GATHER = general.BASIC.index("gather")
-_SCATTER = general.BASIC.index("scatter")
-_FOLD = general.BASIC.index("fold")
-_SELECT = general.BASIC.index("select")
-_WRAP_SIGNED = general.BASIC.index("wrap_signed")
-_WRAP_UNSIGNED = general.BASIC.index("wrap_unsigned")
-_HEADER = len(general.HEADER)
-_REGISTERS = general.REGISTERS
+_VALUE: Word = general.BASIC.index("value")
+_FETCH: Word = general.BASIC.index("fetch")
+_STORE: Word = general.BASIC.index("store")
+_ADDRESS: Word = general.BASIC.index("address")
+_GATHER: Word = general.BASIC.index("gather")
+_SCATTER: Word = general.BASIC.index("scatter")
+_FOLD: Word = general.BASIC.index("fold")
+_SELECT: Word = general.BASIC.index("select")
+_WRAP_SIGNED: Word = general.BASIC.index("wrap_signed")
+_WRAP_UNSIGNED: Word = general.BASIC.index("wrap_unsigned")
+_HEADER: Word = len(general.HEADER)
+_REGISTERS: Word = general.REGISTERS
+_FLAT: Word = general.FLAT
+_MAX_RANK: Word = general.MAX_RANK
 # The most that a step, or an ending, adds.
-_ROOM = general.LONGEST - general.MAX_RANK - 2 * len(general.ENDING)
+_ROOM: Word = general.LONGEST - general.MAX_RANK - 2 * len(general.ENDING)
+_LARGEST = 0x7FFF_FFFF_FFFF_FFFF
 # Stands for the code of an operation whose result is its operand's bits.
-_SAME = -1
+_SAME: Word = -1
 
 
 class Unfit(Exception):
@@ -45,6 +49,14 @@ class Kind:
     """What the words need to know of a dtype."""
 
     __slots__ = ("halves", "is_bool", "narrow_by", "parts", "real_bytes", "stored", "wrap")
+
+    halves: Word
+    is_bool: bool
+    narrow_by: Word
+    parts: Word
+    real_bytes: Word
+    stored: Word
+    wrap: Word
 
     def __init__(self, dtype: DType) -> None:
         self.stored, self.parts = general.stored_as(dtype), general.parts_for(dtype)
@@ -73,9 +85,9 @@ def _codes() -> dict[str, dict[DType, dict[DType, tuple[int, int]]]]:
     return codes
 
 
-_KINDS = {dtype: Kind(dtype) for dtype in _dtypes.ALL if dtype is not FLOAT16}
-_CODES = _codes()
-_TO_BOOL = _CODES["cast"][INT64][BOOL][0]
+_KINDS: dict[DType, Kind] = {dtype: Kind(dtype) for dtype in _dtypes.ALL if dtype is not FLOAT16}
+_CODES: dict[str, Any] = _codes()
+_TO_BOOL: Word = _CODES["cast"][INT64][BOOL][0]
 _REDUCERS = {name: k for k, name in enumerate(general.REDUCERS)}
 
 
@@ -87,21 +99,38 @@ class Encoder:
         "shared", "singles", "slots", "steps", "uses", "waiting", "words",
     )  # fmt: skip
 
+    words: Words
+    doubles: Doubles
+    singles: Singles
+    axes: Words
+    waiting: Words
+    length: Word
+    ndim: Word
+    rank: Word
+    parts: Word
+    steps: Word
+    shared: bool
+    slots: dict[int, int]
+    buffers: list[Any]
+    uses: dict[Node, int]
+    # The register of each operation that is used more than once.
+    held: dict[Node, int]
+
     def __init__(self) -> None:
         self.memory = bytearray(8 * general.LONGEST)
         whole = memoryview(self.memory)
         self.words, self.doubles, self.singles = whole.cast("q"), whole.cast("d"), whole.cast("f")
         # The axes of the work's shape that are walked, in order.
-        self.axes = array("i", [0] * general.MAX_RANK)
+        self.axes = array("q", [0] * general.MAX_RANK)
         # For each register, how many steps have yet to read it.
-        self.waiting = array("i", [0] * general.REGISTERS)
+        self.waiting = array("q", [0] * general.REGISTERS)
 
     def encode(
         self,
         work: Work,
-        share: int,
-        team: int,
-        half: int,
+        share: Word,
+        team: Word,
+        half: Word,
         slots: dict[int, int],
         buffers: list[Any],
     ) -> bytearray:
@@ -112,6 +141,7 @@ class Encoder:
         self.slots, self.buffers, self.uses, self.held = slots, buffers, work.trace.uses, {}
         self.parts = self.steps = self.rank = 0
         self.shared = False
+        k: Word
         for k in range(_REGISTERS):
             self.waiting[k] = 0
         self.take_axes(work.shape, work.axes)
@@ -125,14 +155,14 @@ class Encoder:
         finally:
             # These would keep the graph and its blocks alive.
             self.uses = self.held = self.buffers = None  # type: ignore[assignment]
-        words = self.words
-        words[0], words[1], words[2] = self.length, work.size, share
-        words[3], words[4], words[5] = self.rank, min(work.count, share), team
+        self.words[0], self.words[1], self.words[2] = self.length, work.size, share
+        self.words[3], self.words[4], self.words[5] = self.rank, min(work.count, share), team
         return self.memory[: 8 * self.length]
 
     def take_axes(self, shape: Shape, reduced: tuple[int, ...]) -> None:
         """Walk the axes that are longer than 1, with the reduced ones last."""
         self.ndim = len(shape)
+        axis: Word
         for axis in range(self.ndim):
             if not reduced or axis not in reduced:
                 self.take_axis(axis, shape[axis])
@@ -142,9 +172,9 @@ class Encoder:
             self.rank, self.axes[0], self.words[_HEADER] = 1, -1, 1
         self.length = _HEADER + self.rank
 
-    def take_axis(self, axis: int, size: int) -> None:
+    def take_axis(self, axis: Word, size: Word) -> None:
         if size > 1:
-            if self.rank == len(self.axes):
+            if self.rank == _MAX_RANK:
                 raise Unfit
             self.axes[self.rank], self.words[_HEADER + self.rank] = axis, size
             self.rank += 1
@@ -153,7 +183,7 @@ class Encoder:
         # An output may take an input's block, so every value is read before any is written.
         registers = [self.value_of(root) for root in work.roots]
         for k in range(len(work.blocks)):
-            root = work.roots[k]
+            root: Node = work.roots[k]
             kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[k])
             for half in range(kind.halves):
                 register = registers[k] + half * _REGISTERS
@@ -161,7 +191,7 @@ class Encoder:
                 self.place(work.shape, work.strides, work.offset, kind.halves, half)
 
     def scatter(self, work: Work) -> None:
-        root = work.roots[0]
+        root: Node = work.roots[0]
         values, addresses = self.value_of(root), self.value_of(work.roots[1])
         kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[0])
         for half in range(kind.halves):
@@ -169,7 +199,7 @@ class Encoder:
             self.word(half)
             self.word(kind.halves)
 
-    def reduction(self, work: Work, half: int) -> None:
+    def reduction(self, work: Work, half: Word) -> None:
         name, dtype, _, reads_states = work.stage  # type: ignore[misc]
         kind, beyond = self.kind_of(dtype), half * _REGISTERS
         terms = errors = self.value_of(work.roots[0]) + beyond
@@ -187,11 +217,11 @@ class Encoder:
         self.word(half)
         self.word(kind.halves)
 
-    def value_of(self, node: Node) -> int:
+    def value_of(self, node: Node) -> Word:
         """Add the steps for a node, and return the register that the caller may then read once."""
         if not node.inputs:
             return self.leaf(node)
-        uses = self.uses[node]
+        uses: Word = self.uses[node]
         if uses > 1 and node in self.held:
             return self.held[node]
         register = self.gather(node) if node.op == "gather" else self.operation(node)
@@ -200,9 +230,14 @@ class Encoder:
             self.held[node] = register
         return register
 
-    def operation(self, node: Node) -> int:
-        inputs, count = node.inputs, len(node.inputs)
-        first, second, third = inputs[0], inputs[min(1, count - 1)], inputs[count - 1]
+    def operation(self, node: Node) -> Word:
+        count: Word = len(node.inputs)
+        first: Node = node.inputs[0]
+        second: Node = node.inputs[min(1, count - 1)]
+        third: Node = node.inputs[count - 1]
+        code: Word
+        parts: Word
+        beyond: Word
         if count > 3:
             raise Unfit
         # Leaves come last, so that they hold no register while the other inputs are computed.
@@ -237,8 +272,9 @@ class Encoder:
         self.release(c)
         return target
 
-    def gather(self, node: Node) -> int:
-        table, kind = node.inputs[0], self.kind_of(node.dtype)
+    def gather(self, node: Node) -> Word:
+        table: Node = node.inputs[0]
+        kind = self.kind_of(node.dtype)
         addresses = self.value_of(node.inputs[1])
         target, buffer = self.register(), self.slot_of(table.block)
         for half in range(kind.halves):
@@ -250,8 +286,9 @@ class Encoder:
         self.release(addresses)
         return target
 
-    def leaf(self, node: Node) -> int:
-        kind, target = self.kind_of(node.dtype), self.register()
+    def leaf(self, node: Node) -> Word:
+        kind = self.kind_of(node.dtype)
+        target: Word = self.register()
         self.waiting[target] = 1
         if node.op is LOAD:
             buffer = self.slot_of(node.block)
@@ -270,7 +307,7 @@ class Encoder:
             elif kind.real_bytes:
                 self.real(value, kind.real_bytes)
             else:
-                self.word(value - 2**64 if value >= 2**63 else value)
+                self.word(value if value <= _LARGEST else value - 2 * (_LARGEST + 1))
         elif node.op is IOTA and not kind.real_bytes:
             self.step(_ADDRESS, target, 0, 0, 0, 0, 0)
             self.place(node.shape, node.strides, node.offset, 1, 0)
@@ -281,14 +318,20 @@ class Encoder:
         return target
 
     def place(
-        self, shape: Shape, strides: Strides | None, offset: int, scale: int, half: int
+        self, shape: Shape, strides: Strides | None, offset: Word, scale: Word, half: Word
     ) -> None:
         """Where the last step's operand lies. Without strides, it lies in the order of the walk."""
-        words, first, rank = self.words, self.length + 1, self.rank
-        missing, flat, dense = self.ndim - len(shape), True, 0
-        words[first - 1] = offset * scale + half
+        rank: Word = self.rank
+        first: Word = self.length + 1
+        missing: Word = self.ndim - len(shape)
+        stride: Word
+        k: Word
+        # The stride that would keep the operand flat.
+        dense: Word = 0
+        flat: bool = True
+        self.words[first - 1] = offset * scale + half
         for k in range(rank - 1, -1, -1):
-            axis = self.axes[k] - missing
+            axis: Word = self.axes[k] - missing
             if strides is None:
                 stride = dense if k < rank - 1 else scale
             elif axis < 0 or shape[axis] == 1:
@@ -297,24 +340,24 @@ class Encoder:
                 stride = strides[axis]
                 stride *= scale
             flat = flat and (k == rank - 1 or stride == dense)
-            words[first + k], dense = stride, stride * words[_HEADER + k]
+            self.words[first + k], dense = stride, stride * self.words[_HEADER + k]
         if flat:
-            words[first - 2] |= general.FLAT
+            self.words[first - 2] |= _FLAT
         self.length = first + rank
 
     def step(
-        self, code: int, target: int, a: int, b: int, c: int, buffer: int, stored: int
+        self, code: Word, target: Word, a: Word, b: Word, c: Word, buffer: Word, stored: Word
     ) -> None:
         if self.length > _ROOM:
             raise Unfit
         self.steps += 1
         self.word(code | target << 16 | a << 24 | b << 32 | c << 40 | buffer << 48 | stored << 56)
 
-    def word(self, value: int) -> None:
+    def word(self, value: Word) -> None:
         self.words[self.length] = value
         self.length += 1
 
-    def real(self, value: float, nbytes: int) -> None:
+    def real(self, value: Real, nbytes: Word) -> None:
         self.word(0)
         if nbytes == 8:
             self.doubles[self.length - 1] = value
@@ -327,18 +370,19 @@ class Encoder:
             raise Unfit
         return kind
 
-    def register(self) -> int:
+    def register(self) -> Word:
         """The lowest register that no step waits for."""
+        k: Word
         for k in range(_REGISTERS):
             if not self.waiting[k]:
                 return k
         raise Unfit
 
-    def release(self, register: int) -> None:
+    def release(self, register: Word) -> None:
         if register >= 0:
             self.waiting[register] -= 1
 
-    def slot_of(self, block: Block) -> int:
+    def slot_of(self, block: Block) -> Word:
         """A block's place among the tape's buffers."""
         self.shared = self.shared or block.shared
         if block.address is None:

@@ -15,7 +15,7 @@ from ..schedule.listing import Listing
 from ..schedule.trace import Work
 from . import choice
 from .compute import compute, trace_for_kernel
-from .tape import tape_of
+from .tape import Tape, tape_of
 
 # Reductions of up to this many elements go on the tape, on a CPU and on a GPU. Only the shape
 # decides that, since the order of a sum's terms follows from it.
@@ -55,7 +55,7 @@ def reduce(
     result = INT64 if name.startswith("arg") else dtype
     if may_be_general and size <= (_SMALL_PARTS if reads_states else _SMALL)[gpu]:
         work.blocks = [device.pool.allocate(results * result.itemsize)]
-        tape = tape_of(device)
+        tape: Tape = tape_of(device)
         if tape.add(work, size, 0) and (dtype.kind != "c" or tape.add(work, size, 1)):
             return work.blocks[0]
         if root.op is not LOAD:

@@ -12,6 +12,7 @@ from itertools import starmap
 from typing import Any
 
 from ... import _dtypes
+from ..._core import Word
 from ..._kernels import fused, general
 from ..._runtime import counters, transfer
 from ..._runtime.device import Device
@@ -22,7 +23,8 @@ from .encoding import Encoder, TooManyBuffers, Unfit
 
 # A tape runs once it has this many words, or steps times elements, so that the device works while
 # Python records.
-_MOST_WORDS, _MOST_WORK = 1 << 13, 1 << 21
+_MOST_WORDS: Word = 1 << 13
+_MOST_WORK: Word = 1 << 21
 # A kernel with these parts takes as long to build as about this many specialised ones.
 _COSTLY_PARTS, _REFUSALS = general.COMPLEX | general.RARE, 12
 # On a GPU, each item of a team folds at least this many terms.
@@ -37,6 +39,11 @@ class Tape:
         "buffers", "commands", "device", "encoder", "groups", "kernel", "labels", "parts",
         "refused", "slots", "stream", "under_way", "words", "work",
     )  # fmt: skip
+
+    words: Word
+    work: Word
+    groups: Word
+    parts: Word
 
     def __init__(self, device: Device) -> None:
         self.device = device
@@ -59,11 +66,12 @@ class Tape:
         # meanwhile empties the list, which calls that launch off.
         self.under_way: list[Change] = []
 
-    def add(self, work: Work, share: int, half: int) -> bool:
+    def add(self, work: Work, share: Word, half: Word) -> bool:
         """Queue work, with `share` elements for each work-group. False if the kernel can't do it."""
-        groups = (work.size + share - 1) // share
+        groups: Word = (work.size + share - 1) // share
         team = self.team_for(work, share)
         # A signal handler may come in here too, and must not write in the same memory.
+        encoder: Encoder
         encoder, self.encoder = self.encoder or Encoder(), None
         try:
             while True:
@@ -101,9 +109,10 @@ class Tape:
             return False
         return not encoder.parts & ~self.parts & _COSTLY_PARTS or self.refused >= _REFUSALS
 
-    def team_for(self, work: Work, share: int) -> int:
+    def team_for(self, work: Work, share: Word) -> Word:
         """The items that walk a span together. The kernel takes no more than it has."""
-        team = items = self.device.group_size
+        items: Word = self.device.group_size
+        team: Word = items
         if work.count:
             count = min(work.count, share)
             while team > 1 and (
@@ -113,7 +122,7 @@ class Tape:
         return team
 
     def commit(
-        self, work: Work, commands: Any, slots: dict[int, int], groups: int, shared: bool
+        self, work: Work, commands: Any, slots: dict[int, int], groups: Word, shared: bool
     ) -> bool:
         """Take a command, unless a signal handler has used the tape since it was written."""
         if self.under_way:
@@ -138,7 +147,7 @@ class Tape:
                 self.flush()
         return True
 
-    def widen(self, parts: int) -> bool:
+    def widen(self, parts: Word) -> bool:
         """Build a kernel that has these parts too, if enough commands have asked for them."""
         device = self.device
         if parts & ~self.parts & _COSTLY_PARTS:

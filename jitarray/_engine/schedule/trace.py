@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from ..._core import Word
 from ..._kernels.fused import IOTA, SCALAR
 from ..._kernels.reducers import Pass
 from ..._layout import Shape, Strides
@@ -50,6 +51,7 @@ class Trace:
     def needed_later(self) -> list[Node]:
         """The operations that an array, or a node outside this trace, still needs. Last first."""
         found = []
+        node: Node
         for node in reversed(self.operations):
             if node.owner() or (len(node.users) > 1 and has_user_outside(node.users, self.uses)):
                 found.append(node)
@@ -69,8 +71,15 @@ class Work:
         "size", "stage", "strides", "trace",
     )  # fmt: skip
 
+    trace: Trace
+    blocks: list[Block]
+    shape: Shape
+    size: Word
+    count: Word
+    scatters: bool
+
     def __init__(
-        self, trace: Trace, roots: Sequence[Node], shape: Shape, size: int, blocks: list[Block]
+        self, trace: Trace, roots: Sequence[Node], shape: Shape, size: Word, blocks: list[Block]
     ) -> None:
         self.trace, self.roots, self.blocks = trace, roots, blocks
         self.shape, self.size = shape, size

@@ -9,7 +9,7 @@ from ..._engine.nodes import View, allocate
 from ..._engine.record import copy, dense
 from ..._kernels.source import fixed
 from .. import reduce
-from ..elementwise import binary, cast
+from ..elementwise import apply, cast
 from ..host import item
 from ..matmul import matmul
 from ..shape import narrow
@@ -49,7 +49,7 @@ def _schur_frame(name: str, a: View, above: int) -> tuple[View, View]:
     blocks = [block_of(x, REASON) for x in (copy(a), order, factors, scales, not_finite)]
     launch("eig_balance", a, stack, group_size(device, n * n), [*blocks, *frame_arguments(frame)])
     hessenberg(frame)
-    if item(reduce.truth("any", binary("logical_or", not_finite, schur(frame)))):
+    if item(reduce.truth("any", apply("logical_or", not_finite, schur(frame)))):
         if item(reduce.truth("any", not_finite)):
             raise LinAlgError(f"{name}: a matrix of shape {(n, n)} contains infinity or NaN")
         raise LinAlgError(f"{name}: the eigenvalues of a matrix of shape {(n, n)} did not converge")

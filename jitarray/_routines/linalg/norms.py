@@ -5,7 +5,7 @@ import math
 from ..._dtypes import real_part
 from ..._engine.nodes import View
 from .. import reduce
-from ..elementwise import apply, binary, cast, part, where, widened
+from ..elementwise import apply, cast, part, where, widened
 from ..host import constant
 from ..power import power
 from ..shape import reshape
@@ -41,10 +41,10 @@ def _euclidean(x: View, axes: tuple[int, ...], shape: tuple[int, ...]) -> View:
     scale = safe_scale(x, axes)
     x = scaled(x, scale)
     if x.dtype.kind == "c":
-        squares = binary("add", apply("square", part("real", x)), apply("square", part("imag", x)))
+        squares = apply("add", apply("square", part("real", x)), apply("square", part("imag", x)))
     else:
         squares = apply("square", x)
-    return binary("divide", apply("sqrt", _sum(squares, axes, shape)), reshape(scale, shape))
+    return apply("divide", apply("sqrt", _sum(squares, axes, shape)), reshape(scale, shape))
 
 
 def _general(sizes: View, axes: tuple[int, ...], shape: tuple[int, ...], ord: float) -> View:
@@ -55,5 +55,5 @@ def _general(sizes: View, axes: tuple[int, ...], shape: tuple[int, ...], ord: fl
     dominant = reduce.extreme("max" if ord > 0 else "min", sizes, axes, keepdims=True)
     usable = apply("logical_and", apply("greater", dominant, 0), apply("isfinite", dominant))
     unit = where(usable, dominant, 1)
-    total = _sum(power(binary("divide", sizes, unit), ord), axes, shape)
-    return binary("multiply", power(total, 1 / ord), reshape(unit, shape))
+    total = _sum(power(apply("divide", sizes, unit), ord), axes, shape)
+    return apply("multiply", power(total, 1 / ord), reshape(unit, shape))

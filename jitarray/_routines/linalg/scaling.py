@@ -2,7 +2,7 @@
 
 from ..._engine.nodes import View
 from .. import reduce
-from ..elementwise import apply, binary, combine, part
+from ..elementwise import apply, combine, part
 
 
 def safe_scale(x: View, axes: tuple[int, ...] = (1, 2)) -> View:
@@ -13,14 +13,14 @@ def safe_scale(x: View, axes: tuple[int, ...] = (1, 2)) -> View:
     if x.dtype.kind == "f":
         sizes = apply("abs", x)
     else:
-        sizes = binary("maximum", apply("abs", part("real", x)), apply("abs", part("imag", x)))
+        sizes = apply("maximum", apply("abs", part("real", x)), apply("abs", part("imag", x)))
     largest = reduce.extreme("max", sizes, axes, keepdims=True)
     return combine("scale", "unit_scale", x.device, (largest,), (largest.dtype,) * 2)
 
 
 def scaled(x: View, scale: View, undo: bool = False) -> View:
     """`x` times a real scale or, with `undo`, divided by it. A complex `x` scales part by part."""
-    factor = binary("divide", 1.0, scale) if undo else scale
+    factor = apply("divide", 1.0, scale) if undo else scale
     if x.dtype.kind == "f":
-        return binary("multiply", x, factor)
+        return apply("multiply", x, factor)
     return combine("scale", "scale", x.device, (x, factor), (x.dtype, factor.dtype, x.dtype))
