@@ -22,6 +22,12 @@ _C_TYPES = {
 }
 _CONTAINERS = {name: name for name in ("tuple", "list", "dict", "set")}
 _CONTAINERS |= {"Shape": "tuple", "Strides": "tuple"}
+# Calling the type takes three times as long.
+_WEAK_REFERENCES = """
+from cpython.weakref cimport PyWeakref_NewRef
+cdef inline object ref(object target):
+    return PyWeakref_NewRef(target, None)
+"""
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
 # These are made for each operation, and are never part of a cycle.
 _SHORT_LIVED = ("Node", "Storage", "View", "Block", "Trace", "Work")
@@ -64,6 +70,9 @@ class _Module:
         names = [e for e in ast.walk(self.tree) if isinstance(e, ast.Name | ast.Attribute)]
         as_values = {ast.unparse(each) for each in names if each not in called}
         for line in self.imports:
+            if ast.unparse(line) == "from weakref import ref":
+                self.cimports.append(_WEAK_REFERENCES)
+                self.edits.append((line, "pass"))
             if not getattr(line, "level", 0):
                 continue
             home = resolve_name(

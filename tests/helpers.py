@@ -4,8 +4,14 @@ import sys
 import textwrap
 
 import numpy as np
+import pytest
 
 import jitarray as xp
+from jitarray import _core
+
+looks_inside_the_core = pytest.mark.skipif(
+    _core.IN_USE == "compiled", reason="needs JITARRAY_CORE=python"
+)
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 REALS = ["float32", "float64"]
@@ -82,3 +88,10 @@ def run_python(code, **environment):
     return subprocess.run(
         command, env=os.environ | environment, capture_output=True, text=True, timeout=120
     )
+
+
+def with_tape(family=None):
+    """A `twin` that uses the general kernel with either family, if its driver can."""
+    device = twin(family)
+    device.uses_general_kernel = twin().uses_general_kernel
+    return device

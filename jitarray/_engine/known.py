@@ -110,7 +110,7 @@ def note_write(block: Block, offset: int, node: Node) -> None:
 
 
 def _as_stored(value: Any, dtype: DType) -> Any:
-    """A number as `dtype` holds it. None for a NaN, whose bits Python may change, or a subnormal."""
+    """A number as `dtype` holds it. None for a subnormal, or a NaN, whose bits may change."""
     if value is None or dtype not in _FUNCTIONS:
         return None
     if dtype is BOOL:
@@ -161,7 +161,7 @@ def computed(device: Device, op: str, dtype: DType, inputs: tuple[Node, ...]) ->
 
 
 def settle(device: Device, node: Node) -> None:
-    """Make a small pending 0-d node a constant, by reading its inputs, if that is the quicker way."""
+    """Make a small pending 0-d node a constant, by reading its inputs, if that is quicker."""
     blocks: set[Block] = set()
     if node.weight <= _MOST_WEIGHT and _is_for_host(node, blocks) and len(blocks) <= _MOST_BLOCKS:
         _settle(device, node)

@@ -26,7 +26,7 @@ MEMORY, SHARED = 1, 2
 _LOAD_WEIGHT: Word = policy.LOAD_WEIGHT
 _LOAD_COST: Word = policy.LOAD_COST
 _UNIT_STRIDES = ((), (1,))
-_PLACE = ("block", "strides", "offset")
+_OF_A_LOAD = ("op", "inputs", "weight", "cost", "reads", "runs", "block", "strides", "offset")
 # The users of a number in one operation, which never changes and so need not know them.
 _UNTRACKED: list[Any] = []
 
@@ -101,14 +101,8 @@ class Node:
         self.weight, self.cost, self.reads, self.runs = 1, 0, 0, 0
 
     def becoming(self, model: Node) -> list[Change]:
-        """The changes that make this node like another, for a launch to make as it starts."""
-        changes: list[Change] = [
-            (self, "op", model.op), (self, "inputs", model.inputs), (self, "weight", model.weight),
-            (self, "cost", model.cost), (self, "reads", model.reads), (self, "runs", model.runs),
-        ]  # fmt: skip
-        if model.op is LOAD:
-            changes += [(self, name, getattr(model, name)) for name in _PLACE]
-        return changes
+        """The changes that make this node like a load, for a launch to make as it starts."""
+        return [(self, name, getattr(model, name)) for name in _OF_A_LOAD]
 
 
 def pending(users: list[ref[Node]]) -> list[Node]:
@@ -183,6 +177,9 @@ def dependents(block: Block) -> list[Node]:
     On each path up from the block this is the first node that a storage owns or that has no user.
     """
     stack = pending(block.readers)
+    if not stack:
+        block.readers.clear()
+        return stack
     if 2 * len(stack) < len(block.readers):
         block.readers[:] = [ref(node) for node in stack]
     found, seen = [], set()

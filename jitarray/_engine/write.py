@@ -115,8 +115,10 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
         # The write may change the value's inputs, but the target will hold the value.
         load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
         block.readers.append(ref(value))
-        work.changes = value.becoming(Node("copy", value.dtype, value.shape, (load,)))
+        work.changes = [(value, "op", "copy"), (value, "inputs", (load,))]
     run_map(device, work)
+    if work.changes:
+        value.weight, value.cost, value.runs = load.weight + 1, load.cost, 0
     if target.size == 1 and root.op is SCALAR:
         known.note_write(block, target.offset, root)
 

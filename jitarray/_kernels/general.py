@@ -2,8 +2,8 @@
 
 A tape is a row of *commands*. A command is a HEADER, the sizes of its axes, its *steps* and, for a
 reduction, an ENDING. The steps run on one *strip* of elements after another, and pass values in
-registers. A step is one word: 16 bits of code, then a byte each for the registers target, a, b and c,
-a buffer, and how that is STORED. Some have more words after it:
+registers. A step is one word: 16 bits of code, then a byte each for the registers target, a, b
+and c, a buffer, and how that is STORED. Some have more words after it:
 
 | Step | Fields | Words after it |
 |---|---|---|

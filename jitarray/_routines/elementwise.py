@@ -1,8 +1,9 @@
 """Records elementwise operations, with NumPy's promotion."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -30,6 +31,10 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
+# `signature` for two operands: by whether the device has float64, the operation and their kinds.
+_PAIRS: list[Any] = [defaultdict(partial(defaultdict, dict)) for _ in range(2)]
+
+
 def _operand(name: str, value: Any, device: Device) -> Operand:
     if type(value) is View or type(value) in PYTHON_SCALARS:
         return value
@@ -43,16 +48,17 @@ def operands_of(name: str, values: Sequence[Any]) -> tuple[Device, list[Operand]
 
 
 def _kind(x: Operand) -> Any:
-    """What promotion knows of an operand. No dtype, since that would equal the Python type."""
+    """What promotion knows of an operand: its dtype, or its Python type."""
     if type(x) is not View:
         return type(x)
     view: View = x
-    return view.dtype.char
+    return view.dtype
 
 
-@cache
+# A dtype equals a Python type, so these caches tell types apart.
+@lru_cache(maxsize=None, typed=True)
 def _common(has_float64: bool, *kinds: Any) -> DType:
-    given = [kind if type(kind) is str else kind() for kind in kinds]
+    given = [kind() if type(kind) is type else kind for kind in kinds]
     return _dtypes.nearest(np.result_type(*given), has_float64)
 
 
@@ -61,15 +67,13 @@ def common_dtype(device: Device, operands: Sequence[Operand]) -> DType:
     return _common(device.has_float64, *dict.fromkeys([_kind(x) for x in operands]))
 
 
-@cache
+@lru_cache(maxsize=None, typed=True)
 def _signature(op: str, has_float64: bool, *kinds: Any) -> tuple[DType, ...]:
     """The dtypes that an operation computes in: one for each operand, then the result's."""
     ufunc = OPS[op].ufunc
     if ufunc is None:
         return (BOOL,) * (len(kinds) + 1)
-    given = [
-        np.dtype(kind) if type(kind) is str else _common(has_float64, *kinds) for kind in kinds
-    ]
+    given = [_common(has_float64, *kinds) if type(kind) is type else kind for kind in kinds]
     try:
         found = ufunc.resolve_dtypes((*given, None))
     except TypeError:
@@ -129,7 +133,10 @@ def apply_to_pair(op: str, a: Any, b: Any) -> View:
     """`apply` for two operands. It is what loops call most, so it makes no lists."""
     device = device_of(op, (a, b))
     a, b = _operand(op, a, device), _operand(op, b, device)
-    dtypes: tuple[DType, ...] = _signature(op, device.has_float64, _kind(a), _kind(b))
+    known: dict[Any, Any] = _PAIRS[device.has_float64][op][_kind(a)]
+    dtypes: tuple[DType, ...] | None = known.get(_kind(b))
+    if dtypes is None:
+        dtypes = known[_kind(b)] = signature(op, device, (a, b))
     if dtypes[2] is BOOL and op in _COMPARISONS and dtypes[0].kind in "iu":
         return _compare_integers(op, device, [a, b], dtypes)
     shape = _broadcast(op, _broadcast(op, (), a), b)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from tests.helpers import assert_same, twin
+from tests.helpers import assert_same, looks_inside_the_core, twin
 
 N = 5000
 
@@ -17,15 +17,19 @@ class Interruption(BaseException):
     pass
 
 
-def interrupted(action, after):
-    """Whether `action` ran more than `after` of jitarray's lines, and was stopped there."""
+def stop():
+    raise Interruption
+
+
+def interrupted(action, after, handler=stop):
+    """Whether `action` ran more than `after` of jitarray's lines. `handler` is called there."""
     lines = count()
 
     def trace(frame, event, _):
         if "jitarray" not in frame.f_code.co_filename:
             return None
         if event == "line" and next(lines) == after:
-            raise Interruption
+            handler()
         return trace
 
     before = sys.gettrace()
@@ -36,7 +40,7 @@ def interrupted(action, after):
         return True
     finally:
         sys.settrace(before)
-    return False
+    return next(lines) > after
 
 
 @pytest.fixture(scope="module", params=[None, "cpu"])
@@ -45,6 +49,7 @@ def own_device(request):
     return twin(request.param)
 
 
+@looks_inside_the_core
 def test_a_step_that_overwrites_its_input_happens_once(own_device):
     for after in count():
         x = xp.asarray(np.zeros(N), device=own_device) + 1
@@ -54,6 +59,7 @@ def test_a_step_that_overwrites_its_input_happens_once(own_device):
     assert after > 50
 
 
+@looks_inside_the_core
 def test_a_write_of_a_value_that_reads_its_target_happens_once(own_device):
     for after in count():
         x = xp.asarray(np.zeros(N), device=own_device)
@@ -64,6 +70,28 @@ def test_a_write_of_a_value_that_reads_its_target_happens_once(own_device):
         if not stopped:
             break
     assert after > 50
+
+
+@looks_inside_the_core
+@pytest.mark.parametrize("reads", [False, True])
+def test_a_handler_may_use_the_tape_at_any_line(reads):
+    device = twin()
+    x, y = (xp.asarray(np.zeros(4), device=device) for _ in range(2))
+
+    def step():
+        x[1:] += 1
+        device.finish()
+
+    def handler():
+        y[:2] += 2
+        if reads:
+            y.tolist()
+
+    step()
+    for after in count():
+        if not interrupted(step, after, handler):
+            break
+    assert_same((x, y), (np.array([0.0, 1, 1, 1]) * (after + 2), np.array([2.0, 2, 0, 0]) * after))
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs timers")

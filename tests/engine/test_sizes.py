@@ -8,7 +8,7 @@ import pytest
 
 import jitarray as xp
 from jitarray._engine.nodes import Node
-from tests.helpers import assert_same, compare, sample
+from tests.helpers import assert_same, compare, looks_inside_the_core, sample
 
 large = pytest.mark.skipif(
     os.environ.get("JITARRAY_TEST_LARGE") != "1", reason="needs JITARRAY_TEST_LARGE=1"
@@ -81,6 +81,7 @@ def test_hundreds_of_operands_in_a_balanced_expression():
     ],
     ids=["chain", "shared", "views"],
 )
+@looks_inside_the_core
 def test_a_loop_that_is_never_read_keeps_nothing_of_its_past(step, count):
     def nodes():
         return sum(isinstance(each, Node) for each in gc.get_objects())

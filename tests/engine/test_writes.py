@@ -191,7 +191,7 @@ def test_ctrl_c_after_a_launch_that_overwrites_its_input_does_not_repeat_the_wor
     reusing = xp.asarray(np.zeros(5000, "int32")) + 1
     target = xp.asarray(np.zeros(9, "int32"))
     value = target[1:] + 1
-    launch = Kernel.launch
+    launch = Kernel.enqueue
 
     def interrupted(*arguments):
         launch(*arguments)
@@ -200,10 +200,11 @@ def test_ctrl_c_after_a_launch_that_overwrites_its_input_does_not_repeat_the_wor
     # A process in the background starts with Ctrl-C ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch:
-        patch.setattr(Kernel, "launch", interrupted)
+        patch.setattr(Kernel, "enqueue", interrupted)
         with pytest.raises(KeyboardInterrupt):
             xp.evaluate(reusing)
         with pytest.raises(KeyboardInterrupt):
             target[1:] = value
+            xp.evaluate(target)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
     assert_same((reusing, value), (np.ones(5000, "int32"), np.ones(8, "int32")))

@@ -17,7 +17,7 @@ from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
 from jitarray._runtime import transfer
 from tests.expressions import run_line
-from tests.helpers import assert_same, compare, run_python, sample, twin
+from tests.helpers import assert_same, compare, run_python, sample, twin, with_tape
 
 NVIDIA_ONLY = {"matmul/tensor.cl", "radix/ballot.cl", "radix/ballot_probe.cl"}
 # Thresholds, lowered so that small arrays take the paths of large ones.
@@ -107,9 +107,21 @@ def test_a_specialised_kernel(device, stop):
 @pytest.mark.parametrize("stop", ["map", "short rows", "scatter"])
 @pytest.mark.parametrize("family", ["cpu", "gpu"])
 def test_the_general_kernel(family, stop):
-    device = twin(family)
-    device.uses_general_kernel = twin().uses_general_kernel
-    visit(stop, device)
+    visit(stop, with_tape(family))
+
+
+@pytest.mark.parametrize("family", ["cpu", "gpu"])
+def test_a_long_tape(family):
+    def eliminate(m, a, turns):
+        for i in range(1, len(a)):
+            for j in range(i):
+                a[i, j] = (a[i, j] - a[i, :j] @ a[:j, j]) / a[j, j]
+            a[i, i:] -= a[i, :i] @ a[:i, i:]
+            turns[1:] = turns[:-1] * 1j + m.sum(turns) * m.sin(a[i, 0]) + m.argmax(a[i])
+        return a, turns
+
+    a = sample((9, 9), "float32") + 9 * np.eye(9, dtype="f4")
+    compare(with_tape(family), eliminate, a, sample(3, "complex64"), tolerance=64)
 
 
 def test_a_narrow_product(device, monkeypatch):

@@ -1,13 +1,16 @@
 """The general kernel, which runs small and new work without a build of its own."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._engine.execute.tape import tape_of
 from jitarray._kernels import general
-from tests.helpers import INTEGERS, LAYOUTS, REALS, assert_same, compare, sample, twin
+from jitarray._runtime import builds
+from tests.helpers import COMPLEX, INTEGERS, LAYOUTS, REALS, assert_same, compare, sample, twin
 
 from .test_elementwise import pairs
 
@@ -18,6 +21,9 @@ DTYPES = ["bool", *INTEGERS, *REALS]
 def general_device(request):
     device = twin(request.param)
     device.uses_general_kernel = True
+    tape = tape_of(device)
+    while not tape.widen(general.SINGLE | general.DOUBLE | general.COMPLEX | general.RARE):
+        pass
     return device
 
 
@@ -35,22 +41,28 @@ def every_step(m, a, b):
     """Each cast, and each function that the general kernel has for the dtype of `a`."""
     held = general.held_as(a.dtype)
     names = [name for name, dtype, _ in general.operations() if dtype == held]
-    results = [m.astype(a, target) for target in DTYPES] + [m.where(a < b, a, b)]
+    targets = [*COMPLEX, *(["bool"] if a.dtype.kind == "c" else DTYPES)]
+    results = [m.astype(a, target) for target in targets] + [m.where(a != b, a, b)]
     results += [a**power for power in (0.5, 3, 4) if a.dtype.kind == "f"]
     for name in sorted({name for name in names if hasattr(xp, name)}):
-        results.append(getattr(m, name)(*(a, b)[: getattr(getattr(xp, name), "nin", 1)]))
+        second = b & 7 if name == "pow" and a.dtype.kind == "i" else b
+        results.append(getattr(m, name)(*(a, second)[: getattr(getattr(xp, name), "nin", 1)]))
     return results
 
 
-@pytest.mark.parametrize("dtype", REALS)
+@pytest.mark.parametrize("dtype", REALS + COMPLEX)
 def test_float_steps_give_the_bits_of_specialised_kernels(general_device, families, dtype):
+    a, b = pairs(np.finfo(dtype).dtype)
+    if dtype in COMPLEX:
+        a, b = (np.stack(parts, -1).view(dtype)[..., 0] for parts in ((a, b), (b[::-1], a)))
+
     def run(device):
-        results = every_step(xp, *(xp.asarray(x, device=device) for x in pairs(dtype)))
+        results = every_step(xp, *(xp.asarray(x, device=device) for x in (a, b)))
         return [bits(result) for result in results]
 
     with xp.profile() as counts:
         found = run(general_device)
-    assert [label.endswith("general") for label in launches(counts)] == [True] * len(found)
+    assert {label.endswith("general") for label in launches(counts)} == {True}
     assert found == run(families["gpu" if general_device.gpu_kernels else "cpu"])
 
 
@@ -74,8 +86,11 @@ def test_layouts_writes_and_indexing(general_device, layout, shape):
     compare(general_device, run, sample(shape, "float32"), np.array([2, -1, 0]))
 
 
-@pytest.mark.parametrize("dtype", ["bool", "int8", "uint32", "uint64", *REALS])
-@pytest.mark.parametrize("shape", [(2, 3, 5), (2, 31, 33), (32, 2, 32), (1, 2, 2048), (61, 33, 2)])
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint32", "uint64", *REALS, "complex64"])
+@pytest.mark.parametrize(
+    "shape",
+    [(2, 3, 5), (2, 31, 33), (32, 2, 32), (1, 2, 2048), (61, 33, 2), (2, 7, 257)],
+)
 def test_reductions(general_device, dtype, shape):
     def run(m, x):
         names = ["sum", "max", "min", "argmax", "argmin", "any", "all"]
@@ -101,7 +116,7 @@ def test_reductions_keep_nan_ties_and_accuracy(general_device):
     )
 
 
-@pytest.mark.parametrize("size", [4097, 6144, 6145, 6177, 50_000])
+@pytest.mark.parametrize("size", [4097, 6145, 16_385, 32_768, 32_801, 50_000])
 def test_integer_reductions_in_parts(general_device, size):
     x = -np.abs(sample(size, "int32")) - 1
     compare(general_device, lambda m, x: (m.sum(x), m.max(x), m.all(x < 0)), x)
@@ -117,13 +132,30 @@ def test_small_work_needs_no_other_kernel():
     assert len(device._kernels) == 1
 
 
-def test_work_that_recurs_gets_its_own_kernel_and_keeps_its_bits():
-    x = xp.asarray(sample(10_000), device=twin())
-    with xp.profile() as counts:
-        results = {bits(xp.exp(x) / 3 + x**1.5 * (x > 0)) for _ in range(40)}
-    kinds = [label.endswith("general") for label in launches(counts)]
-    assert kinds[0] and not kinds[-1] and kinds == sorted(kinds, reverse=True)
-    assert len(results) == 1
+def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits(monkeypatch):
+    x, may_build, build = xp.asarray(sample(50_000), device=twin()), threading.Event(), builds.build
+    monkeypatch.setattr(builds, "build", lambda *given: may_build.wait() and build(*given))
+
+    def run(times):
+        with xp.profile() as counts:
+            results = {bits(xp.exp(x) / 3 + x**1.5 * (x > 0)) for _ in range(times)}
+        return results, {label.endswith("general") for label in launches(counts)}
+
+    try:
+        before, on_general = run(50)
+    finally:
+        may_build.set()
+    (started,) = x.device._builds.values()
+    started.result()
+    assert on_general == {True} and len(before) == 1
+    assert run(2) == (before, {False})
+
+
+def test_a_row_gives_the_same_sum_wherever_it_lies(general_device):
+    for length in (3, 9, 100, 300):
+        row = sample(length, "float32") * 10.0 ** np.linspace(-6, 6, length, dtype="f4")
+        rows = xp.asarray(np.tile(row - row.mean(), (13, 1)), device=general_device)
+        assert len(set(xp.sum(rows, axis=1).tolist())) == 1
 
 
 def test_a_tiny_sum_is_the_same_whether_its_input_is_pending_or_not():

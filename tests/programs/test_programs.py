@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from jitarray._engine import write
+import jitarray as xp
 
 from .machine import ProgramFailed, Tally, run_programs
 from .reference import Reference
@@ -35,7 +35,7 @@ def test_the_reference_does_not_drift_in_a_long_sum():
 
 def test_a_fault_is_found_and_its_report_fails_again(monkeypatch):
     with monkeypatch.context() as fault:
-        fault.setattr(write, "dependents", lambda block: [])
+        fault.setattr(xp.Array, "__setitem__", lambda *arguments: None)
         with pytest.raises(ProgramFailed, match="elements differ") as failure:
             run_programs("general", 120, 0, Tally())
         script = str(failure.value).partition("\n\n")[2]

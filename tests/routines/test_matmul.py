@@ -271,3 +271,12 @@ def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatc
 def test_a_failing_tensor_kernel_is_passed_over(definition, monkeypatch):
     device = with_instruction(monkeypatch, definition)
     compare(device, lambda m, a: a @ a, whole_numbers((70, 70), "float64"))
+
+
+@pytest.mark.parametrize("left", [(9, 11, 1, 40), (9, 5, 40)])
+@pytest.mark.parametrize("right", [(40, 33), (1, 40, 33), (1, 1, 1, 1, 40, 33)])
+def test_a_stack_that_shares_its_right_operand_is_one_product(device, left, right):
+    with xp.profile() as counts:
+        compare(device, lambda m, a, b: a @ b, sample(left), sample(right), tolerance=16)
+    assert not any(event.label.startswith("sum") for event in counts.events)
+    compare(device, lambda m, a, b: a[::2, ::-1] @ b, sample(left), sample(right), tolerance=16)

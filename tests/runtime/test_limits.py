@@ -21,7 +21,7 @@ def limited(monkeypatch, family, device_items=1024, kernel_items=1024, local_byt
 
     `kernel_items` may be a function of the kernel's name.
     """
-    query, launch = cl.Kernel.get_work_group_info, Kernel.launch
+    query, launch = cl.Kernel.get_work_group_info, Kernel.enqueue
 
     def lowered(kernel, what, handle):
         real = query(kernel, what, handle)
@@ -43,7 +43,7 @@ def limited(monkeypatch, family, device_items=1024, kernel_items=1024, local_byt
     monkeypatch.setattr(cl.Device, "max_work_group_size", device_items)
     monkeypatch.setattr(cl.Device, "local_mem_size", local_bytes)
     monkeypatch.setattr(cl.Kernel, "get_work_group_info", lowered)
-    monkeypatch.setattr(Kernel, "launch", checked)
+    monkeypatch.setattr(Kernel, "enqueue", checked)
     return twin(family)
 
 

@@ -127,15 +127,15 @@ def test_a_bad_limit_changes_nothing(device, limit, error):
 )
 @pytest.mark.parametrize(
     ("function", "work"),
-    [("enqueue_copy", transfer.upload), ("_Table", transfer.table),
+    [("enqueue_copy", transfer.upload),
+     ("enqueue_copy", lambda device, host: transfer.Stream(device, 24).send(host.tobytes())),
      ("enqueue_map_buffer", lambda device, host: xp.asarray(host).to_device(device))],
 )  # fmt: skip
 def test_a_transfer_without_memory_gets_one_more_try(device, monkeypatch, status, function, work):
-    owner = transfer if function == "_Table" else cl
-    real = getattr(owner, function)
-    monkeypatch.setattr(owner, function, failing(real, 1, status))
+    real = getattr(cl, function)
+    monkeypatch.setattr(cl, function, failing(real, 1, status))
     work(device, np.arange(3))
-    monkeypatch.setattr(owner, function, failing(real, 2, status))
+    monkeypatch.setattr(cl, function, failing(real, 2, status))
     with pytest.raises(MemoryError, match=status):
         work(device, np.arange(3))
 

@@ -6,7 +6,6 @@ command on the tape is as good as launched. Callers hold the device's lock.
 
 from __future__ import annotations
 
-from collections import deque
 from functools import partial
 from itertools import starmap
 from typing import Any
@@ -67,7 +66,7 @@ class Tape:
         self.under_way: list[Change] = []
 
     def add(self, work: Work, share: Word, half: Word) -> bool:
-        """Queue work, with `share` elements for each work-group. False if the kernel can't do it."""
+        """Queue work, `share` elements to a work-group. False if the kernel can't do it."""
         groups: Word = (work.size + share - 1) // share
         team = self.team_for(work, share)
         # A signal handler may come in here too, and must not write in the same memory.
@@ -140,7 +139,7 @@ class Tape:
                 if self.slots is not slots or self.commands is not commands[1]:
                     return False
                 # No Python runs inside this call, so no exception can part the changes.
-                deque(making, 0)
+                any(making)
         finally:
             # Work on memory that others can see runs at once.
             if shared or groups > 1 or self.work > _MOST_WORK:
