@@ -41,10 +41,10 @@ class Array(_Base):
             storage.array = ref(self)
         elif storage.is_scalar and view.writable:
             # A write to a view of a scalar would change the scalar.
-            self._view = copy(view)
-            self._view.storage.array = ref(self)
-            return
-        self._view = view
+            view = copy(view)
+            view.storage.array = ref(self)
+        # How a user's array was made must not show in its sums.
+        self._view, view.like = view, None
 
     @property
     def dtype(self: Handle) -> DType:

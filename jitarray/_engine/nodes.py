@@ -247,7 +247,7 @@ class View:
     """An array as the layers below `Array` see it."""
 
     __slots__ = (
-        "device", "dtype", "load", "ndim", "offset", "shape", "size", "source", "storage",
+        "device", "dtype", "like", "load", "ndim", "offset", "shape", "size", "source", "storage",
         "strides", "whole", "writable",
     )  # fmt: skip
 
@@ -278,6 +278,9 @@ class View:
         self.load: Callable[[], Node | None] = no_owner
         # The storage's pending node that it was made from, unless it is a plain load.
         self.source: Callable[[], Node | None] = no_owner
+        # For a routine's own temporary, which is always in C order: the strides of the array that
+        # it was made from. A reduction of it follows those.
+        self.like: Strides | None = None
 
     @property
     def nbytes(self) -> int:
@@ -298,7 +301,7 @@ class View:
             and _layout.is_contiguous(shape, strides)
         )
         view.writable = self.writable and writable
-        view.load = view.source = no_owner
+        view.load, view.source, view.like = no_owner, no_owner, None
         return view
 
     def is_in_c_order(self) -> bool:
@@ -311,6 +314,15 @@ class View:
                     return False
                 later = stride
         return True
+
+    def made_from(self, source: View) -> View:
+        """Note the array that most of this new one's elements come from."""
+        if self.ndim > 1 and not (
+            source.whole and source.like is None and source.size == self.size
+        ):
+            steps = source.like or source.strides
+            self.like = _layout.broadcast_strides(source.shape, steps, self.shape)
+        return self
 
     def of_storage(self) -> View:
         """A view of the whole storage."""

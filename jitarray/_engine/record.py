@@ -149,7 +149,7 @@ def copy(view: View, dtype: DType | None = None) -> View:
     device = view.device
     with device.lock:
         dtype = view.dtype if dtype is None else dtype
-        return View(device, copy_node(device, node_of(view), dtype, view.shape))
+        return View(device, copy_node(device, node_of(view), dtype, view.shape)).made_from(view)
 
 
 def item(view: View) -> Any:

@@ -156,6 +156,15 @@ class Body:
         pairs = self.operand_of.items()
         return [(k, n, self.program[k][1]) for k, n in pairs if n in self.loop.staged]
 
+    def _strided_load(self, k: int, dtype: DType) -> str:
+        """Where lanes run across the ends of rows, most vectors still lie within one."""
+        width, code = self.width, syntax.gather(dtype, self.width, f"p{k}", f"a{k}")
+        if self.loop.gpu or self.loop.lane_rank != 2:
+            return code
+        numbers = syntax.lane_numbers(self.loop.index_type, width)
+        whole = syntax.load_vector(dtype, width, syntax.advance(dtype, f"p{k}", f"a{k}.s0"), False)
+        return f"all(a{k} == a{k}.s0 + {numbers}) ? {whole} : {code}"
+
     def _loads(self) -> Iterator[str]:
         whole: list[str] = []
         partial = [f"    {line}" for line in self._places()]
@@ -175,7 +184,7 @@ class Body:
                 yield f"const {name} v{k} = {syntax.load_one(dtype, width, f'p{k}', '0')};"
             elif access == STRIDED:
                 yield f"const idxs a{k} = {self._lane_addresses(operand)};"
-                yield f"const {name} v{k} = {syntax.gather(dtype, width, f'p{k}', f'a{k}')};"
+                yield f"const {name} v{k} = {self._strided_load(k, dtype)};"
             elif self.loop.spread:
                 yield f"const {name} v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};"
             else:

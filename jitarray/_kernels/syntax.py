@@ -9,6 +9,7 @@ from .. import _dtypes
 from .._dtypes import DType
 
 _INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long"}
+_WIDEST = 16
 _CACHE_LINE, _PAGE = 64, 4096
 
 
@@ -140,6 +141,10 @@ def gather(dtype: DType, width: int, pointer: str, addresses: str) -> str:
 def load_vector(dtype: DType, width: int, pointer: str, aligned: bool) -> str:
     """Neighbouring elements. NVIDIA makes one wide access only from a pointer to a vector."""
     scalar, count = scalar_type(dtype), width * len(parts(dtype))
+    if count > _WIDEST:
+        halves = [f"vload{width}({k}, {pointer})" for k in (0, 1)]
+        pieces = (", ".join(f"{half}.{part}" for half in halves) for part in ("even", "odd"))
+        return from_parts(dtype, [f"({scalar}{width})({each})" for each in pieces])
     raw = (
         f"*(global const {scalar}{count} *)({pointer})"
         if aligned

@@ -106,6 +106,15 @@ def _input(name: str, x: Operand, dtype: DType) -> Node:
     return node_of(view) if view.dtype is dtype else cast_node(view.device, node_of(view), dtype)
 
 
+def _largest(operands: Sequence[Operand]) -> View:
+    largest: View | None = None
+    for x in operands:
+        view = view_in(x)
+        if view is not None and (largest is None or view.size > largest.size):
+            largest = view
+    return largest  # type: ignore[return-value]
+
+
 def combine(
     name: str, op: str, device: Device, operands: Sequence[Operand], dtypes: Sequence[DType]
 ) -> View:
@@ -113,7 +122,8 @@ def combine(
     shape = _shape(name, operands)
     with device.lock:
         inputs = tuple([_input(name, operands[k], dtypes[k]) for k in range(len(operands))])
-        return View(device, record(device, op, dtypes[-1], shape, inputs))
+        result = View(device, record(device, op, dtypes[-1], shape, inputs))
+    return result if result.ndim < 2 else result.made_from(_largest(operands))
 
 
 def signature(op: str, device: Device, operands: Sequence[Operand]) -> tuple[DType, ...]:
@@ -142,7 +152,8 @@ def apply_to_pair(op: str, a: Any, b: Any) -> View:
     shape = _broadcast(op, _broadcast(op, (), a), b)
     with device.lock:
         inputs = _input(op, a, dtypes[0]), _input(op, b, dtypes[1])
-        return View(device, record(device, op, dtypes[2], shape, inputs))
+        result = View(device, record(device, op, dtypes[2], shape, inputs))
+    return result if result.ndim < 2 else result.made_from(_largest((a, b)))
 
 
 def in_c_order(value: Any) -> bool:

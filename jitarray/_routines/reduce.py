@@ -7,12 +7,9 @@ from typing import Any
 from .. import _layout
 from .._core import Word
 from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType, canonical
-from .._engine.execute.compute import block_of
 from .._engine.execute.reduce import reduce
 from .._engine.nodes import View, iota_node, over_block
 from .._engine.record import copy, node_of
-from .._engine.schedule import reduce_plan
-from .._engine.schedule.listing import Listing
 from .._kernels.reducers import Pass
 from .._layout import Shape
 from .elementwise import apply, cast, floating, part, widened
@@ -47,17 +44,6 @@ def _sorted_axes(name: str, given: tuple[int, ...] | None, ndim: int) -> tuple[i
     return tuple(sorted(_layout.checked_axes(name, given, ndim)))
 
 
-def _settle_order(x: View) -> None:
-    """A product's roundings follow the order of its factors, which laziness must not change."""
-    node = x.storage.node
-    if x.whole and x.shape == node.shape:
-        listing = Listing(x.device, (node,))
-        program = tuple(listing.instructions)
-        if reduce_plan.walks_as_if_stored(x.device, program, x.shape, listing.layouts, x.dtype):
-            return
-    block_of(x, "its product was taken")
-
-
 def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1) -> View:
     """`x` reduced in its own dtype. With nothing to reduce, each result is `empty`."""
     device, searches = x.device, reducer.startswith("arg")
@@ -72,12 +58,11 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
     elements, axes = over.elements, over.axes
     stage = _first_pass(reducer, x.dtype.char, elements < 2**31)
     with device.lock:
-        if reducer == "prod" and dtype.kind in "fc":
-            _settle_order(x)
         roots = [node_of(x)]
         if searches:
             roots.append(iota_node(stage.place, x.shape, _place_strides(x.shape, axes)))
-        block = reduce(device, roots, axes, stage, size, size // elements, (elements, divisor))
+        walk = x.like or x.strides
+        block = reduce(device, roots, walk, axes, stage, size // elements, (elements, divisor))
     return over_block(device, block, dtype, over.shape)
 
 

@@ -8,11 +8,20 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._engine import known
 from tests.helpers import INTEGERS, REALS, compare, sample
 from tests.kernels.test_elementwise import edge_values
 
 DTYPES = ["bool", *INTEGERS, *REALS]
+_COMPARISONS = "equal not_equal less less_equal greater greater_equal"
+_ARITHMETIC = f"{_COMPARISONS} add subtract multiply negative abs"
+_BITWISE = "bitwise_and bitwise_or bitwise_xor bitwise_invert"
+_OF_INTEGERS = f"{_ARITHMETIC} {_BITWISE} left_shift right_shift floor_divide mod maximum minimum"
+ON_THE_HOST = {
+    "b": f"{_COMPARISONS} {_BITWISE} logical_and logical_or logical_xor logical_not",
+    "i": _OF_INTEGERS,
+    "u": _OF_INTEGERS,
+    "f": f"{_ARITHMETIC} divide",
+}
 
 
 def test_a_loop_that_branches_on_elements_waits_a_few_times():
@@ -73,8 +82,7 @@ def as_bits(x):
 def test_the_host_gives_the_bits_of_a_kernel(dtype):
     values = np.append(edge_values(dtype), sample(3, dtype))
     a, b = (np.array(each) for each in zip(*product(values, values)))
-    names = known._FUNCTIONS[np.dtype(dtype)].keys() - {"cast", "copy"}
-    calls = [getattr(xp, name) for name in sorted(names)]
+    calls = [getattr(xp, name) for name in ON_THE_HOST[np.dtype(dtype).kind].split()]
     calls += [operator.methodcaller("astype", target) for target in DTYPES]
     for call in calls:
         operands = (a, b) if getattr(call, "nin", 1) == 2 else (values,)

@@ -109,7 +109,7 @@ class Run:
         self._theirs = common | {
             "m": Reference(self.device.has_float64),
             "new": values,
-            "as_bool": lambda x: x != 0,
+            "as_bool": lambda x: x != 0 if isinstance(x, np.generic) else np.asarray(x != 0),
         }
         self._ours = common | {
             "m": xp,

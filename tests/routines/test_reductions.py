@@ -121,7 +121,9 @@ def test_no_item_gets_more_rounds_than_rusticl_runs(shape, axes):
     device, dtype = twin("gpu"), np.dtype("float32")
     device.compute_units, device.ends_long_loops = 1, True
     layouts, stage = ((shape, contiguous_strides(shape), 0),), Pass("sum", dtype, dtype, False)
-    plan = reduce_plan.plan(device, ((LOAD, dtype),), (0,), shape, layouts, axes, stage).plan
+    plan = reduce_plan.plan(
+        device, ((LOAD, dtype),), (0,), shape, layouts, layouts[0][1], axes, stage
+    ).plan
     assert 2**33 / (plan.groups * device.group_size * plan.loop.width) < 65535
 
 

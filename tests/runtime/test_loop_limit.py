@@ -76,7 +76,7 @@ def test_an_item_gets_few_calls_of_a_looping_function_at_any_size(shape, axes):
     device.compute_units, device.ends_long_loops = 1, True
     program = ((LOAD, dtype), ("betainc", dtype, 0, 0, 0))
     layouts, stage = ((shape, contiguous_strides(shape), 0),), Pass("sum", dtype, dtype, False)
-    plan = reduce_plan.plan(device, program, (1,), shape, layouts, axes, stage).plan
+    plan = reduce_plan.plan(device, program, (1,), shape, layouts, layouts[0][1], axes, stage).plan
     calls = math.prod(shape) / (plan.groups * device.group_size * plan.loop.width)
     # Its continued fraction has up to 400 terms.
     assert calls * 400 < 65535 / 4

@@ -6,7 +6,7 @@ from ..._dtypes import INT64, UINT64
 from ..._kernels import general
 from ..._kernels.fused import LOAD
 from ..._kernels.reducers import Pass
-from ..._layout import divide_up
+from ..._layout import Strides, divide_up, size_of
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..nodes import Node, load_node
@@ -40,14 +40,18 @@ def _has_reducer(stage: Pass) -> bool:
 def reduce(
     device: Device,
     roots: Sequence[Node],
+    walk: Strides,
     axes: tuple[int, ...],
     stage: Pass,
-    size: int,
     results: int,
     scalars: tuple[float, float],
 ) -> Block:
-    """A block with the `results` of folding `size` terms. `scalars` are a count and a divisor."""
-    root = roots[0]
+    """A block with the `results`. `scalars` are a count and a divisor.
+
+    The terms are met in the order that suits an array with the strides `walk`.
+    """
+    root: Node = roots[0]
+    size = size_of(root.shape)
     work = Work(trace_for_kernel(device, roots, None), roots, root.shape, size, [])
     work.stage, work.axes, work.count, work.divisor = stage, axes, size // results, scalars[1]
     name, dtype, _, reads_states = stage
@@ -60,7 +64,7 @@ def reduce(
             return work.blocks[0]
         if root.op is not LOAD:
             compute(device, root, "the general kernel lacks one of its operations")
-            return reduce(device, roots, axes, stage, size, results, scalars)
+            return reduce(device, roots, walk, axes, stage, results, scalars)
 
     listing = Listing(device, roots)
     program, parts, dtypes = tuple(listing.instructions), 0, (result,)
@@ -71,7 +75,7 @@ def reduce(
         parts *= choice.stand_in(device, program, work, _SHARE[gpu])
     if not parts:
         plan, parts, dtypes = reduce_plan.plan(
-            device, program, listing.results, work.shape, tuple(listing.layouts), axes, stage
+            device, program, listing.results, work.shape, tuple(listing.layouts), walk, axes, stage
         )
         work.blocks = [device.pool.allocate(parts * results * each.itemsize) for each in dtypes]
         choice.launch(device, plan, listing, work, scalars)
@@ -79,4 +83,4 @@ def reduce(
         return work.blocks[0]
     states = [load_node(block, each, (parts, results)) for block, each in zip(work.blocks, dtypes)]
     second = Pass(name, dtype, stage.place, True)
-    return reduce(device, states, (0,), second, parts * results, results, scalars)
+    return reduce(device, states, (results, 1), (0,), second, results, scalars)

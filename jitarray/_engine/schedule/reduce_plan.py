@@ -1,8 +1,12 @@
-"""Chooses the loop and the tiles of a reduction kernel."""
+"""Chooses the loop and the tiles of a reduction kernel.
+
+The order of the terms decides how floats round, and whether an input is pending must change no bit.
+So for floats all that bears on the order is chosen for the input as it would lie if it were stored,
+and whatever is fused in is then addressed within that loop.
+"""
 
 import math
 import sys
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +15,7 @@ from ..._dtypes import DType
 from ..._kernels import ops, reducers
 from ..._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
 from ..._kernels.reducers import Pass, Reducer
-from ..._layout import Axis, Shape, divide_up
+from ..._layout import Axis, Shape, Strides, divide_up
 from ..._runtime.device import Device
 from . import tiling
 from .listing import Layout
@@ -61,10 +65,9 @@ def _split(
     """The rows, steps and lanes, and whether the lanes run across the reduced axes."""
     operands = len(reduced[0][1])
     along = tiling.group_axes(kept, [], reduced, operands)
-    if not kept and len(reduced) == 1 and STRIDED not in along.access:
+    is_flat = not kept and len(reduced) == 1 and STRIDED not in along.access
+    if is_flat or size_of(kept) * size_of(reduced) <= tiling.SMALL:
         return along, False
-    if size_of(kept) * size_of(reduced) <= tiling.SMALL:
-        return tiling.generalize(along._replace(rows=tiling.pad(kept, 2, operands))), False
     if innermost_kept:
         across = device.gpu_kernels or size_of(kept) >= width or size_of(reduced) < width
     else:
@@ -135,15 +138,21 @@ def _group_size(device: Device, rule: Reducer, width: int) -> int:
     return min(device.group_size, power_of_two(device.local_room // state_bytes + 1) // 2)
 
 
-def walks_as_if_stored(
-    device: Device, program: Program, shape: Shape, layouts: Sequence[Layout], dtype: DType
-) -> bool:
-    """Whether a reduction meets an expression's values in the order that it would once stored."""
-    stored = shape, _layout.contiguous_strides(shape), 0
-    kinds = [op for op, *_ in program if op in (LOAD, IOTA)]
-    moving = {(op, layout) for op, layout in zip(kinds, layouts) if math.prod(layout[0]) > 1}
-    widths = {tiling.vector_width(device, each, [dtype]) for each in (program, ((LOAD, dtype),))}
-    return moving == {(LOAD, stored)} and len(widths) == 1
+def _cut(axes: list[Axis], inner: int) -> tuple[list[Axis], list[Axis]]:
+    """The outer axes, and the last ones, which hold `inner` elements."""
+    k = next(k for k in range(len(axes), -1, -1) if size_of(axes[k:]) == inner)
+    return _layout.collapse(axes[:k]), _layout.collapse(axes[k:])
+
+
+def _regrouped(model: Axes, across: bool, kept: list[Axis], reduced: list[Axis]) -> Axes:
+    """The walk of `model`, for other operands."""
+    operands, small = len(reduced[0][1]), size_of(kept + reduced) <= tiling.SMALL
+    outer, lanes = _cut(kept if across else reduced, size_of(model.lanes))
+    rows, steps = (outer, _layout.collapse(reduced)) if across else (_layout.collapse(kept), outer)
+    axes = tiling.group_axes(rows, steps, lanes, operands)
+    if small and (rows or STRIDED in axes.access):
+        return tiling.generalize(axes._replace(rows=tiling.pad(rows, 2, operands)))
+    return axes
 
 
 @lru_cache(maxsize=4096)
@@ -153,31 +162,43 @@ def plan(
     results: tuple[int, ...],
     shape: Shape,
     layouts: tuple[Layout, ...],
+    walk: Strides,
     reduced_axes: tuple[int, ...],
     stage: Pass,
 ) -> Reduction:
-    """The launch that reduces `results` over some axes, which hold at least two elements."""
+    """The launch that reduces `results` over some axes, which hold at least two elements.
+
+    `walk` has the strides that the terms would have if they were stored.
+    """
     kept_shape = tuple(1 if axis in reduced_axes else size for axis, size in enumerate(shape))
     count = math.prod(kept_shape)
     # Each part's results follow the last one's, so their number decides the alignment.
     layouts = (*layouts, (kept_shape, _layout.contiguous_strides(kept_shape), count))
-    every = tiling.axes_of(shape, layouts)
-    order = _ordered(program, layouts, every)
-    kept = _layout.collapse(every[axis] for axis in order if axis not in reduced_axes)
-    reduced = _layout.collapse(every[axis] for axis in order if axis in reduced_axes)
+    rounds = stage.dtype.kind in "fc" and not stage.name.startswith("arg")
+    model: Program = ((LOAD, stage.dtype),) if rounds else program
+    model_layouts = ((shape, walk, 0), layouts[-1]) if rounds else layouts
+    model_axes = tiling.axes_of(shape, model_layouts)
+    order = _ordered(model, model_layouts, model_axes)
 
-    width = tiling.vector_width(device, program, [stage.dtype])
-    axes, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
+    def parted(every: list[Axis]) -> tuple[list[Axis], list[Axis]]:
+        kept = [every[axis] for axis in order if axis not in reduced_axes]
+        return kept, [every[axis] for axis in order if axis in reduced_axes]
+
+    width = tiling.vector_width(device, model, [stage.dtype])
+    kept, reduced = map(_layout.collapse, parted(model_axes))
+    modelled, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
+    axes = _regrouped(modelled, across, *parted(tiling.axes_of(shape, layouts)))
     # Strided lanes load one by one anyway, and neighbouring items then share cache lines.
     strided = device.gpu_kernels and across and STRIDED in axes.access
     spread = strided or tiling.must_spread(device, program, axes, layouts, width)
     if spread:
+        # Floats never have more lanes than this.
         width = min(width, tiling.SPREAD_WIDTH)
     size = math.prod(shape)
     short = device.gpu_kernels and size <= _GPU_UNSPLIT and size // count <= _GPU_UNSPLIT_STEPS
     may_split = not (stage.reads_states or short)
     most = _most_vectors(device, program)
-    tile = (_tile_across if across else _tile_along)(device, axes, width, may_split, most)
+    tile = (_tile_across if across else _tile_along)(device, modelled, width, may_split, most)
     _, deep, wide = tile.counts(axes)
     parts = deep if across else deep * wide
 

@@ -48,11 +48,17 @@ static State merge_lanes(State a)
                 total = merge(total, next);
             }
         }
+{# The states that lie furthest apart merge first, so spreading the lanes changes no bit. #}
+{% if spec.spread %}
+        total = merge_lanes(total);
+{% endif %}
 {% if spec.gpu %}
 {{ merge_items("x", "threads_across", 1) -}}
 {% endif %}
         if (x == 0 && top + y < end_row) {
+{% if not spec.spread %}
             total = merge_lanes(total);
+{% endif %}
             const idx place = {{ body.base(body.first_output, "row") }};
 {% for dtype, value in outputs %}
             const {{ syntax.value_type(dtype, width) }} result{{ loop.index0 }} = {{ value }};
