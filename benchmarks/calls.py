@@ -73,10 +73,10 @@ def _listen() -> dict[str, list[str]]:
     heard: dict[str, list[str]] = {"compile": [], "fallback": []}
     original = counters.note
 
-    def note(kind: str, device: object, seconds: float, nbytes: int = 0, label: str = "") -> None:
+    def note(kind: str, *details: object, **named: object) -> None:
         if kind in heard:
-            heard[kind].append(label)
-        original(kind, device, seconds, nbytes, label)
+            heard[kind].append(named.get("label") or details[-1])
+        original(kind, *details, **named)
 
     counters.note = note
     return heard

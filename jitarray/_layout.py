@@ -173,6 +173,14 @@ def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
     return first, last + 1
 
 
+def period(shape: Shape, strides: Strides, step: int) -> int:
+    """The greatest divisor of `step` and of every distance between two elements."""
+    for axis in range(len(shape)):
+        if shape[axis] > 1:
+            step = math.gcd(step, strides[axis])
+    return step
+
+
 def may_overlap_itself(shape: Shape, strides: Strides) -> bool:
     """False only if each element has an address of its own."""
     reach = 0

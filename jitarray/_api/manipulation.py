@@ -216,7 +216,7 @@ def flip(m: ArrayLike, axis: Axes = None) -> Array:
     """A view with the elements in reverse order along some axes; by default, all."""
     x = array_of("flip", m)
     axes = _layout.checked_axes("flip", axis, x.ndim)
-    return x[tuple(slice(None, None, -1 if k in axes else 1) for k in range(x.ndim))]
+    return x[tuple([slice(None, None, -1 if k in axes else 1) for k in range(x.ndim)])]
 
 
 @mirrors(np.flipud)

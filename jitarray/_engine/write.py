@@ -47,7 +47,11 @@ def _conflicts(read: Node, target: View, block: Block) -> bool:
         return False
     start, stop = _layout.extent(read.shape, read.strides, read.offset)
     first, last = _layout.extent(target.shape, target.strides, target.offset)
-    return start < last and first < stop
+    if start >= last or first >= stop:
+        return False
+    # Two columns of a matrix, say, interleave and never meet.
+    period = _layout.period(target.shape, target.strides, _layout.period(target.shape, strides, 0))
+    return not period or not (read.offset - target.offset) % period
 
 
 def write(target: View, value: View, temporary: bool = False) -> None:

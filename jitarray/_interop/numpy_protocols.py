@@ -21,9 +21,11 @@ from .._array import Array
 from .._engine.nodes import View
 from .._errors import Unsupported
 from .._routines import host, sharing
+from .._routines.elementwise import apply_to_pair, in_c_order
 from .._routines.host import Handle
 from .._routines.special import special as compute_special
 from .._runtime.discovery import chosen_device
+from .._scalar import wrap
 from .callers import may_have_writable_copy
 
 _NO_VALUE = np._NoValue
@@ -75,6 +77,11 @@ def run_ufunc(
     array: Handle, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]
 ) -> Any:
     """The answer of `array.__array_ufunc__`."""
+    # A NumPy scalar's operators come this way, in the innermost loops of many programs.
+    is_plain = method == "__call__" and not options and len(inputs) == 2
+    row = is_plain and getattr(FUNCTIONS.get(ufunc), "row", "")
+    if row and all(map(in_c_order, inputs)):
+        return wrap(apply_to_pair(row, *inputs))
     out = options.get("out", ())
     kinds = map(type, (*inputs, *out, options.get("where")))
     foreign = [kind for kind in kinds if has_its_own("__array_ufunc__", kind)]

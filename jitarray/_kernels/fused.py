@@ -58,7 +58,9 @@ def label(program: Program, kind: str) -> str:
 class Body:
     """Writes the code that templates put inside their loops."""
 
-    def __init__(self, program: Program, loop: Loop) -> None:
+    def __init__(self, program: Program, loop: Loop, short_steps: bool = False) -> None:
+        """With `short_steps`, the kernel reads no more than a page in each step."""
+        self._short_steps = short_steps
         self.program = program
         self.loop = loop
         self.width = loop.width
@@ -191,7 +193,8 @@ class Body:
                 yield f"{name} v{k};"
                 first = syntax.advance(dtype, f"p{k}", "i")
                 if self.loop.prefetch:
-                    whole += (f"    {line}" for line in syntax.prefetch(dtype, width, first))
+                    jump = self._short_steps * f"g.step{self.loop.step_rank - 1}_stride{operand}"
+                    whole += (f"    {line}" for line in syntax.prefetch(dtype, width, first, jump))
                 whole.append(f"    v{k} = {syntax.load_vector(dtype, width, first, self.aligned)};")
                 partial.append(f"    v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};")
         if whole:

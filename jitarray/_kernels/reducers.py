@@ -189,7 +189,8 @@ def reduction_source(
     With `vectors` at 0, lanes run along the reduced axes. Otherwise they run across them, and a
     work-item keeps that many states. Unless `final`, the kernel writes each tile's state.
     """
-    body, rule = Body(program, loop), reducer(stage.name, stage.dtype, loop.width, stage.place)
+    body = Body(program, loop, short_steps=vectors > 0)
+    rule = reducer(stage.name, stage.dtype, loop.width, stage.place)
     inputs = ", ".join(map(body.result, results))
     if final:
         outputs = [(rule.result, "finish(total, count, divisor)")]

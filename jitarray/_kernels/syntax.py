@@ -153,10 +153,15 @@ def load_vector(dtype: DType, width: int, pointer: str, aligned: bool) -> str:
     return f"c_split_{scalar}({raw})" if dtype.kind == "c" else raw
 
 
-def prefetch(dtype: DType, width: int, pointer: str) -> list[str]:
-    """Statements that ask for the memory a page ahead, where a CPU's own prefetcher stops."""
-    ahead = range(_PAGE, _PAGE + width * dtype.itemsize, _CACHE_LINE)
-    return [f"__builtin_prefetch((global const char *)({pointer}) + {n});" for n in ahead]
+def prefetch(dtype: DType, width: int, pointer: str, jump: str = "") -> list[str]:
+    """Statements that ask for the memory a page ahead, where a CPU's own prefetcher stops.
+
+    A walk that reads a page and then moves on by `jump` elements needs the next piece instead.
+    """
+    size = dtype.itemsize
+    ahead = f"(abs({jump}) > {_PAGE // size} ? (long){jump} * {size} : {_PAGE})" if jump else _PAGE
+    lines = range(0, width * size, _CACHE_LINE)
+    return [f"__builtin_prefetch((global const char *)({pointer}) + {ahead} + {n});" for n in lines]
 
 
 def store_vector(dtype: DType, width: int, pointer: str, value: str, aligned: bool) -> str:

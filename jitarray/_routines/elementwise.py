@@ -16,11 +16,12 @@ from .._errors import warn
 from .._kernels.ops import OPS
 from .._layout import Shape
 from .._runtime.device import Device
-from .host import PYTHON_SCALARS, constant, device_of, view_in, view_of
+from .host import NUMPY_SCALARS, PYTHON_SCALARS, constant, device_of, view_in, view_of
 from .shape import in_order, narrow, order_of
 
 Operand: TypeAlias = View | Scalar
 
+_NUMBERS: set[type] = {*PYTHON_SCALARS, *NUMPY_SCALARS[True]}
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "equal": operator.eq,
     "not_equal": operator.ne,
@@ -157,9 +158,9 @@ def apply_to_pair(op: str, a: Any, b: Any) -> View:
 
 
 def in_c_order(value: Any) -> bool:
-    """Whether an operand is a Python number or our array, and gives a result in C order."""
+    """Whether an operand is a number or our array, and gives a result in C order."""
     view: View | None = view_in(value)
-    return type(value) in PYTHON_SCALARS if view is None else view.is_in_c_order()
+    return type(value) in _NUMBERS if view is None else view.is_in_c_order()
 
 
 def _compare_integers(

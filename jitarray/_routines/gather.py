@@ -6,9 +6,8 @@ from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
 from .._engine.execute.compute import block_of
 from .._engine.nodes import View, allocate
-from .._engine.record import copy, dense, items, node_of, record, table_of
+from .._engine.record import copy, dense, node_of, record, recurring_items, table_of
 from .._engine.write import scatter
-from .._kernels.fused import LOAD
 from .._kernels.source import fixed
 from .._layout import divide_up
 from . import ranges, reduce, sort
@@ -19,17 +18,11 @@ from .scan import scan
 from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
-# Up to this many indices, the host may have read them before, and then waits for nothing.
+# A loop over slices of this many indices checks them on the host, which reads ahead and rarely waits.
 _FEW_INDICES = 32
 _CPU_TILE = 1 << 16
 # A table that is mostly unused may take the largest buffer's size divided by this.
 _TABLE_SHARE = 8
-
-
-def _lie_together(x: View) -> bool:
-    """Whether a vector is in memory already, and a read or two will bring all of it."""
-    node = x.storage.node
-    return node.op is LOAD and not node.block.shared and abs(x.strides[0]) <= 2
 
 
 def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
@@ -39,10 +32,11 @@ def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
     known = ranges.known_range(indices)
     if known and known[0] >= 0 and known[1] <= size:
         return cast(indices, INT64)
-    if indices.ndim == 1 and indices.size <= _FEW_INDICES and _lie_together(indices):
-        values = items(indices)
-        if not values or (min(values) >= 0 and max(values) < size):
-            return cast(indices, INT64)
+    values = (
+        recurring_items(indices) if indices.ndim == 1 and indices.size <= _FEW_INDICES else None
+    )
+    if not indices.size or (values and min(values) >= 0 and max(values) < size):
+        return cast(indices, INT64)
     outside = apply(
         "logical_or", apply("less", indices, -size), apply("greater_equal", indices, size)
     )
@@ -88,20 +82,33 @@ class Selection:
         device = mask.device
         tile = 16 * device.group_size if device.gpu_kernels else _CPU_TILE
         self._options = {"tile": tile, "prefetch": device.can_prefetch}
-        self._tiles = tiles = divide_up(mask.size, tile)
+        self._tiles = divide_up(mask.size, tile)
         with device.lock:
             # The kernels' wide loads need the alignment of a block of our own.
             own = not mask.offset and not block_of(mask, _SELECTED).shared
             self.mask = mask if own else copy(mask)
             self._bytes, _ = dense(self.mask, _SELECTED)
-            ends = allocate(device, INT64, (tiles,))
-            arguments = (self._bytes, mask.size, block_of(ends, _SELECTED))
-            kernel = device.fitted_kernel(
-                lambda n: fixed("mask_count", BOOL, group=n, **self._options)
-            )
-            kernel.launch(tiles, kernel.group_size, arguments, mask.size)
-            self._ends = scan("sum", ends, INT64) if tiles > 1 else ends
-        self.count = item(narrow(self._ends, 0, tiles - 1, tiles))
+            self._ends, self.count = self._remembered() or self._counted()
+            self._remember()
+
+    def _counted(self) -> tuple[View, int]:
+        """How many places hold up to the end of each tile, and in all."""
+        device, size, tiles = self.mask.device, self.mask.size, self._tiles
+        ends = allocate(device, INT64, (tiles,))
+        kernel = device.fitted_kernel(lambda n: fixed("mask_count", BOOL, group=n, **self._options))
+        kernel.launch(tiles, kernel.group_size, (self._bytes, size, block_of(ends, "")), size)
+        ends = scan("sum", ends, INT64) if tiles > 1 else ends
+        return ends, item(narrow(ends, 0, tiles - 1, tiles))
+
+    def _remembered(self) -> tuple[View, int] | None:
+        block = self._bytes
+        return block.seen.get(self.mask.size) if block.seen and block.seen_as is Selection else None
+
+    def _remember(self) -> None:
+        """One mask often selects from several arrays. Any write to it makes its block forget."""
+        self._bytes.seen = None
+        self._bytes.seen_as = Selection
+        self._bytes.seen = {self.mask.size: (self._ends, self.count)}
 
     @property
     def ranks(self) -> View:
@@ -130,7 +137,10 @@ class Selection:
                 source = (ends, 0) if values is None else dense(values, _SELECTED)
                 arguments = (self._bytes, self.mask.size, ends, *source, output)
                 nbytes = self.mask.size + result.nbytes + (0 if values is None else values.nbytes)
+                unchanged = self._remembered()
                 kernel.launch(self._tiles, kernel.group_size, arguments, nbytes)
+                if unchanged and unchanged[0] is self._ends:
+                    self._remember()
         return result
 
 

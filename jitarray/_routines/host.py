@@ -22,6 +22,11 @@ from .shape import order_of, unpermute
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
 PYTHON_SCALARS = frozenset((bool, int, float, complex))
+# NumPy's scalars that every device holds, and with True, those that one with float64 does.
+NUMPY_SCALARS = {
+    has_float64: {d.type: d for d in _dtypes.ALL if _dtypes.is_available(d, has_float64)}
+    for has_float64 in (False, True)
+}
 # A strided view within this many bytes is read with its gaps, which takes no kernel.
 _SMALL_SPAN = 1 << 16
 
@@ -61,9 +66,13 @@ def device_of(name: str, values: Iterable[Any]) -> Device:
 def view_of(name: str, value: Any, device: Device | None = None) -> View:
     """An array's view. Anything else is copied to `device`."""
     view = view_in(value)
-    if view is None:
-        return from_host_in_order(name, value, None, device or default_device())
-    return view
+    if view is not None:
+        return view
+    device = device or default_device()
+    dtype = NUMPY_SCALARS[device.has_float64].get(type(value))
+    if dtype is not None:
+        return constant(name, device, value.item(), dtype)
+    return from_host_in_order(name, value, None, device)
 
 
 def views_of(name: str, *values: Any) -> list[View]:

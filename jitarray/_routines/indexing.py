@@ -193,6 +193,10 @@ def assign(x: View, key: Any, given: Any) -> None:
     if _is_lone_mask(entries, x.shape) and not value.shape:
         write_where(x, entries[0], value)
         return
+    if _is_lone_mask(entries, x.shape) and x.ndim:
+        places = gather.Selection(entries[0]).places()
+        put_flat(x, places, fitted(value, places.shape), may_repeat=False)
+        return
     resolved = keys.resolve(x, entries)
     base = resolved.base
     if not resolved.indices:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import counters, disk_cache
 from .adapt import adapted
+from .counters import Origin
 from .opencl import POCL, cl
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def _built(device: Device, *contents: Any) -> Any:
     return program
 
 
-def build(device: Device, source: str, note: Callable[..., None] = counters.note) -> Built:
+def build(device: Device, source: str, origin: Origin | None = None) -> Built:
     """The program for a source text. Any thread may call this, without the device's lock."""
     start, text = time.perf_counter(), adapted(device, source)
     key = device.cache_key(text)
@@ -56,7 +57,8 @@ def build(device: Device, source: str, note: Callable[..., None] = counters.note
         program = _built(device, text)
     except cl.Error as error:
         raise BuildError(error) from None
-    note("compile", device, time.perf_counter() - start, label=label_of(source))
+    seconds = time.perf_counter() - start
+    counters.note("compile", device, seconds, label=label_of(source), of=origin)
 
     def store() -> None:
         place = program.get_info(cl.program_info.DEVICES).index(device.handle)
@@ -76,17 +78,17 @@ class Build:
 
     def __init__(self, device: Device, source: str) -> None:
         self._built: Built | None = None
-        arguments = device, source, counters.noting_for_this_line()
+        arguments = device, source, counters.origin()
         self._thread = threading.Thread(None, self._run, "jitarray build", arguments, daemon=False)
         # No thread can start once Python has begun to exit.
         with suppress(RuntimeError):
             self._thread.start()
             self._threads.append(self._thread)
 
-    def _run(self, device: Device, source: str, note: Callable[..., None]) -> None:
+    def _run(self, device: Device, source: str, origin: Origin) -> None:
         # Whoever needs the kernel builds it again, and gets the error.
         with suppress(Exception):
-            self._built = build(device, source, note)
+            self._built = build(device, source, origin)
 
     @classmethod
     def has_room(cls) -> bool:

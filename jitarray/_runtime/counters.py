@@ -5,10 +5,9 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -128,26 +127,29 @@ def watching() -> list[Profile]:
     return [] if getattr(_own_checks, "running", False) else active
 
 
-def _tell(
-    profiles: list[Profile], caller: str, kind: Kind, device: object, seconds: float,
-    nbytes: int = 0, label: str = "",
-) -> None:  # fmt: skip
-    start, thread = time.perf_counter() - seconds, threading.get_native_id()
-    event = Event(kind, label, caller, start, seconds, nbytes, str(device), thread)
-    for profile in profiles:
-        profile._add(event)
+class Origin(NamedTuple):
+    """Whom a piece of work is for."""
+
+    profiles: list[Profile]
+    caller: str
 
 
-def note(kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str = "") -> None:
-    """Tell the open profiles of something that has just ended."""
-    if active and watching():
-        _tell(active, calling_line(), kind, device, seconds, nbytes, label)
-
-
-def noting_for_this_line() -> Callable[..., None]:
-    """`note`, for work that another thread will do for the line that is running now."""
+def origin() -> Origin:
+    """The open profiles and the line that is running, for work that another thread will do."""
     profiles = list(watching())
-    return partial(_tell, profiles, calling_line() if profiles else "")
+    return Origin(profiles, calling_line() if profiles else "")
+
+
+def note(
+    kind: Kind, device: object, seconds: float, nbytes: int = 0, label: str = "",
+    of: Origin | None = None,
+) -> None:  # fmt: skip
+    """Tell the open profiles of something that has just ended."""
+    if of or active:
+        start, thread = time.perf_counter() - seconds, threading.get_native_id()
+        profiles, caller = of or origin()
+        for profile in profiles:
+            profile._add(Event(kind, label, caller, start, seconds, nbytes, str(device), thread))
 
 
 @contextmanager

@@ -67,7 +67,8 @@ class Block:
         self.retyped = False
         # The driver's handle for the buffer, once a tape has asked for it.
         self.address: int | None = None
-        # Elements that the host has read since they were last written, by offset, and their dtype.
+        # What the host has learnt of the contents since they were last written: elements by their
+        # offsets, and their dtype; or what a routine has noted, and its mark.
         self.seen: dict[int, Any] | None = None
         self.seen_as: Any = None
 

@@ -59,9 +59,14 @@ def retained(block: Block) -> Any:
     return cl.Buffer.from_int_ptr(block.buffer.int_ptr)
 
 
-def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
-    # A command on the tape may still use a buffer that the pool has handed out again.
+def _fresh(device: Device, nbytes: int) -> Block:
+    """A block to copy into. A command on the tape may still use its buffer, so that goes first."""
+    block = device.pool.allocate(nbytes)
     device.flush()
+    return block
+
+
+def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
     # A driver may put off finding a buffer's memory until this first use.
     copy = partial(cl.enqueue_copy, device.queue, block.buffer, host, dst_offset=first)
     device.pool.attempt("copy from the host", copy)
@@ -69,20 +74,19 @@ def _write(device: Device, block: Block, first: int, host: np.ndarray[Any, Any])
 
 def _readable(device: Device, block: Block, first: int, nbytes: int) -> tuple[Any, int]:
     """A buffer and an offset at which the host may read a part of a block."""
-    device.flush()
     block.wait_for_others()
     if not (block.shared and block.buffer.flags & _HOST_CANNOT_READ):
         return block.buffer, first
-    copy = device.pool.allocate(nbytes).buffer
+    copy = _fresh(device, nbytes).buffer
     cl.enqueue_copy(device.queue, copy, block.buffer, byte_count=nbytes, src_offset=first)
     return copy, 0
 
 
 def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
     """A new block with the bytes of a contiguous array. The copy is complete on return."""
-    start = time.perf_counter()
     with device.lock:
-        block = device.pool.allocate(host.nbytes)
+        block = _fresh(device, host.nbytes)
+        start = time.perf_counter()
         if host.nbytes:
             _write(device, block, 0, host)
     counters.note("upload", device, time.perf_counter() - start, host.nbytes)
@@ -91,8 +95,9 @@ def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
 
 def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
     """Fill a contiguous array from a block, beginning at byte `first`."""
-    start = time.perf_counter()
     with device.lock:
+        device.flush()
+        start = time.perf_counter()
         if host.nbytes:
             buffer, first = _readable(device, block, first, host.nbytes)
             cl.enqueue_copy(device.queue, host, buffer, src_offset=first)
@@ -106,8 +111,9 @@ def move(source: Device, block: Block, first: int, nbytes: int, target: Device) 
     Each device has a context of its own, and OpenCL copies between buffers only within one. So the
     target's driver reads the source where its own driver maps it.
     """
+    copy = _fresh(target, nbytes)
+    source.flush()
     start = time.perf_counter()
-    copy = target.pool.allocate(nbytes)
     for done in range(0, nbytes, _MOVED_BYTES):
         size = min(_MOVED_BYTES, nbytes - done)
         buffer, offset = _readable(source, block, first + done, size)

@@ -208,3 +208,16 @@ def test_ctrl_c_after_a_launch_that_overwrites_its_input_does_not_repeat_the_wor
             xp.evaluate(target)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
     assert_same((reusing, value), (np.ones(5000, "int32"), np.ones(8, "int32")))
+
+
+@pytest.mark.parametrize(
+    "write", ["x[:, 3] = x[:, 2] * 2", "x[::2, 1::2] = x[1::2, ::2]", "x[1:, 0] += x[:-1, -1]"]
+)
+def test_a_write_between_the_elements_that_it_reads_needs_no_temporary(device, write):
+    host = sample((6, 8))
+    x = xp.asarray(host, device=device)
+    with xp.profile() as counts:
+        exec(write, {"x": x})
+    exec(write, {"x": host})
+    assert counts.peak_bytes == 0
+    assert_same(x, host)

@@ -22,7 +22,7 @@ class Approximate(NamedTuple):
     bound: Any = 0
     # Where any result will do, as when a float doesn't fit an integer.
     free: Any = False
-    # Whether the order of the terms matters, which fusion may change.
+    # Whether the order of the terms matters, which each kind of kernel has its own.
     ordered: bool = False
 
 

@@ -200,7 +200,8 @@ class Run:
     def _may_vary(self, expected):
         # PoCL rounds its functions differently in the two lanes that the GPU family may take.
         narrow = self.device.gpu_kernels and self.device.platform.startswith("Portable")
-        return expected.ordered or (narrow and np.any(expected.bound))
+        same_kernels = self.setup.family is None
+        return (expected.ordered and not same_kernels) or (narrow and np.any(expected.bound))
 
     def _expect_refusal(self, text, error):
         for side in self._sides:

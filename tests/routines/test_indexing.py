@@ -152,3 +152,26 @@ def test_a_range_as_an_index_needs_no_check_on_the_device(device):
         return x[steps]
 
     compare(device, run, sample((5, 5)), np.array([1, 1, 0, 1, 0]))
+
+
+@pytest.mark.parametrize("size", [50, 200_000])
+def test_a_mask_is_counted_once_until_it_changes(device, size):
+    def select(m, x, y):
+        mask = x > 0
+        found = [x[mask], y[mask]]
+        x[mask] = y[mask] + 1
+        mask[3] = ~mask[3]
+        found.append(x[mask])
+        mask[1:] = mask[:-1]
+        return *found, y[mask], y[:9][mask[:9]]
+
+    with xp.profile() as counts:
+        compare(device, select, sample(size), sample(size, seed=1))
+    assert (
+        sum(
+            event.label.startswith("mask_count")
+            for event in counts.events
+            if event.kind == "launch"
+        )
+        == 4
+    )

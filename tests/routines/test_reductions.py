@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -160,22 +162,34 @@ def test_a_long_float32_scan_stays_accurate(device):
     assert_same(xp.cumulative_sum(xp.asarray(x, device=device)), exact, tolerance=2)
 
 
-@pytest.mark.parametrize(
-    ("noise", "fuses"),
-    [
-        (lambda x: x, True),
-        (lambda x: (x - x[0, 0]) * xp.sin(x), True),
-        (lambda x: x.T, False),
-        (lambda x: x - x[0], False),
-        (lambda x: xp.astype(xp.astype(x, xp.complex64) * x, xp.bool) * x, False),
-    ],
-)
-def test_computing_its_input_does_not_change_a_product(device, noise, fuses):
-    x = xp.asarray(sample((300, 700), "float32"), device=device)
-    for axis in (None, 1):
-        factors = noise(x) * 0.01 + 1
-        with xp.profile() as counts:
-            before = xp.prod(factors, axis=axis)
-        assert counts.peak_bytes < x.nbytes / 10 or not fuses
-        xp.evaluate(factors)
-        assert_same(xp.prod(factors, axis=axis), before)
+PENDING = {
+    "plain": lambda x: x * 2,
+    "offset": lambda x: x[1:, 1:] - x[:-1, :-1],
+    "strided": lambda x: -x[::-1, ::2],
+    "broadcast": lambda x: x - x[0],
+    "transposed": lambda x: x.T * 2,
+    "reordered": lambda x: xp.ascontiguousarray(x.T),
+    "mixed widths": lambda x: (x * x.astype("complex128")).real.astype(x.dtype) * xp.sign(x),
+    "draw": lambda x: xp.random.default_rng(0, device=x.device).standard_normal(x.shape, x.dtype),
+}
+
+
+@pytest.mark.parametrize("pending", PENDING.values(), ids=PENDING)
+@pytest.mark.parametrize(("dtype", "shape"), [("float32", (301, 700)), ("float64", (9000, 21))])
+def test_computing_its_input_changes_no_bit_of_a_reduction(device, pending, dtype, shape):
+    # Terms of many sizes that nearly cancel, so that even a compensated sum shows their order.
+    half = sample(math.prod(shape) // 2, dtype)
+    half *= 2.0 ** np.random.default_rng(0).integers(-40, 40, half.size)
+    x = xp.asarray(np.append(half, -half[::-1]).reshape(shape), device=device)
+    for function, axis in [(xp.sum, None), (xp.sum, 0), (xp.sum, 1), (xp.prod, None)]:
+        terms = pending(x) if function is xp.sum else xp.tanh(pending(x)) * 0.01 + 1
+        before = function(terms, axis=axis)
+        xp.evaluate(terms)
+        assert_same(function(terms, axis=axis), before)
+
+
+def test_a_reduction_of_any_layout_stores_no_terms(device):
+    x = xp.asarray(sample((301, 700), "float32"), device=device)
+    with xp.profile() as counts:
+        xp.evaluate(xp.prod(x - x[0]), xp.var(x.T), xp.sum(x[1:, 1:] * x[:-1, :-1]))
+    assert counts.peak_bytes < x.nbytes / 10

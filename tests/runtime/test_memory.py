@@ -96,15 +96,20 @@ def failing(function, times, status="MEM_OBJECT_ALLOCATION_FAILURE"):
 
 
 @pytest.mark.parametrize("status", ["MEM_OBJECT_ALLOCATION_FAILURE", "OUT_OF_RESOURCES"])
-def test_a_launch_without_memory_gets_one_more_try(device, status):
+@pytest.mark.parametrize("on_tape", [False, True])
+def test_a_launch_without_memory_gets_one_more_try(device, monkeypatch, status, on_tape):
+    device.uses_general_kernel &= on_tape
     x = xp.asarray([1, 2], device=device)
     xp.evaluate(x + 1)
     (kernel,) = device._kernels.values()
-    launch, kernel._kernel = kernel._kernel, failing(kernel._kernel, 1, status)
+    place = (cl, "enqueue_nd_range_kernel") if device.uses_general_kernel else (kernel, "_kernel")
+    launch = getattr(*place)
+    monkeypatch.setattr(*place, failing(launch, 1, status))
     block(device, 4)
     assert_same(x + 1, [2, 3])
     assert xp.memory_stats(device).cached_bytes < MB
-    kernel._kernel, y = failing(launch, 2, status), x + 2
+    monkeypatch.setattr(*place, failing(launch, 2, status))
+    y = x + 2
     with pytest.raises(MemoryError, match="can't launch"):
         xp.evaluate(y)
     assert_same(y, [3, 4])

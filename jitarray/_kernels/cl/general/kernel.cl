@@ -1,6 +1,8 @@
 {# Runs the commands of a tape in order. general.py describes the words. #}
 {% set buffers, argument_words, registers, max_rank, longest, window = sizes %}
 {% set lanes = "long%d" % width %}
+{# Inlining these would add a fifth to a CPU's build. #}
+{% set called = "__attribute__((noinline)) " if strip > width else "" %}
 {% set together = group_size > 1 %}
 {% set each_vector = "for (int v = 0; v * %d < n; v++)" % width if strip > width else "const int v = 0;" %}
 typedef struct { long {{ names.header | join(", ") }}; } Header;

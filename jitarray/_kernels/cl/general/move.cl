@@ -62,7 +62,7 @@ static void move_run(int code, global uchar *buffer, int stored, long *values, i
 }
 
 // The `n` elements from the one at `first`, a row at a time. With no axes they are one run.
-static void walk(int code, global uchar *buffer, int stored, long *values, int n, local const long *strides,
+{{ called }}static void walk(int code, global uchar *buffer, int stored, long *values, int n, local const long *strides,
                  local const long *sizes, int rank, const int *first, long at, long stride)
 {
     int place[{{ max_rank }}];

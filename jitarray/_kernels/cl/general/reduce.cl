@@ -8,7 +8,7 @@
 // keeps the plain total of the deviations too.
 typedef struct { long value, beside, total, has_terms; } State;
 
-static State merge(local const Ending *e, State a, State b)
+{{ called }}static State merge(local const Ending *e, State a, State b)
 {
     if (!a.has_terms || !b.has_terms)
         return a.has_terms ? a : b;
@@ -33,7 +33,7 @@ static State merge(local const Ending *e, State a, State b)
 }
 
 // The state of `n` terms, of which the first has this place in its result.
-static State fold(local const Ending *e, const long *terms, const long *errors, bool has_errors, int n, int place)
+{{ called }}static State fold(local const Ending *e, const long *terms, const long *errors, bool has_errors, int n, int place)
 {
     State a = { 0, 0, 0, 1 };
     const bool highest = e->reducer == DO_MAX || e->reducer == DO_ARGMAX, squares = e->reducer >= DO_VAR;
@@ -97,7 +97,7 @@ static State fold(local const Ending *e, const long *terms, const long *errors, 
     return a;
 }
 
-static void finish(local const Ending *e, State a, int count, global uchar *buffer, int result)
+{{ called }}static void finish(local const Ending *e, State a, int count, global uchar *buffer, int result)
 {
     long value = e->reducer >= DO_ARGMAX ? a.beside : a.value;
 {% for type, size in reals %}
