@@ -90,7 +90,7 @@ def _reads(trace: Trace, block: Block) -> bool:
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
     block = release_readers(target, value)
-    trace: Trace | None = Trace((value,))
+    trace = Trace((value,))
     reason = ""
     read: Node
     for read in trace.reads:
@@ -107,11 +107,12 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)
         compute(device, value, reason)
-        trace = None
+        trace = Trace((value,))
 
     root = value
     if value.dtype is not target.dtype:
-        root, trace = Node("cast", target.dtype, value.shape, (value,)), None
+        root = Node("cast", target.dtype, value.shape, (value,))
+        trace = Trace((root,))
     trace = trace_for_kernel(device, (root,), trace)
     work = Work(trace, (root,), target.shape, target.size, [block])
     work.strides, work.offset = target.strides, target.offset

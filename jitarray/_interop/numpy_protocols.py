@@ -79,7 +79,7 @@ def run_ufunc(
     """The answer of `array.__array_ufunc__`."""
     # A NumPy scalar's operators come this way, in the innermost loops of many programs.
     is_plain = method == "__call__" and not options and len(inputs) == 2
-    row = is_plain and getattr(FUNCTIONS.get(ufunc), "row", "")
+    row = getattr(FUNCTIONS.get(ufunc), "row", "") if is_plain else ""
     if row and all(map(in_c_order, inputs)):
         return wrap(apply_to_pair(row, *inputs))
     out = options.get("out", ())

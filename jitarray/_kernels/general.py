@@ -50,7 +50,7 @@ STORED = ("char", "uchar", "short", "ushort", "int", "uint", "long")
 
 # The kernel is built with only the parts that a tape needs, since each adds to the build.
 SINGLE, DOUBLE, COMPLEX, RARE = 1, 2, 4, 8
-_PARTS = {
+_PARTS: dict[DType, int] = {
     FLOAT32: SINGLE,
     FLOAT64: DOUBLE,
     COMPLEX64: SINGLE | COMPLEX,

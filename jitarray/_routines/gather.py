@@ -18,7 +18,7 @@ from .scan import scan
 from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
-# A loop over slices of this many indices checks them on the host, which reads ahead and rarely waits.
+# A loop over slices of this many indices checks them on the host, which reads ahead.
 _FEW_INDICES = 32
 _CPU_TILE = 1 << 16
 # A table that is mostly unused may take the largest buffer's size divided by this.

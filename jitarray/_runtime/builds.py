@@ -42,7 +42,7 @@ def _built(device: Device, *contents: Any) -> Any:
         program._build(options=" ".join(options).encode(), devices=[device.handle])
     except cl.Error as error:
         log = program.get_build_info(device.handle, cl.program_build_info.LOG)
-        raise BuildError(log.strip() or error) from None
+        raise BuildError(str(log).strip() or error) from None
     return program
 
 

@@ -60,7 +60,7 @@ class Kernel:
         self._kernel: Any = None
         self._unstored: Callable[[], None] | None = None
         # A power of two. No launch may have larger groups.
-        limit = self._load(started and started.result())
+        limit = self._load(started.result() if started else None)
         self.most_items = min(device.most_items, 1 << (limit.bit_length() - 1))
         # For any kernel whose source leaves it open, and for one from `Device.fitted_kernel`.
         self.group_size = min(device.group_size, self.most_items)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..._dtypes import INT64, UINT64
+from ..._dtypes import INT64, UINT64, DType
 from ..._kernels import general
 from ..._kernels.fused import LOAD
 from ..._kernels.reducers import Pass
@@ -67,7 +67,8 @@ def reduce(
             return reduce(device, roots, walk, axes, stage, results, scalars)
 
     listing = Listing(device, roots)
-    program, parts, dtypes = tuple(listing.instructions), 0, (result,)
+    program, parts = tuple(listing.instructions), 0
+    dtypes: tuple[DType, ...] = (result,)
     is_exact = dtype.kind in "biu" and not name.startswith("arg") and not reads_states
     if may_be_general and is_exact and results == 1 and choice.is_new(device, program, size):
         parts = divide_up(size, _SHARE[gpu])

@@ -164,10 +164,11 @@ class Tape:
         """Launch the commands. If that fails, they stay on the tape."""
         while self.commands is not None:
             self.under_way.clear()
-            self.under_way = changes = [
+            changes: list[Change] = [
                 (self, "commands", None), (self, "slots", {}), (self, "buffers", []),
                 (self, "words", 0), (self, "work", 0), (self, "groups", 1), (self, "labels", []),
             ]  # fmt: skip
+            self.under_way = changes
             pieces, link = [], self.commands
             while link is not None:
                 pieces.append(link[0])

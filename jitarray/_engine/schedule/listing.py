@@ -40,14 +40,14 @@ class Listing:
         if position is not None:
             return position
         op = node.op
-        instruction = [op, node.dtype]
+        instruction: list[Any] = [op, node.dtype]
         if node.inputs:
             for source in node.inputs:
                 instruction.append(self.position_of(source))
             # A copy computes nothing, so kernels that differ only by one are the same kernel.
             if op == "copy":
-                position = self.positions[node] = instruction[2]
-                return position
+                self.positions[node] = instruction[2]
+                return instruction[2]
         elif op is SCALAR:
             value = node.value
             self.arguments += (value.real, value.imag) if type(value) is complex else (value,)
