@@ -92,12 +92,17 @@ class Tape:
                     return False
                 self.words += encoder.length
                 self.work += encoder.steps * work.size
+                # Work on memory that others can see runs at once.
                 if self.commit(work, (command, earlier), slots, groups, encoder.shared):
                     return True
         finally:
             self.encoder = encoder
-            if self.commands is None and self.buffers:
-                self.slots, self.buffers = {}, []
+            if self.commands is None:
+                self.drop_unused_buffers()
+
+    def drop_unused_buffers(self) -> None:
+        """Forget the buffers of commands that were never added."""
+        self.slots, self.buffers = (self.slots, self.buffers) if self.commands else ({}, [])
 
     def would_take(self, work: Work) -> bool:
         """Whether `add` would take elementwise work, which has no blocks yet."""
@@ -120,31 +125,26 @@ class Tape:
                 team //= 2
         return team
 
-    def commit(
-        self, work: Work, commands: Any, slots: dict[int, int], groups: Word, shared: bool
-    ) -> bool:
-        """Take a command, unless a signal handler has used the tape since it was written."""
+    def commit(self, work: Work, new: Any, slots: dict[int, int], groups: Word, now: bool) -> bool:
+        """Take the `new` commands, unless a signal handler has used the tape in the meantime."""
+        changes = work.changes or ()
+        old = new[1]
         if self.under_way:
             self.under_way.clear()
         if counters.active:
             self.labels.append(_described(self.device, work))
         try:
-            if work.changes is None and groups == 1:
-                if self.slots is not slots or self.commands is not commands[1]:
-                    return False
-                self.commands = commands
-            else:
-                changes = [(self, "commands", commands), (self, "groups", groups)]
-                making = starmap(setattr, changes + (work.changes or []))
-                if self.slots is not slots or self.commands is not commands[1]:
-                    return False
-                # No Python runs inside this call, so no exception can part the changes.
-                any(making)
+            # A handler runs only between lines or calls, so each test is in line with its changes.
+            if changes or groups > 1:
+                own = (self, "commands", new), (self, "groups", groups)
+                making = starmap(setattr, (*own, *changes))
+                return self.slots is slots and self.commands is old and not any(making)
+            it = self
+            it.commands = new if (ok := it.slots is slots and it.commands is old) else it.commands
+            return ok
         finally:
-            # Work on memory that others can see runs at once.
-            if shared or groups > 1 or self.work > _MOST_WORK:
+            if now or groups > 1 or self.work > _MOST_WORK:
                 self.flush()
-        return True
 
     def widen(self, parts: Word) -> bool:
         """Build a kernel that has these parts too, if enough commands have asked for them."""
@@ -177,7 +177,7 @@ class Tape:
             self.launch(b"".join(pieces), changes)
             changes.clear()
         if self.buffers:
-            self.slots, self.buffers = {}, []
+            self.drop_unused_buffers()
 
     def launch(self, data: bytes, changes: list[Change]) -> None:
         if len(data) <= _ARGUMENT_BYTES:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ... import _layout
-from ..._dtypes import DType
+from ..._dtypes import BOOL, FLOAT64, DType
 from ..._kernels import ops, reducers
 from ..._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
 from ..._kernels.reducers import Pass, Reducer
@@ -138,6 +138,15 @@ def _group_size(device: Device, rule: Reducer, width: int) -> int:
     return min(device.group_size, power_of_two(device.local_room // state_bytes + 1) // 2)
 
 
+def _order_matters(program: Program, result: int, stage: Pass) -> bool:
+    op, dtype, *inputs = program[result]
+    # Doubles count exactly.
+    counts = op == "cast" and program[inputs[0]][1] is BOOL and dtype is FLOAT64
+    if counts and stage.name in ("sum", "mean"):
+        return False
+    return stage.dtype.kind in "fc" and not stage.name.startswith("arg")
+
+
 def _cut(axes: list[Axis], inner: int) -> tuple[list[Axis], list[Axis]]:
     """The outer axes, and the last ones, which hold `inner` elements."""
     k = next(k for k in range(len(axes), -1, -1) if size_of(axes[k:]) == inner)
@@ -174,7 +183,7 @@ def plan(
     count = math.prod(kept_shape)
     # Each part's results follow the last one's, so their number decides the alignment.
     layouts = (*layouts, (kept_shape, _layout.contiguous_strides(kept_shape), count))
-    rounds = stage.dtype.kind in "fc" and not stage.name.startswith("arg")
+    rounds = _order_matters(program, results[0], stage)
     model: Program = ((LOAD, stage.dtype),) if rounds else program
     model_layouts = ((shape, walk, 0), layouts[-1]) if rounds else layouts
     model_axes = tiling.axes_of(shape, model_layouts)
