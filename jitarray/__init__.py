@@ -3,8 +3,8 @@
 import importlib as _importlib
 from typing import Any as _Any
 
-# `_core` comes first, since it decides how the rest are imported.
-from . import _core, _namespace  # noqa: F401
+# `_hot` comes first, since it decides how the rest are imported.
+from . import _hot, _namespace  # noqa: F401
 from ._api.left_out import missing_names as _missing_names
 from ._namespace import *  # noqa: F403
 from ._namespace import __array_namespace_info__ as __array_namespace_info__

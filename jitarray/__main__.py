@@ -6,7 +6,7 @@ import sys
 
 import jitarray as xp
 
-from . import _config, _core
+from . import _config, _hot
 from ._run import script
 from ._runtime import arithmetic, discovery
 from ._runtime.device import Device
@@ -34,7 +34,7 @@ def _details(device: Device) -> str:
 def list_devices() -> int:
     """Print the report. The exit status is 0 if the default device works."""
     print(f"jitarray {xp.__version__}, kernel cache in {_config.cache_dir()}")
-    print(f"Core: {_core.IN_USE}.")
+    print(f"Core: {_hot.IN_USE}.")
     faulty = []
     for candidate in discovery.candidates():
         device = candidate.open()

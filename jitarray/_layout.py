@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.exceptions import AxisError
 
-from ._core import Word
+from ._hot import Word
 
 Shape: TypeAlias = tuple[int, ...]
 Strides: TypeAlias = tuple[int, ...]

@@ -1,4 +1,4 @@
-"""Compiles the modules that jitarray/_core.py lists. An install runs this as a hook of Hatch.
+"""Compiles the modules that jitarray/_hot.py lists. An install runs this as a hook of Hatch.
 
 After editing one of them, run `python scripts/compile_core.py`; until then they all run as Python.
 """
@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _ROOT = Path(__file__).resolve().parents[1]
 # Hatch loads this file by its path, and the package's own needs aren't installed yet.
-_CORE = runpy.run_path(str(_ROOT / "jitarray" / "_core.py"))
+_CORE = runpy.run_path(str(_ROOT / "jitarray" / "_hot.py"))
 _for_cython = runpy.run_path(str(_ROOT / "scripts" / "cython_source.py"))["for_cython"]
 # With these checks a mistake raises, as it does in Python.
 _SETUP = """

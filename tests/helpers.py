@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray import _core
+from jitarray import _hot
 
 looks_inside_the_core = pytest.mark.skipif(
-    _core.IN_USE == "compiled", reason="needs JITARRAY_CORE=python"
+    _hot.IN_USE == "compiled", reason="needs JITARRAY_CORE=python"
 )
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]

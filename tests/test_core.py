@@ -8,10 +8,10 @@ from importlib import import_module
 
 import pytest
 
-from jitarray import _core
+from jitarray import _hot
 
-REPORT = "import jitarray as xp; print(xp._core.IN_USE, xp._engine.nodes.__file__[-3:])"
-pytestmark = pytest.mark.skipif(_core.IN_USE != "compiled", reason="needs the compiled core")
+REPORT = "import jitarray as xp; print(xp._hot.IN_USE, xp._engine.nodes.__file__[-3:])"
+pytestmark = pytest.mark.skipif(_hot.IN_USE != "compiled", reason="needs the compiled core")
 
 
 def reported(folder, **environment):
@@ -20,7 +20,7 @@ def reported(folder, **environment):
 
 
 def test_every_module_of_the_core_is_the_compiled_one():
-    files = _core.compiled_files()
+    files = _hot.compiled_files()
     assert {name: import_module(name).__file__ for name in files} == {
         name: str(path) for name, path in files.items()
     }
@@ -31,7 +31,7 @@ def test_it_can_be_turned_off(tmp_path):
 
 
 def test_an_edited_source_runs_instead_of_its_old_build(tmp_path):
-    copy = shutil.copytree(_core.PACKAGE, tmp_path / "jitarray")
+    copy = shutil.copytree(_hot.PACKAGE, tmp_path / "jitarray")
     assert reported(tmp_path).startswith("compiled")
     with (copy / "_layout.py").open("a") as file:
         file.write("# An edit\n")

@@ -13,8 +13,8 @@ from typing import Any
 from weakref import ref
 
 from .. import _layout
-from .._core import Real, Word
 from .._dtypes import DType
+from .._hot import Real, Word
 from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape, Strides, size_of
 from .._runtime.device import Device

@@ -5,8 +5,8 @@ from typing import Any
 from weakref import ref
 
 from .. import _layout
-from .._core import Word
 from .._dtypes import BOOL, DType, real_part
+from .._hot import Word
 from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
 from .._kernels.ops import OPS
 from .._layout import Shape

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _layout
-from .._core import Word
 from .._dtypes import BOOL, INT64
 from .._engine.nodes import View
+from .._hot import Word
 from . import gather, host
 from .host import Handle
 from .ranges import known_range

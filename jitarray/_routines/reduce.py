@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 from .. import _layout
-from .._core import Word
 from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType, canonical
 from .._engine.execute.reduce import reduce
 from .._engine.nodes import View, iota_node, over_block
 from .._engine.record import copy, node_of
+from .._hot import Word
 from .._kernels.reducers import Pass
 from .._layout import Shape
 from .elementwise import apply, cast, floating, part, widened

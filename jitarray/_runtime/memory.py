@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._core import Word
+from .._hot import Word
 from . import counters
 from .opencl import cl, cl_tools
 

@@ -195,6 +195,8 @@ class Run:
             _check("fused", np.asarray(self._fused[name]), expected)
             self._fused[name] = xp.asarray(found, device=self.device)[() if is_scalar else ...]
         is_view = any(_owner(value) is _owner(other) for other in self.arrays.values())
+        # A scalar's broadcast views no array, but its strides matter too.
+        is_view |= not (is_scalar or value.flags.writeable)
         self.arrays[name] = value if is_view else found
 
     def _may_vary(self, expected):

@@ -6,8 +6,12 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from pkgutil import iter_modules
 
+import numpy
 import pytest
+
+import jitarray
 
 ROOT = Path(__file__).parents[2]
 
@@ -116,3 +120,8 @@ def test_a_missing_script_is_an_error(tmp_path):
     found = python(tmp_path, "-m", "jitarray", "run", "absent.py")
     assert found.returncode == 2
     assert "can't open file 'absent.py'" in found.stderr
+
+
+def test_no_private_module_of_ours_hides_one_of_numpys():
+    ours, theirs = ({m.name for m in iter_modules(each.__path__)} for each in (jitarray, numpy))
+    assert {name for name in ours & theirs if name.startswith("_")} == set()

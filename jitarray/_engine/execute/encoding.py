@@ -6,8 +6,8 @@ from array import array
 from typing import Any
 
 from ... import _dtypes
-from ..._core import Doubles, Real, Singles, Word, Words
 from ..._dtypes import BOOL, FLOAT16, INT64, DType
+from ..._hot import Doubles, Real, Singles, Word, Words
 from ..._kernels import general
 from ..._kernels.fused import IOTA, LOAD, SCALAR
 from ..._layout import Shape, Strides

@@ -11,7 +11,7 @@ from itertools import starmap
 from typing import Any
 
 from ... import _dtypes
-from ..._core import Word
+from ..._hot import Word
 from ..._kernels import fused, general
 from ..._runtime import counters, transfer
 from ..._runtime.device import Device

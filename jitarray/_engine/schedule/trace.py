@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..._core import Word
+from ..._hot import Word
 from ..._kernels.fused import IOTA, SCALAR
 from ..._kernels.reducers import Pass
 from ..._layout import Shape, Strides

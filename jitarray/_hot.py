@@ -66,4 +66,4 @@ def _choose() -> str:
     return "compiled"
 
 
-IN_USE = _choose() if __name__ == "jitarray._core" else ""
+IN_USE = _choose() if __name__ == "jitarray._hot" else ""
