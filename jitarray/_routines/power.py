@@ -31,7 +31,7 @@ def power(base: Any, exponent: Any) -> View:
     device, operands = elementwise.operands_of("pow", (base, exponent))
     dtypes = elementwise.signature("pow", device, operands)
     kind, exponent, known = dtypes[-1].kind, operands[1], _known_value(operands[1])
-    if kind == "f" and known in _SPECIAL:
+    if (kind == "f" and known in _SPECIAL) or (kind == "c" and known == 2):
         return elementwise.combine("pow", _SPECIAL[known], device, operands[:1], dtypes[1:])
     if kind == "i":
         if known is None and exponent.dtype.kind == "i" and exponent.size:

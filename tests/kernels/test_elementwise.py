@@ -181,6 +181,17 @@ def test_fixed_powers_give_the_general_kernels_bits(dtype, exponent):
     assert "pow(" not in xp.explain(x**exponent)
 
 
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_a_complex_square_is_numpys_however_its_exponent_is_given(dtype):
+    parts = [0.0, -0.0, 1.5, -2.0, 3e18]
+    host = np.array([complex(a, b) for a in parts for b in parts[:4]], dtype)
+    z = xp.asarray(host)
+    assert "c_pow" not in xp.explain(z**2)
+    squares = np.asarray(z**2)
+    assert squares.tobytes() == np.asarray(z ** xp.asarray(np.full(z.shape, 2, dtype))).tobytes()
+    np.testing.assert_array_equal(squares, host**2)
+
+
 @pytest.mark.parametrize("dtype", ["int8", "uint16", "int64"])
 def test_integer_powers_wrap_exactly(device, dtype):
     compare(device, lambda m, a, b: a**b, sample(99, dtype), (np.arange(99) % 70).astype(dtype))

@@ -78,7 +78,9 @@ static COMPLEX c_pow(COMPLEX a, COMPLEX b)
     product = c_choose(b.re < (T)0, c_reciprocal(product), product);
     COMPLEX power = c_choose(whole, product, c_exp(c_multiply(b, c_log(a))));
     T of_zero = b.re > (T)0 ? (T)0 : (T)NAN;
-    return c_choose(c_iszero(a) & ~c_iszero(b), c_make(of_zero, of_zero), power);
+    // A square keeps the signs of its zeros, as the operation that stands in for this one does.
+    MASK plain = c_iszero(b) | (whole & (b.re == (T)2));
+    return c_choose(c_iszero(a) & ~plain, c_make(of_zero, of_zero), power);
 }
 
 static T times_cosh(T factor, T x)
