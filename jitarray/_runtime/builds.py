@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 # A program, and perhaps a function that puts it in the disk cache after its first launch.
 Built: TypeAlias = tuple[Any, Callable[[], None] | None]
 # One core stays with the program that is waiting for them.
-_MOST_BUILDS = max(1, min(8, (os.cpu_count() or 1) - 1))
+_MOST_THREADS = max(1, min(8, (os.cpu_count() or 1) - 1))
+_MOST_WAITING = 32
+_threads: list[threading.Thread] = []
+_waiting: deque[Build] = deque()
 
 
 class BuildError(RuntimeError):
@@ -72,35 +76,48 @@ def build(device: Device, source: str, origin: Origin | None = None) -> Built:
 
 
 class Build:
-    """A build on a thread of its own. Python waits for it before it exits."""
-
-    _threads: list[threading.Thread] = []  # noqa: RUF012
+    """A build in the background. Python waits at exit only for those that have begun."""
 
     def __init__(self, device: Device, source: str) -> None:
         self._built: Built | None = None
-        arguments = device, source, counters.origin()
-        self._thread = threading.Thread(None, self._run, "jitarray build", arguments, daemon=False)
-        # No thread can start once Python has begun to exit.
-        with suppress(RuntimeError):
-            self._thread.start()
-            self._threads.append(self._thread)
+        self._arguments = device, source, counters.origin()
+        self._ended = threading.Event()
+        _waiting.append(self)
 
-    def _run(self, device: Device, source: str, origin: Origin) -> None:
+    @staticmethod
+    def has_room() -> bool:
+        """Whether another may be asked for."""
+        return len(_waiting) < _MOST_WAITING
+
+    def run(self) -> None:
         # Whoever needs the kernel builds it again, and gets the error.
         with suppress(Exception):
-            self._built = build(device, source, origin)
-
-    @classmethod
-    def has_room(cls) -> bool:
-        """Whether another may start."""
-        cls._threads[:] = [thread for thread in cls._threads if thread.is_alive()]
-        return len(cls._threads) < _MOST_BUILDS
+            self._built = build(*self._arguments)
+        self._ended.set()
 
     def has_ended(self) -> bool:
-        return not self._thread.is_alive()
+        """Whether it is time to call `result`. Asking finds a thread for the builds that wait."""
+        if not threading.main_thread().is_alive():
+            return True
+        _threads[:] = [thread for thread in _threads if thread.is_alive()]
+        if _waiting and len(_threads) < _MOST_THREADS:
+            thread = threading.Thread(target=_run_waiting, name="jitarray build", daemon=False)
+            # No thread can start once Python has begun to exit.
+            with suppress(RuntimeError):
+                thread.start()
+                _threads.append(thread)
+        return self._ended.is_set()
 
     def result(self) -> Built | None:
-        """Wait for the program. None if the build failed."""
-        if self._thread.is_alive():
-            self._thread.join()
+        """Wait for the program. None if the build failed, or hadn't begun and now never will."""
+        try:
+            _waiting.remove(self)
+        except ValueError:
+            self._ended.wait()
         return self._built
+
+
+def _run_waiting() -> None:
+    with suppress(IndexError):
+        while threading.main_thread().is_alive():
+            _waiting.popleft().run()

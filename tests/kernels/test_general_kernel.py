@@ -151,6 +151,21 @@ def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits
     assert run(2) == (before, {False})
 
 
+def test_builds_that_wait_their_turn_need_no_more_asking(monkeypatch):
+    device, may_build, build = twin(), threading.Event(), builds.build
+    monkeypatch.setattr(builds, "_MOST_THREADS", 1)
+    monkeypatch.setattr(builds, "build", lambda *given: may_build.wait() and build(*given))
+    sources = [f"// {k}\nkernel void k(global int *x) {{ *x = {k}; }}" for k in range(3)]
+    try:
+        assert all([device.is_building(source) for source in sources])
+        # Whoever needs a kernel at once doesn't queue for it.
+        assert device.kernel(sources[1]).label == "1"
+    finally:
+        may_build.set()
+    assert device._builds[sources[2]]._ended.wait(60)
+    assert not device.is_building(sources[0])
+
+
 def test_a_row_gives_the_same_sum_wherever_it_lies(general_device):
     for length in (3, 9, 100, 300):
         row = sample(length, "float32") * 10.0 ** np.linspace(-6, 6, length, dtype="f4")

@@ -24,6 +24,9 @@ _SMALL, _SMALL_CPU_WORK = 2048, 1 << 17
 # GPU: about 20 ms. A launch counts for at least a share of it.
 _ALLOWANCE = {False: 1 << 26, True: 1 << 29}
 _MOST_LAUNCHES = 32
+# A build in the background slows a CPU's kernels. Beside a GPU it costs only the writing of its
+# source, so it begins this many times sooner.
+_SOONER = {False: 1, True: 8}
 # The elements for one work-group of a large command.
 _SHARE = {False: 1 << 14, True: 1 << 9}
 
@@ -41,9 +44,10 @@ def is_small(device: Device, work: Work) -> bool:
     return work.size <= _SMALL_CPU_WORK // steps and not device.gpu_kernels
 
 
-def is_new(device: Device, program: Program, size: int) -> bool:
+def is_new(device: Device, program: Program, size: int, sooner: int = 1) -> bool:
     """Whether an expression has not yet earned a kernel of its own."""
-    return _spent(device, program)[0] + size * len(program) <= _ALLOWANCE[device.gpu_kernels]
+    spent = _spent(device, program)[0] + size * len(program)
+    return spent * sooner <= _ALLOWANCE[device.gpu_kernels]
 
 
 def stand_in(device: Device, program: Program, work: Work, share: int) -> bool:
@@ -83,7 +87,7 @@ def run_map(device: Device, work: Work) -> None:
         general = False
     listing = Listing(device, work.roots)
     program, share = tuple(listing.instructions), _SHARE[device.gpu_kernels]
-    if general and is_new(device, program, work.size):
+    if general and is_new(device, program, work.size, _SOONER[device.gpu_kernels]):
         if stand_in(device, program, work, share):
             return
         general = False
