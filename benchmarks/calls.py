@@ -100,6 +100,9 @@ def _call(job: Job, function: Callable, inputs: dict, expected: dict, record: Pa
     def publish(**more: object) -> None:
         record.write_text(json.dumps(run | more), encoding="utf-8")
 
+    turn = os.open(job.turn, os.O_WRONLY | os.O_CREAT)
+    fcntl.flock(turn, fcntl.LOCK_EX)
+    signal.setitimer(signal.ITIMER_REAL, _PATIENCE)
     # Starting the driver is no part of a call, for any library.
     library.wait(library.upload(np.zeros(1)))
     arguments, times = _uploaded(inputs, library), run["calls"]
@@ -131,6 +134,9 @@ def _call(job: Job, function: Callable, inputs: dict, expected: dict, record: Pa
         run["fallbacks"] += [f"{k} is NumPy's" for k, a in outputs.items() if type(a) is np.ndarray]
     outputs |= {name: value for name, value in arguments.items() if name in expected}
     outputs = {name: library.fetch(value) for name, value in outputs.items()}
+    if not case.fetches:
+        # Checking a program's large results needs no device.
+        os.close(turn)
     run["error"] = max(_error(job, each, expected, inputs) for each in (outputs, first) if each)
     publish()
     if run["fallbacks"]:
@@ -147,9 +153,6 @@ def main(folder: Path, function: Callable | None = None) -> None:
         return _prepare(job.case, folder)
     function = function or job.case.function(peers.load(job.library, job.gpu))
     inputs, expected = _load(folder / "inputs"), _load(folder / "expected")
-    # The lock is held until the process ends.
-    fcntl.flock(os.open(job.turn, os.O_WRONLY | os.O_CREAT), fcntl.LOCK_EX)
-    signal.setitimer(signal.ITIMER_REAL, _PATIENCE)
     _call(job, function, inputs, expected, folder / "run.json")
 
 
