@@ -14,6 +14,7 @@ from .host import Handle
 from .ranges import known_range
 
 _NAME = "index"
+_MOST_AXES: Word = _layout.MAX_DIMENSIONS
 
 
 class Key(NamedTuple):
@@ -138,10 +139,10 @@ def _mask_indices(x: View, mask: View, axis: int) -> list[View]:
     return gather.nonzero(mask)
 
 
-def check_rank(ndim: int) -> None:
+def check_rank(ndim: Word) -> None:
     """Refuse a key whose result would have too many axes."""
-    if ndim > _layout.MAX_DIMENSIONS:
-        raise IndexError(f"{_NAME}: {ndim} dimensions exceed the limit of {_layout.MAX_DIMENSIONS}")
+    if ndim > _MOST_AXES:
+        raise IndexError(f"{_NAME}: {ndim} dimensions exceed the limit of {_MOST_AXES}")
 
 
 def resolve(x: View, entries: list[Any]) -> Key:

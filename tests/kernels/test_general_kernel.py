@@ -157,7 +157,7 @@ def test_builds_that_wait_their_turn_need_no_more_asking(monkeypatch):
     monkeypatch.setattr(builds, "build", lambda *given: may_build.wait() and build(*given))
     sources = [f"// {k}\nkernel void k(global int *x) {{ *x = {k}; }}" for k in range(3)]
     try:
-        assert all([device.is_building(source) for source in sources])
+        assert all(map(device.is_building, sources))
         # Whoever needs a kernel at once doesn't queue for it.
         assert device.kernel(sources[1]).label == "1"
     finally:

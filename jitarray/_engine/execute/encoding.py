@@ -182,6 +182,7 @@ class Encoder:
     def stores(self, work: Work) -> None:
         # An output may take an input's block, so every value is read before any is written.
         registers = [self.value_of(root) for root in work.roots]
+        half: Word
         for k in range(len(work.blocks)):
             root: Node = work.roots[k]
             kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[k])
@@ -238,6 +239,7 @@ class Encoder:
         code: Word
         parts: Word
         beyond: Word
+        half: Word
         if count > 3:
             raise Unfit
         # Leaves come last, so that they hold no register while the other inputs are computed.
@@ -289,6 +291,7 @@ class Encoder:
     def leaf(self, node: Node) -> Word:
         kind = self.kind_of(node.dtype)
         target: Word = self.register()
+        half: Word
         self.waiting[target] = 1
         if node.op is LOAD:
             buffer = self.slot_of(node.block)
