@@ -18,7 +18,7 @@ def _use(sizes: dict[str, int]) -> str:
     """Host, if one download was at least half as large as the largest argument."""
     if sizes["download"] and 2 * sizes["download"] >= sizes["argument"]:
         return HOST
-    return DEVICE if sizes["launch"] else _IDLE
+    return DEVICE if sizes["stored"] else _IDLE
 
 
 def uses_by_function(tests: list[dict]) -> dict[str, Counter[str]]:

@@ -8,14 +8,15 @@ import traceback
 import pytest
 
 import jitarray
+from jitarray._engine import known
 from jitarray._runtime import transfer
-from jitarray._runtime.program import Kernel
+from jitarray._runtime.memory import Pool
 
 _LIBRARIES = ("scipy", "sklearn")
 # Test code that a library ships outside its tests folders.
 _TEST_TOOLS = ("estimator_checks", "_testing", "conftest")
 # For each function in the running test: the bytes of its largest argument and largest download,
-# and whether it launched a kernel.
+# and whether it stored a result on the device.
 _calls: dict[str, dict[str, int]] = {}
 
 
@@ -69,13 +70,13 @@ def _note(what, amount):
     if name.startswith("sklearn") and not sys.modules["sklearn"].get_config()["array_api_dispatch"]:
         return
     if name:
-        sizes = _calls.setdefault(name, {"argument": 0, "download": 0, "launch": 0})
+        sizes = _calls.setdefault(name, {"argument": 0, "download": 0, "stored": 0})
         sizes[what] = max(sizes[what], amount)
 
 
 def pytest_configure():
     namespace, download = jitarray.Array.__array_namespace__, transfer.download
-    launch = Kernel.launch
+    allocate = Pool.allocate
 
     @functools.wraps(namespace)
     def watched_namespace(array, /, **options):
@@ -87,12 +88,15 @@ def pytest_configure():
         _note("download", host.nbytes if host.size > 1 else 0)
         download(device, block, first, host)
 
-    def watched_launch(*arguments):
-        _note("launch", 1)
-        launch(*arguments)
+    # Small work waits on the tape, so its launch may come after the function has returned.
+    def watched_allocate(*arguments):
+        _note("stored", 1)
+        return allocate(*arguments)
 
     jitarray.Array.__array_namespace__, transfer.download = watched_namespace, watched_download
-    Kernel.launch = watched_launch
+    Pool.allocate = watched_allocate
+    # Reading ahead would make single values look like arrays.
+    known._LONGEST_RUN = 1
 
 
 @pytest.hookimpl(wrapper=True)
