@@ -65,7 +65,7 @@ def test_only_a_known_failure_lets_a_suite_pass(name, error, status, expected):
 
 def test_the_support_page_sorts_functions_by_their_downloads():
     def record(name, download, outcome="passed"):
-        calls = {f"scipy.stats.{name}": {"argument": 800, "download": download, "launch": 1}}
+        calls = {f"scipy.stats.{name}": {"argument": 800, "download": download, "stored": 1}}
         return {"nodeid": name, "outcome": outcome, "user_properties": [{"calls": calls}]}
 
     tests = [record("a", 16), record("b", 0), record("b", 800), record("c", 400)]
