@@ -26,7 +26,7 @@ _LONGEST_RUN, _MOST_SEEN = 256, 1 << 17
 _MOST_WEIGHT, _MOST_BLOCKS = 16, 2
 
 _Function = Callable[..., Any]
-_COMPARISONS: dict[str, _Function] = {
+COMPARISONS: dict[str, _Function] = {
     "equal": operator.eq,
     "not_equal": operator.ne,
     "less": operator.lt,
@@ -34,7 +34,7 @@ _COMPARISONS: dict[str, _Function] = {
     "greater": operator.gt,
     "greater_equal": operator.ge,
 }
-_SAME: dict[str, _Function] = {"copy": operator.pos, "cast": operator.pos, **_COMPARISONS}
+_SAME: dict[str, _Function] = {"copy": operator.pos, "cast": operator.pos, **COMPARISONS}
 _ARITHMETIC: dict[str, _Function] = {
     "add": operator.add,
     "subtract": operator.sub,

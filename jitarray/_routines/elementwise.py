@@ -1,8 +1,7 @@
 """Records elementwise operations, with NumPy's promotion."""
 
-import operator
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import BOOL, INT64, DType, Scalar, convert_scalar
+from .._engine.known import COMPARISONS
 from .._engine.nodes import Node, View, number_node
 from .._engine.record import cast_node, copy, node_of, record
 from .._errors import warn
@@ -22,14 +22,6 @@ from .shape import in_order, narrow, order_of
 Operand: TypeAlias = View | Scalar
 
 _NUMBERS: set[type] = {*PYTHON_SCALARS, *NUMPY_SCALARS[True]}
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "equal": operator.eq,
-    "not_equal": operator.ne,
-    "less": operator.lt,
-    "less_equal": operator.le,
-    "greater": operator.gt,
-    "greater_equal": operator.ge,
-}
 
 
 # `signature` for two operands: by whether the device has float64, the operation and their kinds.
@@ -148,7 +140,7 @@ def apply_to_pair(op: str, a: Any, b: Any) -> View:
     dtypes: tuple[DType, ...] | None = known.get(_kind(b))
     if dtypes is None:
         dtypes = known[_kind(b)] = signature(op, device, (a, b))
-    if dtypes[2] is BOOL and op in _COMPARISONS and dtypes[0].kind in "iu":
+    if dtypes[2] is BOOL and op in COMPARISONS and dtypes[0].kind in "iu":
         return _compare_integers(op, device, [a, b], dtypes)
     shape = _broadcast(op, _broadcast(op, (), a), b)
     with device.lock:
@@ -167,7 +159,7 @@ def _compare_integers(
     op: str, device: Device, operands: list[Operand], dtypes: tuple[DType, ...]
 ) -> View:
     """Compares exactly, also where no dtype holds both operands."""
-    holds = _COMPARISONS[op]
+    holds = COMPARISONS[op]
     if dtypes[0] is not dtypes[1]:
         signed = dtypes.index(INT64)
         unsigned = combine(op, op, device, operands, (_dtypes.UINT64, _dtypes.UINT64, BOOL))
