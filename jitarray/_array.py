@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import ref
 
 from ._dtypes import DType
 from ._engine.nodes import View
 from ._engine.record import copy
 from ._layout import Shape
+from ._plumbing import link
 from ._routines.host import Handle
 from ._runtime.device import Device
 
@@ -27,6 +27,24 @@ else:
 _Class = TypeVar("_Class", bound=type)
 
 
+def adopt(array: Handle, view: View) -> None:
+    """Make an array the base of all the views of a storage."""
+    view.storage.array = link(array)
+
+
+def hold(array: Handle, view: View) -> None:
+    """Give a new array its view."""
+    storage = view.storage
+    if storage.array is None:
+        adopt(array, view)
+    elif storage.is_scalar and view.writable:
+        # A write to a view of a scalar would change the scalar.
+        view = copy(view)
+        adopt(array, view)
+    # How a user's array was made must not show in its sums.
+    array._view, view.like = view, None
+
+
 class Array(_Base):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` or their like."""
 
@@ -35,16 +53,7 @@ class Array(_Base):
     def __init__(self: Handle, given: Any) -> None:
         if type(given) is not View:
             raise TypeError("Array: use jitarray.asarray to make an array")
-        view: View = given
-        storage = view.storage
-        if storage.array is None:
-            storage.array = ref(self)
-        elif storage.is_scalar and view.writable:
-            # A write to a view of a scalar would change the scalar.
-            view = copy(view)
-            view.storage.array = ref(self)
-        # How a user's array was made must not show in its sums.
-        self._view, view.like = view, None
+        hold(self, given)
 
     @property
     def dtype(self: Handle) -> DType:

@@ -1,5 +1,7 @@
 """The supported dtypes, their defaults and the conversion of Python scalars."""
 
+import math
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -96,9 +98,19 @@ def integer_range(dtype: DType) -> tuple[int, int]:
     return _INTEGER_RANGES[dtype]
 
 
+@cache
+def _plain_values(dtype: DType, kind: Any) -> tuple[Any, Any] | None:
+    """The values of a Python type that a kernel takes as they are, if any."""
+    if kind is float and dtype.kind == "f" and dtype is not FLOAT16:
+        return (-math.inf, math.inf) if dtype is FLOAT64 else (-_FLOAT32_MAX, _FLOAT32_MAX)
+    return _INTEGER_RANGES.get(dtype) if kind is int else None
+
+
 def convert_scalar(name: str, value: Any, dtype: DType) -> Any:
     """A Python scalar as a kernel takes it for `dtype`. An integer that doesn't fit is an error."""
-    if dtype is FLOAT64 and type(value) is float:
+    given: Any = type(value)
+    plain: tuple[Any, Any] | None = _plain_values(dtype, given)
+    if plain is not None and plain[0] <= value <= plain[1]:
         return value
     kind = dtype.kind
     if kind == "c":

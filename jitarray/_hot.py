@@ -23,14 +23,17 @@ Singles: TypeAlias = Any
 MODULES = tuple(
     f"jitarray.{name}"
     for name in """
-    _dtypes _layout _runtime.memory _runtime.program _engine.nodes _engine.known _engine.record
-    _engine.write _engine.schedule.trace _engine.schedule.listing _engine.execute.encoding
+    _plumbing _dtypes _layout _runtime.memory _runtime.essentials _runtime.program _engine.nodes
+    _engine.known _engine.record _engine.write
+    _engine.schedule.trace _engine.schedule.listing _engine.execute.encoding
     _engine.execute.tape _engine.execute.choice _engine.execute.compute _engine.execute.reduce
     _routines.host _routines.elementwise _routines.keys _routines.indexing _routines.reduce
     _routines.matmul _array _scalar _api.dispatch
     """.split()
 )
 PACKAGE = Path(__file__).parent
+# The first module's compiled form has a source of its own.
+PLUMBING = (PACKAGE / "_plumbing.pyx", PACKAGE / "_plumbing.pxd")
 
 
 def source_of(module: str) -> Path:
@@ -39,7 +42,8 @@ def source_of(module: str) -> Path:
 
 def compiled_files() -> dict[str, Path]:
     """Where each compiled module is. The folder is named by the sources, so none is ever stale."""
-    digest = hashlib.sha256(b"".join(source_of(module).read_bytes() for module in MODULES))
+    sources = (*map(source_of, MODULES), *PLUMBING)
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     folder = PACKAGE / "_compiled" / digest.hexdigest()[:16]
     return {module: folder / f"{module}{EXTENSION_SUFFIXES[0]}" for module in MODULES}
 

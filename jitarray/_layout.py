@@ -82,9 +82,15 @@ def with_item(values: Shape, axis: int, value: int) -> Shape:
     return (*values[:axis], value, *values[axis + 1 :])
 
 
-@lru_cache(maxsize=4096)
 def contiguous_strides(shape: Shape) -> Strides:
     """The strides of a C-ordered array."""
+    if len(shape) < 3:
+        return (shape[1] or 1, 1) if len(shape) == 2 else (1,) if shape else ()
+    return _strides_of_many(shape)
+
+
+@lru_cache(maxsize=4096)
+def _strides_of_many(shape: Shape) -> Strides:
     strides, step = [], 1
     for size in reversed(shape):
         strides.append(step)

@@ -2,17 +2,15 @@
 
 import math
 import numbers
+from functools import cache
 from typing import Any
-from weakref import ref
 
 import numpy as np
 
-from . import _dtypes
-from ._array import Array
+from ._array import Array, hold
 from ._dtypes import DType
 from ._engine.nodes import View
 from ._engine.record import copy, item
-from ._routines.host import Handle
 
 # Programs tell a number from a sequence by asking for these.
 _HIDDEN = frozenset(("__len__", "__iter__", "__contains__"))
@@ -35,11 +33,6 @@ class ArrayScalar(Array):
     """
 
     __slots__ = ()
-
-    def __init__(self: Handle, view: View) -> None:
-        """Take a 0-d view that no other array shares."""
-        self._view = view
-        view.storage.array, view.storage.is_scalar = ref(self), True
 
     def __getattribute__(self, name: str) -> Any:
         if name in _HIDDEN:
@@ -103,16 +96,31 @@ numbers.Complex.register(ComplexScalar)
 numbers.Real.register(RealScalar)
 numbers.Integral.register(IntegerScalar)
 _KINDS = {"b": ArrayScalar, "i": IntegerScalar, "u": IntegerScalar, "f": RealScalar}
-_CLASSES: dict[DType, Any] = {
-    d: _KINDS.get(d.kind, ComplexScalar) for d in (*_dtypes.ALL, _dtypes.FLOAT16)
-}
+
+
+@cache
+def _class_of(dtype: DType) -> type:
+    return _KINDS.get(dtype.kind, ComplexScalar)
+
+
+def array_of(view: View) -> Array:
+    """`Array(view)`, in half the time."""
+    kind: type = Array
+    result: Any = kind.__new__(kind)  # type: ignore[call-overload]
+    hold(result, view)
+    return result
 
 
 def wrap(view: View) -> Array:
     """A result as NumPy returns it: a scalar if it has no axes."""
     if view.ndim:
-        return Array(view)
-    return _CLASSES[view.dtype](view if view.storage.array is None else copy(view))
+        return array_of(view)
+    view = view if view.storage.array is None else copy(view)
+    kind: type = _class_of(view.dtype)
+    result: Any = kind.__new__(kind)  # type: ignore[call-overload]
+    hold(result, view)
+    view.storage.is_scalar = True
+    return result
 
 
 def unwrapped(x: Array) -> Array:

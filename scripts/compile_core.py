@@ -24,6 +24,7 @@ from Cython.Build import cythonize
 from setuptools import setup
 
 checks = dict(nonecheck=True, overflowcheck=True, auto_pickle=False, language_level=3)
+checks["initializedcheck"] = False
 setup(ext_modules=cythonize({files}, compiler_directives=checks, quiet=True), packages=[])
 """
 
@@ -41,11 +42,14 @@ def compile_core() -> None:
     targets = _CORE["compiled_files"]()
     folder = _ROOT / "build" / f"core-{sysconfig.get_python_version()}"
     stems = {name: name.replace(".", "/") for name in targets}
-    sources = {name: _CORE["source_of"](name).read_bytes() for name in targets}
+    sources = {name: _CORE["source_of"](name).read_bytes() for name in _CORE["MODULES"][1:]}
+    for path in _CORE["PLUMBING"]:
+        _update(folder / "jitarray" / path.name, path.read_bytes())
     for name, (source, declarations) in _for_cython(sources).items():
         _update(folder / f"{stems[name]}.py", source)
         _update(folder / f"{stems[name]}.pxd", declarations)
-    setup = _SETUP.format(files=[f"{stem}.py" for stem in stems.values()])
+    files = ["jitarray/_plumbing.pyx", *(f"{stems[name]}.py" for name in sources)]
+    setup = _SETUP.format(files=files)
     # Without debugging information it takes half the time.
     flags = {"CFLAGS": f"-O2 -g0 -DNDEBUG {os.environ.get('CFLAGS', '')}"}
     options = ["-q", "build_ext", "--build-lib=built", f"--parallel={os.cpu_count() or 1}"]

@@ -5,10 +5,13 @@
 - A class with slots and no base becomes a struct, and a plain function a C function.
 - What a module imports, its private tables, and its constants that are a `Word`, become C
   variables. So nothing can patch those in the compiled core.
+- Some expressions get a cheaper form, by the rules in `_Cheaper`.
+- A function whose body takes a lock at its top level keeps that until it returns.
 """
 
 import ast
 from collections.abc import Iterator
+from copy import deepcopy
 from importlib.util import resolve_name
 
 # Each alias as an annotation, and in a declaration.
@@ -20,17 +23,29 @@ _C_TYPES = {
     "Doubles": ("cython.double[::1]", "double[::1]"),
     "Singles": ("cython.float[::1]", "float[::1]"),
 }
-_CONTAINERS = {name: name for name in ("tuple", "list", "dict", "set")}
-_CONTAINERS |= {"Shape": "tuple", "Strides": "tuple"}
-# Calling the type takes three times as long.
-_WEAK_REFERENCES = """
-from cpython.weakref cimport PyWeakref_NewRef
-cdef inline object ref(object target):
-    return PyWeakref_NewRef(target, None)
-"""
+_CONTAINERS = {name: name for name in ("tuple", "list", "dict", "set", "slice", "type")}
+_CONTAINERS |= {"Shape": "tuple", "Strides": "tuple", "Device": "Essentials"}
+_PLUMBING = "from jitarray._plumbing cimport Link, " + ", ".join(
+    f"{name} as c_{name}" for name in ("followed", "held", "member", "new_link", "recalled", "same")
+)
+_ESSENTIALS = "from jitarray._runtime.essentials cimport Essentials"
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
 # These are made for each operation, and are never part of a cycle.
 _SHORT_LIVED = ("Node", "Storage", "View", "Block", "Trace", "Work")
+# What a class needs to be the target of links, each on one line.
+_LINKED = ("Node", "Storage", "Handle")
+_LINKING = (
+    "def _link(self): self._own = self._own if self._own is not None else c_new_link(self); "
+    "return self._own",
+    "def __dealloc__(self): link: Link = self._own if self._own is not None else c_new_link(self); "
+    "link.target = cython.NULL",
+)
+# The attributes and the variables that hold links, and the attributes that hold names or shapes.
+_LINKS = ("owner", "load", "source", "user")
+_COMPARED = ("op", "shape", "strides")
+# The modules whose members are looked up for each use, since tests change them.
+_TUNABLE = ("policy",)
+_CACHES = ("cache", "lru_cache(maxsize=None, typed=True)")
 
 
 def _slots(definition: ast.AST) -> list[str]:
@@ -52,6 +67,62 @@ def _is_plain(function: ast.AST) -> bool:
     return not (unusual or given.posonlyargs or any(isinstance(e, _CLOSURES) for e in inner))
 
 
+def _constructor(definition: ast.ClassDef) -> ast.FunctionDef | None:
+    found = [each for each in definition.body if getattr(each, "name", "") == "__init__"]
+    return found[0] if found else None
+
+
+def _call(function: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(function), list(arguments), [])
+
+
+class _Cheaper(ast.NodeTransformer):
+    """Rewrites an expression to one that means the same, with the calls of `_plumbing.pyx`."""
+
+    def __init__(self, constructed: set[str], cached: set[str]) -> None:
+        self.constructed, self.cached = constructed, cached
+
+    def visit_Call(self, call: ast.Call) -> ast.expr:
+        self.generic_visit(call)
+        name, given = ast.unparse(call.func), call.args
+        if call.keywords or any(isinstance(each, ast.Starred) for each in given):
+            return call
+        if name in self.constructed:
+            return _call(f"new_{name}", *given)
+        if name in self.cached and len(given) <= 4:
+            padding = [ast.Constant(None)] * (4 - len(given))
+            return _call(
+                "c_recalled", ast.Name(f"c{name}"), ast.Constant(len(given)), *given, *padding
+            )
+        if name == "link":
+            return ast.Call(ast.Attribute(given[0], "_link"), [], [])
+        if not given and (name.split(".")[-1] in _LINKS or isinstance(call.func, ast.Subscript)):
+            return _call("c_followed", call.func)
+        return call
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        if ast.unparse(node.value) in _TUNABLE:
+            return _call("c_member", node.value, ast.Constant(node.attr))
+        return node
+
+    def visit_Compare(self, test: ast.Compare) -> ast.expr:
+        self.generic_visit(test)
+        sides = [test.left, *test.comparators]
+        suits = any(
+            isinstance(getattr(each, "value", None), str) or getattr(each, "attr", "") in _COMPARED
+            for each in sides
+        )
+        names = getattr(sides[-1], "elts", [])
+        are_names = names and all(isinstance(getattr(e, "value", None), str) for e in names)
+        if are_names and isinstance(test.ops[0], ast.In) and isinstance(test.left, ast.Name):
+            return ast.BoolOp(ast.Or(), [_call("c_same", test.left, each) for each in names])
+        if not suits or len(sides) > 2 or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
+            return test
+        same = _call("c_same", *sides)
+        return same if isinstance(test.ops[0], ast.Eq) else ast.UnaryOp(ast.Not(), same)
+
+
 class _Module:
     def __init__(self, name: str, text: bytes) -> None:
         self.name, self.text, self.tree = name, text, ast.parse(text)
@@ -59,8 +130,12 @@ class _Module:
         self.functions = {each.name: each for each in self.tree.body if _is_plain(each)}
         self.imports = [e for e in self.tree.body if isinstance(e, ast.Import | ast.ImportFrom)]
         # The structs that it can name, and the lines that bring it what others declare.
-        self.classes, self.cimports = set(self.structs), ["cimport cython"]
+        self.classes, self.cimports = set(self.structs), ["cimport cython", _PLUMBING]
+        # By the name of a struct that it can make: its constructor.
+        self.constructors = {n: c for n, s in self.structs.items() if (c := _constructor(s))}
+        self.own_constructors = dict(self.constructors)
         self.variables: dict[str, str] = {}
+        self.cached: list[ast.FunctionDef] = []
         self.edits: list[tuple[ast.AST, str]] = []
 
     def link(self, modules: dict[str, "_Module"]) -> None:
@@ -70,9 +145,6 @@ class _Module:
         names = [e for e in ast.walk(self.tree) if isinstance(e, ast.Name | ast.Attribute)]
         as_values = {ast.unparse(each) for each in names if each not in called}
         for line in self.imports:
-            if ast.unparse(line) == "from weakref import ref":
-                self.cimports.append(_WEAK_REFERENCES)
-                self.edits.append((line, "pass"))
             if not getattr(line, "level", 0):
                 continue
             home = resolve_name(
@@ -85,14 +157,21 @@ class _Module:
                     self.cimports.append(f"cimport {whole.name} as {alias.name}")
                 elif alias.asname:
                     pass
+                elif home == "jitarray._plumbing" and alias.name != "nobody":
+                    self.cimports += [f"from {home} cimport is_word"] * (alias.name == "is_word")
+                    continue
                 elif (
                     other
                     and alias.name in other.structs.keys() | other.functions.keys() - as_values
                 ):
                     self.cimports.append(f"from {home} cimport {alias.name}")
                     self.classes |= {alias.name} & other.structs.keys()
+                    if alias.name in other.own_constructors:
+                        self.cimports.append(f"from {home} cimport new_{alias.name}")
+                        self.constructors[alias.name] = other.own_constructors[alias.name]
                     continue
                 else:
+                    self.cimports += [_ESSENTIALS] * (alias.name == "Device")
                     self.variables[alias.name] = "object"
                 kept.append(alias)
             shorter = ast.ImportFrom(line.module, kept, line.level)
@@ -108,29 +187,41 @@ class _Module:
         inner = inner.value if isinstance(inner, ast.Subscript) else inner
         name = inner.id if isinstance(inner, ast.Name) else ""
         name = name if name in self.classes else _CONTAINERS.get(name, "object")
+        name = "object" if name == "Essentials" and _ESSENTIALS not in self.cimports else name
         return f"{name} | None" if optional and name != "object" else name, name
 
-    def signature(self, function: ast.FunctionDef) -> str:
+    def parameters(self, function: ast.FunctionDef, first: int = 0) -> str:
         given = function.args
         required = len(given.args) - len(given.defaults)
-        parameters = ", ".join(
+        return ", ".join(
             f"{self.types_of(each.annotation)[1] * (each.arg != 'self')} {each.arg}"
             + "=*" * (k >= required)
-            for k, each in enumerate(given.args)
+            for k, each in enumerate(given.args[first:], first)
         )
-        return f"cpdef {self.types_of(function.returns)[1]} {function.name}({parameters})"
+
+    def signature(self, function: ast.FunctionDef) -> str:
+        result = self.types_of(function.returns)[1]
+        return f"cpdef {result} {function.name}({self.parameters(function)})"
 
     def struct(self, definition: ast.ClassDef) -> Iterator[str]:
         annotated = [each for each in ast.walk(definition) if isinstance(each, ast.AnnAssign)]
         annotated = [each for each in annotated if each in definition.body or not each.simple]
         types = {ast.unparse(e.target).removeprefix("self."): e.annotation for e in annotated}
         methods = [f"    {self.signature(each)}" for each in definition.body if _is_plain(each)]
+        if start := _constructor(definition):
+            methods.append(f"    cdef object _start({self.parameters(start)})")
         yield from ["@cython.final"] * bool(methods)
         yield f"cdef class {definition.name}:"
         for slot in _slots(definition):
-            public = "" if slot == "__weakref__" else "public "
-            yield f"    cdef {public}{self.types_of(types.get(slot))[1]} {slot}"
+            if slot != "__weakref__":
+                yield f"    cdef public {self.types_of(types.get(slot))[1]} {slot}"
+            elif definition.name not in _LINKED:
+                yield f"    cdef object {slot}"
+        if definition.name in _LINKED:
+            yield from ("    cdef Link _own", "    cdef Link _link(self)")
         yield from methods
+        if start:
+            yield f"cdef {definition.name} new_{definition.name}({self.parameters(start, 1)})"
 
     def retype(self) -> None:
         """Plan the edits that leave only the annotations that Cython should act on."""
@@ -151,6 +242,48 @@ class _Module:
             elif returns := getattr(node, "returns", None):
                 self.edits.append((returns, self.types_of(returns if node in direct else None)[0]))
 
+    def cheapen(self) -> None:
+        """Plan the edits of expressions, and of the statements that take a lock."""
+        functions = [each for each in ast.walk(self.tree) if isinstance(each, ast.FunctionDef)]
+        self.cached = [f for f in functions if set(map(ast.unparse, f.decorator_list)) & {*_CACHES}]
+        self.variables |= {f"c{each.name}": "object" for each in self.cached}
+        cheaper = _Cheaper(set(self.constructors), {each.name for each in self.cached})
+        lines = {e for f in functions for e in ast.walk(f) if isinstance(e, ast.stmt)}
+        for line in lines:
+            for field, old in ast.iter_fields(line):
+                if isinstance(old, ast.expr) and field not in ("annotation", "returns"):
+                    new = ast.unparse(cheaper.visit(deepcopy(old)))
+                    self.edits += [(old, f"({new})")] * (new != ast.unparse(old))
+        for line in (each for f in functions for each in f.body if isinstance(each, ast.With)):
+            lock = line.items[0].context_expr
+            if len(line.items) == 1 and getattr(lock, "attr", "") == "lock":
+                lock.col_offset = line.col_offset
+                self.edits.append((lock, f"if (_lock := c_held({ast.unparse(lock)})) is not None"))
+
+    def add_to_struct(self, definition: ast.ClassDef, lines: list[bytes]) -> None:
+        """Give it links, and a constructor that C can call, on lines that it can spare."""
+        name, added = definition.name, [*_LINKING] * (definition.name in _LINKED)
+        if start := _constructor(definition):
+            given = [each.arg for each in start.args.args[1:]]
+            defaults = [f"={ast.unparse(each)}" for each in start.args.defaults]
+            defaults[:0] = [""] * (len(given) - len(defaults))
+            header = ", ".join(map("".join, zip(given, defaults)))
+            starting = f"self._start({', '.join(given)})"
+            lines[start.lineno - 1] = lines[start.lineno - 1].replace(b"__init__", b"_start")
+            added.append(f"def __init__(self, {header}): {starting}")
+            making = f"self: {name} = {name}.__new__({name}); {starting}; return self"
+            lines.append(f"def new_{name}({header}): {making}\n".encode())
+        slots = next(each for each in definition.body if isinstance(each, ast.Assign))
+        lines[slots.lineno - 1 : slots.end_lineno] = [b"\n"] * (slots.end_lineno + 1 - slots.lineno)
+        for k, text in enumerate(added, slots.lineno - 2):
+            lines[k] = f"    {text}\n".encode()
+        if name in _SHORT_LIVED:
+            # These take the place of two blank lines, and of one of the docstring's.
+            decorators = b"@cython.no_gc\n@cython.freelist(256)\n", b"@cython.cclass\n"
+            lines[definition.lineno - 3 : definition.lineno - 1] = decorators
+            first, last = definition.lineno, definition.body[0].end_lineno
+            lines[first:last] = [b""] + [b"\n"] * (last - first - 1)
+
     def declarations(self) -> bytes:
         lines = [*self.cimports, *(f"cdef {kind} {name}" for name, kind in self.variables.items())]
         lines += [line for each in self.structs.values() for line in self.struct(each)]
@@ -166,10 +299,10 @@ class _Module:
             lines[first : last + 1] = [line] + [b"\n"] * (last - first)
         last = self.imports[-1].lineno - 1
         lines[last] = b"import cython; " + lines[last]
-        # These take the place of blank lines.
-        for name in self.structs.keys() & _SHORT_LIVED:
-            first = self.structs[name].lineno - 1
-            lines[first - 2 : first] = b"@cython.no_gc\n", b"@cython.cclass\n"
+        for each in self.cached:
+            lines[each.end_lineno] = f"c{each.name} = {each.name}\n".encode()
+        for definition in self.structs.values():
+            self.add_to_struct(definition, lines)
         return b"".join(lines)
 
 
@@ -179,4 +312,5 @@ def for_cython(sources: dict[str, bytes]) -> dict[str, tuple[bytes, bytes]]:
     for module in modules.values():
         module.link(modules)
         module.retype()
+        module.cheapen()
     return {name: (each.copy(), each.declarations()) for name, each in modules.items()}

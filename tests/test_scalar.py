@@ -151,3 +151,10 @@ def test_an_integer_element_refuses_a_scalar_that_it_cannot_hold(m):
         x[:] = m.sum(m.asarray([100, 200]))
     x[1] = m.asarray([-2.9])[0]
     assert_same(x, np.array([0, -2], "int8"))
+
+
+def test_a_range_of_indices_wraps_a_scalar_as_any_array_of_them_does():
+    x, expected = xp.zeros((3, 2), "int8"), np.zeros((3, 2), "int8")
+    x[xp.arange(3), -1] = xp.asarray([300])[0]
+    expected[np.arange(3), -1] = np.asarray([300])[0]
+    assert_same(x, expected)

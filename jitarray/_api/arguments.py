@@ -63,11 +63,9 @@ def device_among(name: str, values: Sequence[Any]) -> Device:
 
 def views_of(name: str, *values: ArrayLike) -> list[View]:
     """The views of arrays that are used together."""
+    if views := host.on_one_device(values):
+        return views
     views = [value._view if isinstance(value, Handle) else value for value in values]
-    if len(views) == 2:
-        first, second = views
-        if type(first) is type(second) is View and first.device is second.device:
-            return views
     device = device_among(name, views)
     return [view_of(name, value, device) for value in views]
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .. import _layout
-from .._array import Array, extends
+from .._array import Array, adopt, extends
 from .._engine.nodes import View
 from .._engine.write import is_shared
 from .._layout import Shape
@@ -185,5 +184,5 @@ class Attributes(Handle):
         owner = view.storage.array and view.storage.array()
         if owner is None:
             owner = Array(view.of_storage())
-            view.storage.array = weakref.ref(owner)
+            adopt(owner, view)
         return None if owner is self else owner

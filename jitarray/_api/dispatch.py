@@ -11,9 +11,9 @@ from .._engine.nodes import View
 from .._engine.record import item
 from .._engine.write import write
 from .._routines import indexing
-from .._routines.elementwise import apply_to_pair, in_c_order
+from .._routines.elementwise import apply_to_one, apply_to_pair, in_c_order
 from .._routines.host import PYTHON_SCALARS, Handle, view_in
-from .._scalar import wrap
+from .._scalar import array_of, wrap
 
 Method = Callable[[Any, Any], Any]
 
@@ -28,6 +28,16 @@ def _applied(compute: str | Method, takes_numbers: bool, a: Any, b: Any) -> View
     if first is None or second is None:
         return compute(a, b) if takes_numbers else None
     return compute(first, second)
+
+
+def called(row: str, inputs: tuple[Any, ...]) -> Array | None:
+    """A ufunc of one or two inputs that is a row of the table. None if they need more care."""
+    if len(inputs) == 2:
+        result = _applied(row, True, inputs[0], inputs[1])
+    else:
+        view = view_in(inputs[0])
+        result = apply_to_one(row, view) if view is not None and view.is_in_c_order() else None
+    return None if result is None else wrap(result)
 
 
 def operator_method(
@@ -70,7 +80,7 @@ def unless_sequence(multiply: Method) -> Method:
 
 def getitem(self: Handle, key: Any, /) -> Array:
     view: View = indexing.get(self._view, key)
-    return Array(view) if view.ndim or indexing.has_ellipsis(key) else wrap(view)
+    return array_of(view) if view.ndim or indexing.has_ellipsis(key) else wrap(view)
 
 
 def setitem_method(prepared: Callable[[Any, Any, Any], Any]) -> Callable[[Any, Any, Any], None]:

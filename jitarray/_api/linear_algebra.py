@@ -111,8 +111,6 @@ def _over_one_axis(name: str, axis: int, first: Any, second: Any) -> View:
     axis = max(axis, -b.ndim)
     if a.shape[-1] != b.shape[axis]:
         raise ValueError(f"{name}: shapes {a.shape} and {b.shape} don't match")
-    if a.ndim == b.ndim == 1:
-        return _sum_of_products(a, b)
     if b.ndim == 1 or (b.ndim == 2 and axis == -2):
         return products.matmul(a, b)
     return _contracted(name, a, b, ([-1], [axis]))

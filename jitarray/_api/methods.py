@@ -6,7 +6,6 @@ import math
 import operator
 import pickle
 import sys
-import weakref
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -16,7 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _layout
-from .._array import Array, extends
+from .._array import Array, adopt, extends
 from .._engine.nodes import View
 from .._errors import Unsupported
 from .._routines import host
@@ -193,7 +192,7 @@ class Methods(Handle):
         if math.prod(sizes) != x.size:
             kept, flat = flat[: math.prod(sizes)], creation.zeros_like(x, shape=math.prod(sizes))
             flat[: kept.size] = kept
-            flat._view.storage.array = weakref.ref(self)
+            adopt(self, flat._view)
         self._view = flat.reshape(sizes, order=order)._view
 
     def setflags(self, write: bool | None = None, align: Any = None, uic: Any = None) -> None:

@@ -41,6 +41,7 @@ from .arguments import (
     view_of,
     views_of,
 )
+from .dispatch import called
 from .registry import FUNCTIONS, leave_to_numpy, refuse_foreign
 
 # Takes views, arrays and Python scalars, and gives a view for each output.
@@ -97,7 +98,8 @@ class ufunc:
     def __call__(self, /, *args: ArrayLike, **options: Any) -> Any:
         try:
             if not options and len(args) == self.nin and self.nout == 1:
-                return wrap(self.apply(*args))
+                result = called(self.row, args) if self.row and self.nin < 3 else None
+                return wrap(self.apply(*args)) if result is None else result
             if not self.nin <= len(args) <= self.nargs:
                 raise TypeError(f"{self.__name__}: takes {self.nin} inputs, got {len(args)}")
             inputs, outputs = args[: self.nin], args[self.nin :]

@@ -26,7 +26,7 @@ def _general_use(view: View, work: Work, listing: Listing) -> str:
 
 def _describe_kernel(view: View, trace: Trace, outputs: list[Node]) -> str:
     device, shape = view.device, outputs[0].shape
-    work, listing = Work(trace, outputs, shape, size_of(shape), []), Listing(device, outputs)
+    work, listing = Work(trace, tuple(outputs), shape, size_of(shape), []), Listing(device, outputs)
     plan = choice.map_plan_for(device, work, listing, tuple(listing.instructions))
     lines = [f"1 kernel of the {'GPU' if device.gpu_kernels else 'CPU'} family on {device}"]
     if use := _general_use(view, work, listing):
@@ -56,9 +56,8 @@ def explain(views: Sequence[View]) -> str:
             elif node in covered:
                 text = "an output of a kernel above"
             else:
-                trace = Trace((node,))
-                outputs = choose_outputs(node, trace.needed_later(), wanted)
+                outputs = choose_outputs(node, Trace((node,)).needed_later(), wanted)
                 covered.update(outputs)
-                text = _describe_kernel(view, trace, outputs)
+                text = _describe_kernel(view, Trace(tuple(outputs)), outputs)
         sections.append(f"array {number}, {view.dtype} {view.shape}: {text}")
     return "\n".join(sections)

@@ -8,6 +8,7 @@ values alone is done here, but only where the bits are sure to be a kernel's. Ca
 import operator
 from array import array
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -73,8 +74,19 @@ _FUNCTIONS: dict[DType, Any] = {
     d: _OF_KIND.get(d.kind, _OF_FLOATS) for d in _dtypes.ALL if d.kind != "c"
 }
 _RANGES: dict[DType, Any] = {d: _dtypes.integer_range(d) for d in _dtypes.ALL if d.kind in "iu"}
-# Devices differ in what they make of smaller numbers.
-_SMALLEST = {d: float(np.finfo(d).smallest_normal) for d in _dtypes.ALL if d.kind == "f"}
+
+
+@cache
+def _limits_of(dtype: DType) -> tuple[Any, Any] | None:
+    """An integer's range, or a float's least normal number: devices differ on smaller ones."""
+    if dtype not in _FUNCTIONS:
+        return None
+    return _RANGES.get(dtype) or (float(np.finfo(dtype).smallest_normal), None)
+
+
+@cache
+def _function_for(op: str, dtype: DType) -> _Function | None:
+    return _FUNCTIONS[dtype].get(op)
 
 
 def seen_at(block: Block, dtype: DType, offset: int) -> Any:
@@ -111,16 +123,16 @@ def note_write(block: Block, offset: int, node: Node) -> None:
 
 def _as_stored(value: Any, dtype: DType) -> Any:
     """A number as `dtype` holds it. None for a subnormal, or a NaN, whose bits may change."""
-    if value is None or dtype not in _FUNCTIONS:
+    if value is None or dtype is BOOL:
+        return None if value is None else 1 if value else 0
+    limits: tuple[Any, Any] | None = _limits_of(dtype)
+    if limits is None:
         return None
-    if dtype is BOOL:
-        return 1 if value else 0
-    bounds = _RANGES.get(dtype)
-    if bounds is not None:
-        low, high = bounds
+    low, high = limits
+    if high is not None:
         return value if low <= value <= high else (value - low) % (high - low + 1) + low
     stored = array("f", (value,))[0] if dtype is FLOAT32 else float(value)
-    return stored if not value or abs(stored) > _SMALLEST[dtype] else None
+    return stored if not value or abs(stored) > low else None
 
 
 def value_of(node: Node) -> Any:
@@ -138,7 +150,7 @@ def computed(device: Device, op: str, dtype: DType, inputs: tuple[Node, ...]) ->
     b = a if a is None or last is first else value_of(last)
     if b is None:
         return None
-    function = _FUNCTIONS[first.dtype].get(op)
+    function = _function_for(op, first.dtype)
     if function is None:
         return None
     if len(inputs) == 1:
@@ -150,7 +162,7 @@ def computed(device: Device, op: str, dtype: DType, inputs: tuple[Node, ...]) ->
             ):
                 return None
         return _as_stored(function(a), dtype)
-    if function is operator.lshift or function is operator.rshift:
+    if op in ("bitwise_left_shift", "bitwise_right_shift"):
         if not 0 <= b < 8 * dtype.itemsize:
             return None
     elif op in ("divide", "floor_divide", "remainder") and (

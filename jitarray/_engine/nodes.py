@@ -8,24 +8,24 @@ Its dtype is the node's, unless it reinterprets the bytes.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
-from weakref import ref
 
 from .. import _layout
 from .._dtypes import DType
 from .._hot import Real, Word
 from .._kernels.fused import IOTA, LOAD, SCALAR
 from .._layout import Shape, Strides, size_of
+from .._plumbing import Link, link, nobody
 from .._runtime.device import Device
-from .._runtime.memory import Block, no_owner
+from .._runtime.memory import Block
 from .._runtime.program import Change
 from . import policy
 
-MEMORY, SHARED = 1, 2
+_MEMORY: Word = 1
+_SHARED: Word = 2
 _LOAD_WEIGHT: Word = policy.LOAD_WEIGHT
 _LOAD_COST: Word = policy.LOAD_COST
-_UNIT_STRIDES = ((), (1,))
 _OF_A_LOAD = ("op", "inputs", "weight", "cost", "reads", "runs", "block", "strides", "offset")
 # The users of a number in one operation, which never changes and so need not know them.
 _UNTRACKED: list[Any] = []
@@ -44,7 +44,7 @@ class Node:
     # Upper bounds for the whole graph under the node.
     weight: Word
     cost: Word
-    # MEMORY and SHARED, for the kinds of block that the graph under the node reads.
+    # _MEMORY and _SHARED, for the kinds of block that the graph under the node reads.
     reads: Word
     # How often it, or a part of it, has been computed and thrown away while still needed.
     runs: Real
@@ -60,10 +60,10 @@ class Node:
         self.op = op
         self.dtype = dtype
         self.shape = shape
-        self.owner: Callable[[], Storage | None] = no_owner
+        self.owner: Link = nobody
         # Weak references to the nodes that take this one as an input. Every load of a block
         # shares the block's list, so a write finds its readers whatever view they came through.
-        self.users: list[ref[Node]] = []
+        self.users: list[Link] = []
         self.inputs = inputs
         weight: Word = 1
         reads: Word = 0
@@ -76,10 +76,12 @@ class Node:
             runs = max(runs, node.runs)
             users = node.users
             if users is not _UNTRACKED:
-                if users and users[-1]() is None:
-                    users.pop()
-                users.append(ref(self))
-                count = len(users)
+                count: Word = len(users)
+                if count and users[count - 1]() is None:
+                    users[count - 1] = link(self)
+                    continue
+                users.append(link(self))
+                count += 1
                 # Pruning when the count has doubled takes constant time for each user.
                 if count >= 64 and not count & (count - 1):
                     _prune(users)
@@ -92,8 +94,11 @@ class Node:
         self.block, users = block, block.readers
         self.op, self.inputs, self.strides, self.offset, self.users = op, (), strides, offset, users
         self.weight, self.cost, self.runs = _LOAD_WEIGHT, _LOAD_COST, 0
-        self.reads = SHARED if block.shared else MEMORY
+        self.reads = _SHARED if block.shared else _MEMORY
         return self
+
+    def reads_shared_memory(self) -> bool:
+        return self.reads & _SHARED != 0
 
     def become_constant(self, value: Any) -> None:
         """Take a value that the host has computed, letting go of any inputs."""
@@ -105,7 +110,7 @@ class Node:
         return [(self, name, getattr(model, name)) for name in _OF_A_LOAD]
 
 
-def pending(users: list[ref[Node]]) -> list[Node]:
+def pending(users: list[Link]) -> list[Node]:
     """The users that are alive and still to be computed."""
     found = []
     for user in users:
@@ -115,14 +120,22 @@ def pending(users: list[ref[Node]]) -> list[Node]:
     return found
 
 
-def _prune(users: list[ref[Node]]) -> None:
+def _links_to(nodes: list[Node]) -> list[Link]:
+    links = []
+    node: Node
+    for node in nodes:
+        links.append(link(node))
+    return links
+
+
+def _prune(users: list[Link]) -> None:
     live = pending(users)
     # Shrinking by less than half would bring the next pruning too soon for constant time.
     if 2 * len(live) <= len(users):
-        users[:] = [ref(node) for node in live]
+        users[:] = _links_to(live)
 
 
-def has_user_outside(users: list[ref[Node]], nodes: Collection[Node]) -> bool:
+def has_user_outside(users: list[Link], nodes: Collection[Node]) -> bool:
     """Whether a pending user isn't among `nodes`. It drops the finished ones that it passes."""
     for k in range(len(users) - 1, -1, -1):
         node: Node | None = users[k]()
@@ -144,7 +157,7 @@ def number_node(value: Any, dtype: DType) -> Node:
     """A constant that is only ever the input of one operation."""
     node: Node = Node.__new__(Node)
     node.op, node.dtype, node.shape, node.value = SCALAR, dtype, (), value
-    node.owner, node.inputs, node.users = no_owner, (), _UNTRACKED
+    node.owner, node.inputs, node.users = nobody, (), _UNTRACKED
     node.weight, node.cost, node.reads, node.runs = 1 + (type(value) is complex), 0, 0, 0
     return node
 
@@ -165,10 +178,28 @@ def load_node(
     node.op, node.dtype, node.shape = LOAD, dtype, shape
     node.block, node.offset, node.users = block, offset, block.readers
     node.strides = _layout.contiguous_strides(shape) if strides is None else strides
-    node.owner, node.inputs, node.runs = no_owner, (), 0
+    node.owner, node.inputs, node.runs = nobody, (), 0
     node.weight, node.cost = _LOAD_WEIGHT, _LOAD_COST
-    node.reads = SHARED if block.shared else MEMORY
+    node.reads = _SHARED if block.shared else _MEMORY
     return node
+
+
+def leads_only_to(users: list[Link], last: Node | None) -> bool:
+    """Whether all pending users are steps on the way to `last`, which nothing else needs.
+
+    It makes no objects, and gives up where the way forks. It drops the finished users.
+    """
+    k: Word
+    for k in range(len(users) - 1, -1, -1):
+        node: Node | None = users[k]()
+        if node is None or not node.inputs:
+            del users[k]
+            continue
+        while node is not last:
+            if node is None or len(node.users) != 1 or node.owner() or not node.inputs:
+                return False
+            node = node.users[0]()
+    return last is None or last.owner() is not None or not last.users
 
 
 def dependents(block: Block) -> list[Node]:
@@ -181,7 +212,7 @@ def dependents(block: Block) -> list[Node]:
         block.readers.clear()
         return stack
     if 2 * len(stack) < len(block.readers):
-        block.readers[:] = [ref(node) for node in stack]
+        block.readers[:] = _links_to(stack)
     found, seen = [], set()
     while stack:
         node: Node = stack.pop()
@@ -221,14 +252,14 @@ class Storage:
 
     def __init__(self, node: Node) -> None:
         # The array that was made with it, and whether that is a scalar, which no view may change.
-        self.array: Callable[[], Any] | None = None
+        self.array: Link | None = None
         self.is_scalar = False
         # If that array shows the node's axes in another order: for each of its own, the node's.
         self.axes: Sequence[int] | None = None
         self._take(node)
 
     def _take(self, node: Node) -> None:
-        node.owner = ref(self)
+        node.owner = link(self)
         if node.op is LOAD:
             node.block.owner = node.owner
         self.node = node
@@ -238,9 +269,9 @@ class Storage:
         old = self.node
         # In this order, Ctrl-C can't leave the contents without an owner.
         self._take(node)
-        old.owner = no_owner
+        old.owner = nobody
         if old.op is LOAD:
-            old.block.owner = no_owner
+            old.block.owner = nobody
 
 
 class View:
@@ -251,6 +282,7 @@ class View:
         "strides", "whole", "writable",
     )  # fmt: skip
 
+    device: Device
     storage: Storage
     shape: Shape
     strides: Strides
@@ -267,17 +299,15 @@ class View:
         self.dtype = node.dtype
         self.shape = shape = node.shape
         self.ndim, self.size = len(shape), size_of(shape)
-        self.strides = (
-            _layout.contiguous_strides(shape) if self.ndim > 1 else _UNIT_STRIDES[self.ndim]
-        )
+        self.strides = _layout.contiguous_strides(shape)
         self.offset = 0
         # Whether it shows every element of the storage once, in order.
         self.whole = True
         self.writable = True
         # The last node made for it, so that `v * v` reads once.
-        self.load: Callable[[], Node | None] = no_owner
+        self.load: Link = nobody
         # The storage's pending node that it was made from, unless it is a plain load.
-        self.source: Callable[[], Node | None] = no_owner
+        self.source: Link = nobody
         # For a routine's own temporary, which is always in C order: the strides of the array that
         # it was made from. A reduction of it follows those.
         self.like: Strides | None = None
@@ -301,7 +331,7 @@ class View:
             and _layout.is_contiguous(shape, strides)
         )
         view.writable = self.writable and writable
-        view.load, view.source, view.like = no_owner, no_owner, None
+        view.load, view.source, view.like = nobody, nobody, None
         return view
 
     def is_in_c_order(self) -> bool:

@@ -1,8 +1,8 @@
 """Adds nodes to the graph, within the policy's limits. Callers hold the device's lock."""
 
+from functools import cache
 from operator import attrgetter
 from typing import Any
-from weakref import ref
 
 from .. import _layout
 from .._dtypes import BOOL, DType, real_part
@@ -10,13 +10,16 @@ from .._hot import Word
 from .._kernels.fused import IOTA, LOAD, SCALAR, TABLE
 from .._kernels.ops import OPS
 from .._layout import Shape
+from .._plumbing import link, nobody
 from .._runtime.device import Device
-from .._runtime.memory import Block, no_owner
+from .._runtime.memory import Block
 from . import known, policy
 from .execute import dead_inputs as dead_inputs  # It hooks itself into the pools.
 from .execute.compute import block_of, compute
-from .nodes import SHARED, Node, View, iota_node, load_node, scalar_node
+from .nodes import Node, View, iota_node, load_node, scalar_node
 from .restride import permuted, restrided
+
+_MAX_BROADCAST_COST: Word = policy.MAX_BROADCAST_COST
 
 
 def node_of(view: View) -> Node:
@@ -24,6 +27,8 @@ def node_of(view: View) -> Node:
     node = view.storage.node
     if view.whole and node.shape == view.shape:
         return node
+    if node.op is LOAD:
+        return _load(view)
     if node.dtype is not view.dtype:
         return _pending_part(view) or _load(view)
     if node.op is SCALAR:
@@ -37,9 +42,9 @@ def node_of(view: View) -> Node:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
             return _claimed(load_node(source.block, view.dtype, view.shape, view.strides, offset))
     if node.inputs and (view.storage.axes or not node.reads):
-        own = view.load() if view.source() is node else None
+        own: Node | None = view.load() if view.source() is node else None
         if own := own if own and own.inputs else permuted(view) or restrided(view):
-            view.load, view.source = ref(own), ref(node)
+            view.load, view.source = link(own), link(node)
             return _claimed(own)
     return _load(view)
 
@@ -47,7 +52,7 @@ def node_of(view: View) -> Node:
 def _pending_part(view: View) -> Node | None:
     """The node for a view that is the whole real or imaginary part of a pending array."""
     node = view.storage.node
-    if node.op is LOAD or view.dtype is not real_part(node.dtype) or view.shape != node.shape:
+    if view.dtype is not real_part(node.dtype) or view.shape != node.shape:
         return None
     doubled = tuple(2 * stride for stride in _layout.contiguous_strides(node.shape))
     if view.offset > 1 or view.strides != doubled:
@@ -70,7 +75,7 @@ def _load(view: View) -> Node:
     load: Node | None = view.load()
     if load is None or load.op is not LOAD or load.block is not block:
         load = load_node(block, view.dtype, view.shape, view.strides, view.offset)
-        view.load, view.source = ref(load), no_owner
+        view.load, view.source = link(load), nobody
     return load
 
 
@@ -80,23 +85,27 @@ def table_of(view: View, gathered: Shape) -> Node:
     return Node(TABLE, view.dtype, gathered).read_from(block, (), view.offset, TABLE)
 
 
+@cache
+def _cost_of(op: str) -> int:
+    return OPS[op].cost
+
+
 def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...]) -> Node:
     """An operation on nodes that broadcast to `shape`. It is pending, unless the host can do it."""
     if not shape and len(inputs) <= 2:
         value = known.computed(device, op, dtype, inputs)
         if value is not None:
             return scalar_node(value, dtype)
-    node = Node(op, dtype, shape, inputs, OPS[op].cost)
+    node = Node(op, dtype, shape, inputs, _cost_of(op))
     source: Node
     for source in inputs if shape else ():
-        costly = source.inputs and source.shape is not shape
-        costly = costly and source.cost > policy.MAX_BROADCAST_COST
-        if costly and _layout.size_of(source.shape) < _layout.size_of(shape):
+        costly = source.cost > _MAX_BROADCAST_COST and source.shape is not shape
+        if costly and source.inputs and _layout.size_of(source.shape) < _layout.size_of(shape):
             compute(device, source, "it was broadcast, and is too costly to repeat")
             _measure(node)
     if node.weight > policy.MAX_WEIGHT:
         _cut_to_size(device, node)
-    if node.reads & SHARED:
+    if node.reads_shared_memory():
         compute(device, node, "it read memory that other code can write")
     return node
 
@@ -110,7 +119,7 @@ def _measure(node: Node) -> None:
     for each in found:
         if each.inputs:
             weight += 1
-            cost += OPS[each.op].cost
+            cost += _cost_of(each.op)
             for source in each.inputs:
                 if source not in seen:
                     seen.add(source)
@@ -156,7 +165,7 @@ def item(view: View) -> Any:
     """The value of a one-element view, as a Python scalar."""
     device = view.device
     with device.lock:
-        node = node_of(view)
+        node: Node = node_of(view)
         if node.inputs and not node.shape:
             known.settle(device, node)
         # Libraries test single elements all the time, so a copy or a truth test runs no kernel.

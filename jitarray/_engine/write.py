@@ -1,14 +1,13 @@
 """Writes to existing arrays, in such a way that pending results keep the values they came from."""
 
-from weakref import ref
-
 from .. import _layout
 from .._kernels.fused import LOAD, SCALAR
+from .._plumbing import link
 from .._runtime.memory import Block
 from . import known, policy
 from .execute.choice import run_map
 from .execute.compute import block_of, compute, trace_for_kernel
-from .nodes import Node, View, dependents, load_node
+from .nodes import Node, View, dependents, leads_only_to, load_node
 from .record import copy, copy_node, node_of
 from .schedule.trace import Trace, Work
 
@@ -21,9 +20,10 @@ def release_readers(view: View, spare: Node | None = None) -> Block:
     block = node.block if node.op is LOAD else block_of(view, "it was written to")
     if view.dtype is not node.dtype:
         block.retyped = True
-    for reader in dependents(block) if block.readers else ():
-        if reader is not spare:
-            compute(view.device, reader, _OVERWRITTEN)
+    if not leads_only_to(block.readers, spare):
+        for reader in dependents(block):
+            if reader is not spare:
+                compute(view.device, reader, _OVERWRITTEN)
     return block
 
 
@@ -38,9 +38,17 @@ def _conflicts(read: Node, target: View, block: Block) -> bool:
     if read.block is not block:
         # Two buffers from outside may cover the same memory.
         return read.block.shared and block.shared
-    if read.op is not LOAD or read.dtype.itemsize != target.dtype.itemsize:
+    if read.op is not LOAD:
+        return True
+    if read.dtype is not target.dtype and read.dtype.itemsize != target.dtype.itemsize:
         return True
     if target.size == 1:
+        return False
+    if (
+        read.offset == target.offset
+        and read.shape == target.shape
+        and read.strides == target.strides
+    ):
         return False
     strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
     if read.offset == target.offset and _layout.same_steps(target.shape, strides, target.strides):
@@ -58,8 +66,8 @@ def write(target: View, value: View, temporary: bool = False) -> None:
     """Cast and broadcast `value` into `target`. A `temporary` is new, and never used again."""
     device, storage = target.device, target.storage
     same_place = value.storage is storage and value.offset == target.offset
-    same_elements = value.dtype is target.dtype and value.strides == target.strides
-    if same_place and same_elements and value.shape == target.shape:
+    same_place = same_place and value.dtype is target.dtype and value.strides == target.strides
+    if same_place and value.shape == target.shape:
         return
     if not target.size:
         return
@@ -113,16 +121,16 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     if value.dtype is not target.dtype:
         root = Node("cast", target.dtype, value.shape, (value,))
         trace = Trace((root,))
-    trace = trace_for_kernel(device, (root,), trace)
-    work = Work(trace, (root,), target.shape, target.size, [block])
+    trace = trace_for_kernel(device, trace.roots, trace)
+    work = Work(trace, trace.roots, target.shape, target.size, [block])
     work.strides, work.offset = target.strides, target.offset
     if value.inputs and not temporary and _reads(trace, block):
         # The write may change the value's inputs, but the target will hold the value.
         load = load_node(block, target.dtype, target.shape, target.strides, target.offset)
-        block.readers.append(ref(value))
-        work.changes = [(value, "op", "copy"), (value, "inputs", (load,))]
+        block.readers.append(link(value))
+        work.copied, work.copy_of = value, (load,)
     run_map(device, work)
-    if work.changes:
+    if work.copied is not None:
         value.weight, value.cost, value.runs = load.weight + 1, load.cost, 0
     if target.size == 1 and root.op is SCALAR:
         known.note_write(block, target.offset, root)

@@ -1,8 +1,7 @@
 """Records elementwise operations, with NumPy's promotion."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,10 +21,6 @@ from .shape import in_order, narrow, order_of
 Operand: TypeAlias = View | Scalar
 
 _NUMBERS: set[type] = {*PYTHON_SCALARS, *NUMPY_SCALARS[True]}
-
-
-# `signature` for two operands: by whether the device has float64, the operation and their kinds.
-_PAIRS: list[Any] = [defaultdict(partial(defaultdict, dict)) for _ in range(2)]
 
 
 def _operand(name: str, value: Any, device: Device) -> Operand:
@@ -128,19 +123,31 @@ def apply(op: str, *values: Any) -> View:
     """A row of the table of operations, on arrays and scalars."""
     if len(values) == 2:
         return apply_to_pair(op, values[0], values[1])
+    if len(values) == 1 and (view := view_in(values[0])) is not None:
+        return apply_to_one(op, view)
     device, operands = operands_of(op, values)
     return combine(op, op, device, operands, signature(op, device, operands))
 
 
+def apply_to_one(op: str, x: View) -> View:
+    """`apply` for one array."""
+    device = x.device
+    dtypes: tuple[DType, ...] = _signature(op, device.has_float64, x.dtype)
+    with device.lock:
+        node = record(device, op, dtypes[1], x.shape, (_input(op, x, dtypes[0]),))
+        return View(device, node).made_from(x)
+
+
 def apply_to_pair(op: str, a: Any, b: Any) -> View:
     """`apply` for two operands. It is what loops call most, so it makes no lists."""
-    device = device_of(op, (a, b))
-    a, b = _operand(op, a, device), _operand(op, b, device)
-    known: dict[Any, Any] = _PAIRS[device.has_float64][op][_kind(a)]
-    dtypes: tuple[DType, ...] | None = known.get(_kind(b))
-    if dtypes is None:
-        dtypes = known[_kind(b)] = signature(op, device, (a, b))
-    if dtypes[2] is BOOL and op in COMPARISONS and dtypes[0].kind in "iu":
+    first, second = view_in(a), view_in(b)
+    some = second if first is None else first
+    is_plain = some is not None and (second is None or second.device is some.device)
+    device: Device = some.device if some is not None and is_plain else device_of(op, (a, b))
+    a = _operand(op, a, device) if first is None else first
+    b = _operand(op, b, device) if second is None else second
+    dtypes: tuple[DType, ...] = _signature(op, device.has_float64, _kind(a), _kind(b))
+    if dtypes[2] is BOOL and _compares_integers(op, dtypes[0]) and not _fit(a, b, dtypes):
         return _compare_integers(op, device, [a, b], dtypes)
     shape = _broadcast(op, _broadcast(op, (), a), b)
     with device.lock:
@@ -155,20 +162,33 @@ def in_c_order(value: Any) -> bool:
     return type(value) in _NUMBERS if view is None else view.is_in_c_order()
 
 
+@cache
+def _compares_integers(op: str, dtype: DType) -> bool:
+    return op in COMPARISONS and dtype.kind in "iu"
+
+
+def _fit(a: Operand, b: Operand, dtypes: tuple[DType, ...]) -> bool:
+    """Whether one integer dtype holds both operands."""
+    if dtypes[0] is not dtypes[1]:
+        return False
+    number: Any = a if type(a) is int else b if type(b) is int else None
+    if number is None:
+        return True
+    low, high = _dtypes.integer_range(dtypes[0])
+    return low <= number <= high and (number is b or type(b) is not int or low <= b <= high)
+
+
 def _compare_integers(
     op: str, device: Device, operands: list[Operand], dtypes: tuple[DType, ...]
 ) -> View:
-    """Compares exactly, also where no dtype holds both operands."""
+    """Compares exactly, though no dtype holds both operands."""
     holds = COMPARISONS[op]
     if dtypes[0] is not dtypes[1]:
         signed = dtypes.index(INT64)
         unsigned = combine(op, op, device, operands, (_dtypes.UINT64, _dtypes.UINT64, BOOL))
         return where(apply("less", operands[signed], 0), holds(signed, 1 - signed), unsigned)
-    low, high = _dtypes.integer_range(dtypes[0])
-    if [x for x in operands if type(x) is int and not low <= x <= high]:
-        answer = holds(*[0 if type(x) is View else x for x in operands])
-        return constant(op, device, answer, BOOL, _shape(op, operands))
-    return combine(op, op, device, operands, dtypes)
+    answer = holds(*[0 if type(x) is View else x for x in operands])
+    return constant(op, device, answer, BOOL, _shape(op, operands))
 
 
 def comparable(name: str, *values: Any) -> list[View]:

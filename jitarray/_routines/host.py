@@ -63,6 +63,19 @@ def device_of(name: str, values: Iterable[Any]) -> Device:
     return default_device() if device is None else device
 
 
+def on_one_device(values: tuple[Any, ...]) -> list[View]:
+    """The views of `values`, if they are all our arrays on one device; else none."""
+    views: list[View] = []
+    first: View | None = None
+    for value in values:
+        view = view_in(value)
+        first = view if first is None else first
+        if view is None or first is None or view.device is not first.device:
+            return []
+        views.append(view)
+    return views
+
+
 def view_of(name: str, value: Any, device: Device | None = None) -> View:
     """An array's view. Anything else is copied to `device`."""
     view = view_in(value)

@@ -78,7 +78,9 @@ def get(x: View, key: Any) -> View:
 
 def has_ellipsis(key: Any) -> bool:
     """Whether a key that names one element gives a 0-d view of it, and not a scalar."""
-    for part in _parts(key):
+    if not isinstance(key, tuple):
+        return key is Ellipsis
+    for part in key:
         if part is Ellipsis:
             return True
     return False
@@ -178,7 +180,7 @@ def assign(x: View, key: Any, given: Any) -> None:
     """x[key] = given"""
     name = "assignment"
     check_writable(name, x)
-    value = host.view_in(given)
+    value: View | None = host.view_in(given)
     if value is None:
         value = host.from_host(name, given, x.dtype, x.device)
     elif value.device is not x.device or value.dtype is not x.dtype:
@@ -188,8 +190,11 @@ def assign(x: View, key: Any, given: Any) -> None:
     target = keys.plain_view(x, parts)
     if target is not None:
         _write_checked(target, value)
-        return
-    entries = keys.entries_of(x, parts)
+    else:
+        _assign_at(x, keys.entries_of(x, parts), value)
+
+
+def _assign_at(x: View, entries: list[Any], value: View) -> None:
     if _is_lone_mask(entries, x.shape) and not value.shape:
         write_where(x, entries[0], value)
         return
@@ -200,7 +205,11 @@ def assign(x: View, key: Any, given: Any) -> None:
     resolved = keys.resolve(x, entries)
     base = resolved.base
     if not resolved.indices:
-        _write_checked(base, value)
+        # Ranges give a view, but NumPy casts for them as for any array of indices.
+        if View in map(type, entries):
+            write(base, fitted(value, base.shape))
+        else:
+            _write_checked(base, value)
         return
     addresses = _addresses(resolved, base.offset)
     value = fitted(value, addresses.shape)

@@ -9,6 +9,8 @@ from .. import _layout
 from .._dtypes import BOOL, INT64
 from .._engine.nodes import View
 from .._hot import Word
+from .._layout import Shape, Strides
+from .._plumbing import is_word
 from . import gather, host
 from .host import Handle
 from .ranges import known_range
@@ -29,7 +31,9 @@ class Key(NamedTuple):
 
 def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
     """The view for a key of slices, integers and None, all in range. None for any other key."""
-    shape, strides = [], []
+    # Most results have one axis or none, and for those tuples cost less than lists.
+    shape: Shape = ()
+    strides: Strides = ()
     shift: Word = 0
     axis: Word = 0
     size: Word
@@ -37,33 +41,53 @@ def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
     start: Word
     for part in parts:
         if part is None:
-            shape.append(1)
-            strides.append(0)
+            shape, strides = (*shape, 1), (*strides, 0)
+            check_rank(len(shape))
             continue
         if axis == x.ndim:
             return None
         size, stride = x.shape[axis], x.strides[axis]
-        axis += 1
         if type(part) is slice:
-            size, stride, start = _sliced(part, size, stride)
-            shape.append(size)
-            strides.append(stride)
+            cut: slice = part
+            step = x.strides[axis]
+            if cut.step is None:
+                start = _bound(cut.start, size, 0)
+                size = max(0, _bound(cut.stop, size, size) - start)
+                shift += start * stride if size else 0
+            else:
+                size, step, start = _sliced(cut, size, stride)
+                shift += start
+            shape += (size,)
+            strides += (step,)
         else:
             index = part if type(part) is int else _as_integer(x, part)
-            if index is None or not -size <= index < size:
+            if not is_word(index):
                 return None
-            start = (index + size if index < 0 else index) * stride
-        shift += start
-    for later in range(axis, x.ndim):
-        shape.append(x.shape[later])
-        strides.append(x.strides[later])
+            start = index
+            if not -size <= start < size:
+                return None
+            shift += (start + size if start < 0 else start) * stride
+        axis += 1
+    if axis < x.ndim:
+        shape, strides = shape + x.shape[axis:], strides + x.strides[axis:]
     check_rank(len(shape))
-    return x.restride(tuple(shape), tuple(strides), shift, True)
+    return x.restride(shape, strides, shift, True)
 
 
-def _as_integer(x: View, part: Any) -> int | None:
-    if isinstance(part, Handle):
-        view = part._view
+def _bound(given: Any, size: Word, default: Word) -> Word:
+    """Where the start or the stop of a slice without a step lies."""
+    if given is None:
+        return default
+    if not is_word(given):
+        return slice(given).indices(size)[1]
+    place: Word = given
+    return min(place, size) if place >= 0 else max(place + size, 0)
+
+
+def _as_integer(x: View, part: Any) -> Any:
+    """An integer scalar as an int; else None."""
+    view = host.view_in(part)
+    if view is not None and view is not part:
         is_integer = view.storage.is_scalar and not view.ndim and view.dtype.kind in "iu"
         return host.item(view) if is_integer and view.device is x.device else None
     return int(part) if isinstance(part, np.integer) else None

@@ -24,9 +24,9 @@ _WORTH_MIRRORING = 1 << 24
 
 def matmul(a: View, b: View) -> View:
     """The matrix product, with NumPy's rules for vectors and stacks."""
-    if not a.ndim or not b.ndim or a.shape[-1] != b.shape[-min(2, b.ndim)]:
+    if not a.ndim or not b.ndim or a.shape[a.ndim - 1] != b.shape[max(0, b.ndim - 2)]:
         raise ValueError(f"matmul: shapes {a.shape} and {b.shape} don't match")
-    device = device_of("matmul", (a, b))
+    device = a.device if a.device is b.device else device_of("matmul", (a, b))
     dtype = a.dtype if a.dtype is b.dtype else common_dtype(device, (a, b))
     if b.ndim == 1 and dtype is not FLOAT16:
         return reduce.fold("sum", apply_to_pair("multiply", a, b), dtype, -1)

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 from .. import _layout
-from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType, canonical
+from .._dtypes import BOOL, FLOAT16, INT32, INT64, DType
 from .._engine.execute.reduce import reduce
-from .._engine.nodes import View, iota_node, over_block
+from .._engine.nodes import Node, View, iota_node, over_block
 from .._engine.record import copy, node_of
 from .._hot import Word
 from .._kernels.reducers import Pass
@@ -15,6 +15,9 @@ from .._layout import Shape
 from .elementwise import apply, cast, floating, part, widened
 from .host import constant
 from .shape import reshape
+
+# From this many terms, a place among them needs 64 bits.
+_LONG: Word = 0x8000_0000
 
 
 class _Axes:
@@ -27,26 +30,34 @@ class _Axes:
     shape: Shape
 
     def __init__(self, name: str, x: View, axis: Any, keepdims: bool) -> None:
-        given = None if axis is None else _layout.integers(name, axis)
-        self.axes, self.elements = _sorted_axes(name, given, x.ndim), 1
-        kept = []
-        for k in range(x.ndim):
-            if k not in self.axes:
-                kept.append(x.shape[k])
-            else:
-                self.elements *= x.shape[k]
-                kept += (1,) if keepdims else ()
-        self.shape = tuple(kept)
+        if type(axis) is not int and axis is not None:
+            self.axes = _sorted_axes(name, _layout.integers(name, axis), x.ndim)
+        else:
+            self.axes = _one_or_all(name, axis, x.ndim)
+        self.elements, self.shape = x.size, (1,) * x.ndim if keepdims else ()
+        if len(self.axes) < x.ndim:
+            self.elements, self.shape = 1, ()
+            for k in range(x.ndim):
+                if k not in self.axes:
+                    self.shape += (x.shape[k],)
+                else:
+                    self.elements *= x.shape[k]
+                    self.shape += (1,) if keepdims else ()
 
 
 @lru_cache(maxsize=4096)
-def _sorted_axes(name: str, given: tuple[int, ...] | None, ndim: int) -> tuple[int, ...]:
+def _sorted_axes(name: str, given: tuple[int, ...], ndim: int) -> tuple[int, ...]:
     return tuple(sorted(_layout.checked_axes(name, given, ndim)))
+
+
+@cache
+def _one_or_all(name: str, axis: int | None, ndim: int) -> tuple[int, ...]:
+    return _layout.checked_axes(name, axis, ndim)
 
 
 def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1) -> View:
     """`x` reduced in its own dtype. With nothing to reduce, each result is `empty`."""
-    device, searches = x.device, reducer.startswith("arg")
+    device, searches = x.device, reducer in ("argmax", "argmin")
     dtype = INT64 if searches else x.dtype
     size = x.size
     if not size or (searches and over.elements == 1):
@@ -56,19 +67,19 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
     elements, axes = over.elements, over.axes
-    stage = _first_pass(reducer, x.dtype.char, elements < 2**31)
+    stage = _first_pass(reducer, x.dtype, elements < _LONG)
     with device.lock:
-        roots = [node_of(x)]
+        roots: tuple[Node, ...] = (node_of(x),)
         if searches:
-            roots.append(iota_node(stage.place, x.shape, _place_strides(x.shape, axes)))
+            roots += (iota_node(stage.place, x.shape, _place_strides(x.shape, axes)),)
         walk = x.like or x.strides
         block = reduce(device, roots, walk, axes, stage, size // elements, (elements, divisor))
     return over_block(device, block, dtype, over.shape)
 
 
 @cache
-def _first_pass(reducer: str, dtype: str, is_short: bool) -> Pass:
-    return Pass(reducer, canonical(reducer, dtype), INT32 if is_short else INT64, False)
+def _first_pass(reducer: str, dtype: DType, is_short: bool) -> Pass:
+    return Pass(reducer, dtype, INT32 if is_short else INT64, False)
 
 
 @lru_cache(maxsize=4096)

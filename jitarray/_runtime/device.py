@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import threading
 import weakref
 from collections import deque
 from collections.abc import Callable
@@ -11,9 +10,11 @@ from typing import Any, NoReturn
 
 from .. import _config, _dtypes
 from .._errors import Unsupported
+from .._plumbing import Lock
 from . import build_settings, workspace
 from .backlog import Backlog
 from .builds import Build
+from .essentials import Essentials
 from .memory import Pool
 from .opencl import POCL, cl
 from .program import Kernel
@@ -44,7 +45,7 @@ def _check_usable(handle: Any) -> None:
         )
 
 
-class Device:
+class Device(Essentials):
     """An OpenCL device that arrays live on. `__array_namespace_info__().devices()` lists them."""
 
     def __init__(
@@ -98,13 +99,13 @@ class Device:
         self.pool = Pool(self)
         self.backlog = Backlog(self.queue, self.type)
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
-        self.lock: Any = threading.RLock()
+        self.lock = Lock()
         self.has_shared_blocks = False
         self._kernels: dict[str, Kernel] = {}
         self.loaded_kernels: deque[Kernel] = deque()
         self._builds: dict[str, Build] = {}
         # The engine's commands that have yet to be launched. Anything else must follow them.
-        self.tape: Any = None
+        self.tape = None
         _opened.add(self)
 
     def __repr__(self) -> str:

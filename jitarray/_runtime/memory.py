@@ -8,7 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from .._hot import Word
+from .._plumbing import Link, nobody
 from . import counters
+from .counters import active
 from .opencl import cl, cl_tools
 
 # Freed buffers are kept, since fresh ones cost page faults or 140 µs. This caps their share of
@@ -34,23 +36,20 @@ def lacks_memory(error: Exception) -> bool:
     )
 
 
-def no_owner() -> None:
-    """Stands in for a dead weak reference."""
-
-
 class Block:
     """One device buffer."""
 
     __slots__ = (
         "__weakref__", "address", "buffer", "host", "nbytes", "origin", "other_queue", "owner",
-        "readers", "retyped", "seen", "seen_as", "shared",
+        "readers", "retyped", "seen", "seen_as", "shared", "slot", "slots",
     )  # fmt: skip
 
     nbytes: Word
     shared: bool
     retyped: bool
+    slot: Word
 
-    def __init__(self, buffer: Any, nbytes: int) -> None:
+    def __init__(self, buffer: Any, nbytes: Word) -> None:
         self.buffer = buffer
         self.nbytes = nbytes
         # Whether code outside jitarray can see the memory, and the ndarray over it, if any.
@@ -60,13 +59,16 @@ class Block:
         self.other_queue: Any = None
         # Kept by the engine: the storage that holds the block, the pending nodes that read
         # it, and the reason for the cut that made it.
-        self.owner: Callable[[], Any] = no_owner
+        self.owner: Link = nobody
         self.readers: list[Any] = []
         self.origin = ""
         # Whether it was written through a view with another dtype.
         self.retyped = False
         # The driver's handle for the buffer, once a tape has asked for it.
         self.address: int | None = None
+        # Its place among the buffers of the last tape that used it, and that tape's table of them.
+        self.slot = 0
+        self.slots: dict[int, int] | None = None
         # What the host has learnt of the contents since they were last written: elements by their
         # offsets, and their dtype; or what a routine has noted, and its mark.
         self.seen: dict[int, Any] | None = None
@@ -97,11 +99,21 @@ class MemoryStats(NamedTuple):
     limit_bytes: int
 
 
+# The engine adds what frees those of some blocks that only pending results keep alive.
+reviewers: list[Callable[[Any, list[Block], bool], None]] = []
+
+
 class Pool:
     """Hands out blocks, reusing freed buffers."""
 
-    # Set by the engine: frees those of some blocks that only pending results keep alive.
-    let_go: Callable[[Any, list[Block], bool], None]
+    __slots__ = (
+        "_blocks", "_device", "_device_name", "_new_sizes", "_old_sizes", "_peak", "_pool",
+        "_queue", "_recent_peak", "_reviewing", "_stray_bytes", "_until_review", "capacity",
+        "held_limit", "largest", "tables",
+    )  # fmt: skip
+
+    _recent_peak: Word
+    _until_review: Word
 
     def __init__(self, device: Any) -> None:
         queue, self._device = device.queue, weakref.ref(device)
@@ -160,9 +172,13 @@ class Pool:
         if nbytes > self.largest:
             self.check_fits(nbytes)
         self._until_review -= nbytes
-        if self._until_review < 0:
+        reviews: bool = self._until_review < 0
+        if reviews:
             self._review(urgent=False)
-        if (managed := pool.managed_bytes) + nbytes > self.held_limit:
+        # A review comes well before the limit, so tiny blocks can skip the checks between two.
+        is_tiny = nbytes < TRACKED_BYTES and not reviews
+        managed = 0 if is_tiny else pool.managed_bytes
+        if not is_tiny and managed + nbytes > self.held_limit:
             self._make_room(nbytes)
         try:
             # OpenCL has no empty buffers.
@@ -177,9 +193,9 @@ class Pool:
             self._blocks.append(weakref.ref(block))
         if (used := pool.active_bytes) > self._recent_peak:
             self._recent_peak, self._peak = used, max(used, self._peak)
-        if pool.managed_bytes > managed and nbytes not in self._old_sizes:
+        if not is_tiny and pool.managed_bytes > managed and nbytes not in self._old_sizes:
             self._count_stray(nbytes)
-        for profile in counters.active and counters.watching():
+        for profile in counters.watching() if active else ():
             profile._allocated(nbytes)
             weakref.finalize(block, profile._allocated, -nbytes)
         return block
@@ -202,7 +218,8 @@ class Pool:
         try:
             self._reviewing = True
             self._blocks = [each for each in self._blocks if each() is not None]
-            self.let_go(self._device(), [b for each in self._blocks if (b := each())], urgent)
+            for let_go in reviewers:
+                let_go(self._device(), [b for each in self._blocks if (b := each())], urgent)
         finally:
             self._reviewing = False
         used = self.used_bytes

@@ -7,6 +7,7 @@ two give the same bits: in elementwise work, and in reductions of integers.
 
 from functools import lru_cache
 
+from ..._hot import Word
 from ..._kernels.fused import Program
 from ..._runtime import counters, transfer
 from ..._runtime.device import Device
@@ -40,7 +41,7 @@ def is_small(device: Device, work: Work) -> bool:
     """Whether elementwise work belongs on the tape."""
     if work.size <= _SMALL:
         return True
-    steps = len(work.trace.operations) + len(work.trace.reads) + len(work.roots)
+    steps: Word = len(work.trace.operations) + len(work.trace.reads) + len(work.roots)
     return work.size <= _SMALL_CPU_WORK // steps and not device.gpu_kernels
 
 
@@ -108,4 +109,6 @@ def launch(
     geometry = transfer.upload(device, plan.geometry) if plan.loop.fields_in_buffer else plan.packed
     nbytes = work.trace.bytes_read() + plan.bytes_written if counters.active else 8 * work.size
     arguments = [geometry, *listing.arguments, *work.blocks, *scalars]
-    plan.kernel.launch(plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.changes)
+    plan.kernel.launch(
+        plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.all_changes()
+    )

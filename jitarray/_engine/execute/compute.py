@@ -16,6 +16,7 @@ from .choice import run_map
 
 def _output_block(device: Device, output: Node, size: int, spare: list[Node]) -> Block:
     itemsize = output.dtype.itemsize
+    node: Node
     for node in spare:
         if node.dtype.itemsize == itemsize:
             spare.remove(node)
@@ -39,18 +40,20 @@ def compute(
         return
     trace = Trace((root,))
     later = trace.needed_later() if len(trace.operations) > 1 else []
-    outputs = choose_outputs(root, later, wanted) if later else [root]
+    outputs: list[Node] = [root]
+    if len(later) > 1 or (later and later[0] is not root):
+        outputs = choose_outputs(root, later, wanted)
     # Where loops are cut short, a launch can raise after it has written its outputs.
     reuses = may_overwrite and size >= policy.REUSED_ELEMENTS and not device.ends_long_loops
-    spare = spare_blocks(trace, outputs) if reuses else []
+    spare: list[Node] = spare_blocks(trace, outputs) if reuses else []
+    node: Node
     offered = len(spare)
     blocks = [_output_block(device, output, size, spare) for output in outputs]
     for node in later:
         node.runs += 1
-    # Each output is read once more than the trace counted, to be stored.
-    for node in outputs[1:]:
-        trace.visit(node)
-    work = Work(trace, outputs, root.shape, size, blocks)
+    if len(outputs) > 1:
+        trace = Trace(tuple(outputs))
+    work = Work(trace, trace.roots, root.shape, size, blocks)
     if len(spare) == offered:
         run_map(device, work)
         _store(outputs, blocks, reason)
@@ -75,7 +78,7 @@ def _store(outputs: list[Node], blocks: list[Block], reason: str) -> None:
         node.read_from(block, _layout.contiguous_strides(node.shape), 0, LOAD)
 
 
-def trace_for_kernel(device: Device, roots: Sequence[Node], trace: Trace | None) -> Trace:
+def trace_for_kernel(device: Device, roots: tuple[Node, ...], trace: Trace | None) -> Trace:
     """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
     trace = trace or Trace(roots)
     later = trace.needed_later()

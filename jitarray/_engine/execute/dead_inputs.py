@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from ..._runtime.device import Device
-from ..._runtime.memory import Block, Pool
+from ..._runtime.memory import Block, reviewers
 from .. import policy
 from ..nodes import Node, dependents
 from .compute import compute
@@ -45,4 +45,4 @@ def _nbytes(node: Node) -> int:
     return math.prod(node.shape) * node.dtype.itemsize
 
 
-Pool.let_go = staticmethod(let_go)
+reviewers.append(let_go)

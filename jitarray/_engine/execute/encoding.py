@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from functools import cache
 from typing import Any
 
 from ... import _dtypes
@@ -10,6 +11,7 @@ from ..._dtypes import BOOL, FLOAT16, INT64, DType
 from ..._hot import Doubles, Real, Singles, Word, Words
 from ..._kernels import general
 from ..._kernels.fused import IOTA, LOAD, SCALAR
+from ..._kernels.reducers import Pass
 from ..._layout import Shape, Strides
 from ..._runtime import transfer
 from ..._runtime.memory import Block
@@ -68,27 +70,32 @@ class Kind:
         self.wrap = _WRAP_SIGNED if dtype.kind == "i" else _WRAP_UNSIGNED
 
 
-def _codes() -> dict[str, dict[DType, dict[DType, tuple[int, int]]]]:
-    """`general.operations` for every dtype, nested, since that is quicker than making a key."""
-    same = [("cast", INT64, INT64)]
-    same += [(op, dtype, dtype) for op in ("copy", "positive") for dtype in _dtypes.ALL]
-    same += [("conj", dtype, dtype) for dtype in _dtypes.ALL if dtype.kind != "c"]
-    holds = {d: [each for each in _dtypes.ALL if general.held_as(each) is d] for d in _dtypes.ALL}
-    codes: dict[str, Any] = {}
-    for (op, held, result), found in (
-        general.operations() | dict.fromkeys(same, (_SAME, 0))
-    ).items():
-        for source in holds[held]:
-            codes.setdefault(op, {}).setdefault(source, {}).update(
-                dict.fromkeys(holds[result], found)
-            )
-    return codes
+@cache
+def _kind_of(dtype: DType) -> Kind | None:
+    return None if dtype is FLOAT16 else Kind(dtype)
 
 
-_KINDS: dict[DType, Kind] = {dtype: Kind(dtype) for dtype in _dtypes.ALL if dtype is not FLOAT16}
-_CODES: dict[str, Any] = _codes()
-_TO_BOOL: Word = _CODES["cast"][INT64][BOOL][0]
-_REDUCERS = {name: k for k, name in enumerate(general.REDUCERS)}
+@cache
+def _code_of(op: str, source: DType, result: DType) -> tuple[int, int] | None:
+    """An operation's code and the parts that it needs; None if the kernel lacks it."""
+    key = op, general.held_as(source), general.held_as(result)
+    if key == ("cast", INT64, INT64) or op in ("copy", "positive"):
+        return _SAME, 0
+    return (_SAME, 0) if op == "conj" and source.kind != "c" else general.operations().get(key)
+
+
+@cache
+def _ending_of(stage: Pass) -> tuple[int, Kind | None, int, bool]:
+    """A reduction's reducer, the kind of its terms, how it stores, and whether it reads states."""
+    name, dtype, _, reads_states = stage
+    # The sum of bools is their "or".
+    reducer = general.REDUCERS.index("max" if dtype is BOOL and name == "sum" else name)
+    stored = general.stored_as(INT64 if name.startswith("arg") else dtype)
+    return reducer, _kind_of(dtype), stored, reads_states
+
+
+_TO_BOOL: Word = general.operations()["cast", INT64, BOOL][0]
+_COMPLEX: Word = general.COMPLEX
 
 
 class Encoder:
@@ -112,7 +119,7 @@ class Encoder:
     shared: bool
     slots: dict[int, int]
     buffers: list[Any]
-    uses: dict[Node, int]
+    uses: dict[Node, int] | None
     # The register of each operation that is used more than once.
     held: dict[Node, int]
 
@@ -138,7 +145,9 @@ class Encoder:
 
         A complex reduction takes a command for each `half`.
         """
-        self.slots, self.buffers, self.uses, self.held = slots, buffers, work.trace.uses, {}
+        self.slots, self.buffers, self.uses = slots, buffers, work.trace.uses
+        if self.uses:
+            self.held = {}
         self.parts = self.steps = self.rank = 0
         self.shared = False
         k: Word
@@ -183,11 +192,13 @@ class Encoder:
         # An output may take an input's block, so every value is read before any is written.
         registers = [self.value_of(root) for root in work.roots]
         half: Word
+        k: Word
         for k in range(len(work.blocks)):
             root: Node = work.roots[k]
             kind, buffer = self.kind_of(root.dtype), self.slot_of(work.blocks[k])
             for half in range(kind.halves):
-                register = registers[k] + half * _REGISTERS
+                register: Word = registers[k]
+                register += half * _REGISTERS
                 self.step(_STORE, 0, register, 0, 0, buffer, kind.stored)
                 self.place(work.shape, work.strides, work.offset, kind.halves, half)
 
@@ -201,20 +212,22 @@ class Encoder:
             self.word(kind.halves)
 
     def reduction(self, work: Work, half: Word) -> None:
-        name, dtype, _, reads_states = work.stage  # type: ignore[misc]
-        kind, beyond = self.kind_of(dtype), half * _REGISTERS
+        kind: Kind | None
+        reducer, kind, stored, reads_states = _ending_of(work.stage)
+        if kind is None:
+            raise Unfit
+        beyond = half * _REGISTERS
         terms = errors = self.value_of(work.roots[0]) + beyond
         has_errors = reads_states and len(work.roots) > 1
         if has_errors:
             errors = self.value_of(work.roots[1]) + beyond
         self.step(_FOLD, 0, terms, errors, has_errors, 0, 0)
-        self.parts |= kind.parts & ~general.COMPLEX
-        # The sum of bools is their "or".
-        self.word(_REDUCERS["max" if kind.is_bool and name == "sum" else name])
+        self.parts |= kind.parts & ~_COMPLEX
+        self.word(reducer)
         self.word(kind.real_bytes)
         self.real(work.divisor, kind.real_bytes)
         self.word(self.slot_of(work.blocks[0]))
-        self.word(self.kind_of(INT64).stored if name.startswith("arg") else kind.stored)
+        self.word(stored)
         self.word(half)
         self.word(kind.halves)
 
@@ -222,7 +235,7 @@ class Encoder:
         """Add the steps for a node, and return the register that the caller may then read once."""
         if not node.inputs:
             return self.leaf(node)
-        uses: Word = self.uses[node]
+        uses: Word = self.uses.get(node, 1) if self.uses else 1
         if uses > 1 and node in self.held:
             return self.held[node]
         register = self.gather(node) if node.op == "gather" else self.operation(node)
@@ -239,6 +252,11 @@ class Encoder:
         code: Word
         parts: Word
         beyond: Word
+        a: Word
+        b: Word
+        c: Word
+        source: Word
+        target: Word
         half: Word
         if count > 3:
             raise Unfit
@@ -257,10 +275,10 @@ class Encoder:
                 beyond = half * _REGISTERS
                 self.step(_SELECT, target + beyond, b + beyond, c + beyond, a, 0, 0)
         else:
-            try:
-                code, parts = _CODES[node.op][first.dtype][node.dtype]
-            except KeyError:
-                raise Unfit from None
+            found: tuple[int, int] | None = _code_of(node.op, first.dtype, node.dtype)
+            if found is None:
+                raise Unfit
+            code, parts = found
             self.parts |= parts
             target = a
             if code != _SAME:
@@ -368,7 +386,7 @@ class Encoder:
             self.singles[2 * self.length - 2] = value
 
     def kind_of(self, dtype: DType) -> Kind:
-        kind = _KINDS.get(dtype)
+        kind: Kind | None = _kind_of(dtype)
         if kind is None:
             raise Unfit
         return kind
@@ -387,6 +405,8 @@ class Encoder:
 
     def slot_of(self, block: Block) -> Word:
         """A block's place among the tape's buffers."""
+        if block.slots is self.slots and not block.shared:
+            return block.slot
         self.shared = self.shared or block.shared
         if block.address is None:
             block.address = block.buffer.int_ptr
@@ -401,4 +421,6 @@ class Encoder:
             slot = self.buffers.index(buffer)
             if not block.shared:
                 self.slots[block.address] = slot
+        if not block.shared:
+            block.slot, block.slots = slot, self.slots
         return slot

@@ -1,8 +1,9 @@
 """Runs a reduction, with its input's pending operations fused into it. Callers hold the lock."""
 
-from collections.abc import Sequence
+from functools import cache
 
 from ..._dtypes import INT64, UINT64, DType
+from ..._hot import Word
 from ..._kernels import general
 from ..._kernels.fused import LOAD
 from ..._kernels.reducers import Pass
@@ -26,6 +27,7 @@ _SMALL_PARTS = {False: 1 << 15, True: 1 << 11}
 _SHARE = {False: 1 << 14, True: 1 << 11}
 
 
+@cache
 def _has_reducer(stage: Pass) -> bool:
     """Whether the general kernel can do a pass."""
     name, dtype, _, reads_states = stage
@@ -37,13 +39,20 @@ def _has_reducer(stage: Pass) -> bool:
     return dtype is not UINT64 or name == "sum"
 
 
+@cache
+def _result_of(stage: Pass) -> tuple[DType, int, int]:
+    """The results' dtype, the bytes of each, and the commands that a tape needs for them."""
+    result = INT64 if stage.name.startswith("arg") else stage.dtype
+    return result, result.itemsize, 2 if stage.dtype.kind == "c" else 1
+
+
 def reduce(
     device: Device,
-    roots: Sequence[Node],
+    roots: tuple[Node, ...],
     walk: Strides,
     axes: tuple[int, ...],
     stage: Pass,
-    results: int,
+    results: Word,
     scalars: tuple[float, float],
 ) -> Block:
     """A block with the `results`. `scalars` are a count and a divisor.
@@ -54,25 +63,26 @@ def reduce(
     size = size_of(root.shape)
     work = Work(trace_for_kernel(device, roots, None), roots, root.shape, size, [])
     work.stage, work.axes, work.count, work.divisor = stage, axes, size // results, scalars[1]
-    name, dtype, _, reads_states = stage
     gpu, may_be_general = device.gpu_kernels, device.uses_general_kernel and _has_reducer(stage)
-    result = INT64 if name.startswith("arg") else dtype
-    if may_be_general and size <= (_SMALL_PARTS if reads_states else _SMALL)[gpu]:
-        work.blocks = [device.pool.allocate(results * result.itemsize)]
+    itemsize: Word
+    result, itemsize, halves = _result_of(stage)
+    if may_be_general and size <= (_SMALL_PARTS if stage.reads_states else _SMALL)[gpu]:
+        work.blocks.append(device.pool.allocate(results * itemsize))
         tape: Tape = tape_of(device)
-        if tape.add(work, size, 0) and (dtype.kind != "c" or tape.add(work, size, 1)):
+        if tape.add(work, size, 0) and (halves == 1 or tape.add(work, size, 1)):
             return work.blocks[0]
         if root.op is not LOAD:
             compute(device, root, "the general kernel lacks one of its operations")
             return reduce(device, roots, walk, axes, stage, results, scalars)
 
+    name, dtype, _, reads_states = stage
     listing = Listing(device, roots)
     program, parts = tuple(listing.instructions), 0
     dtypes: tuple[DType, ...] = (result,)
     is_exact = dtype.kind in "biu" and not name.startswith("arg") and not reads_states
     if may_be_general and is_exact and results == 1 and choice.is_new(device, program, size):
         parts = divide_up(size, _SHARE[gpu])
-        work.blocks = [device.pool.allocate(parts * result.itemsize)]
+        work.blocks = [device.pool.allocate(parts * itemsize)]
         parts *= choice.stand_in(device, program, work, _SHARE[gpu])
     if not parts:
         plan, parts, dtypes = reduce_plan.plan(
@@ -84,4 +94,4 @@ def reduce(
         return work.blocks[0]
     states = [load_node(block, each, (parts, results)) for block, each in zip(work.blocks, dtypes)]
     second = Pass(name, dtype, stage.place, True)
-    return reduce(device, states, (results, 1), (0,), second, results, scalars)
+    return reduce(device, tuple(states), (results, 1), (0,), second, results, scalars)

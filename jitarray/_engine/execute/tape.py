@@ -13,9 +13,11 @@ from typing import Any
 from ... import _dtypes
 from ..._hot import Word
 from ..._kernels import fused, general
-from ..._runtime import counters, transfer
+from ..._runtime import transfer
+from ..._runtime.counters import active
 from ..._runtime.device import Device
 from ..._runtime.program import Change
+from ..nodes import Node
 from ..schedule.listing import Listing
 from ..schedule.trace import Work
 from .encoding import Encoder, TooManyBuffers, Unfit
@@ -27,8 +29,9 @@ _MOST_WORK: Word = 1 << 21
 # A kernel with these parts takes as long to build as about this many specialised ones.
 _COSTLY_PARTS, _REFUSALS = general.COMPLEX | general.RARE, 12
 # On a GPU, each item of a team folds at least this many terms.
-_TERMS_FOR_AN_ITEM = 4
+_TERMS_FOR_AN_ITEM: Word = 4
 _ARGUMENT_BYTES = 8 * general.ARGUMENT_WORDS
+_NO_NODE: Node = Node("copy", _dtypes.BOOL, ())
 
 
 class Tape:
@@ -39,6 +42,9 @@ class Tape:
         "refused", "slots", "stream", "under_way", "words", "work",
     )  # fmt: skip
 
+    device: Device
+    slots: dict[int, int]
+    buffers: list[Any]
     words: Word
     work: Word
     groups: Word
@@ -48,8 +54,8 @@ class Tape:
         self.device = device
         # The last command and all those before it, as nested pairs: one assignment adds a command.
         self.commands: Any = None
-        self.buffers: list[Any] = []
-        self.slots: dict[int, int] = {}
+        self.buffers = []
+        self.slots = {}
         self.words = self.work = 0
         # More than 1 only for a single large command.
         self.groups = 1
@@ -118,7 +124,7 @@ class Tape:
         items: Word = self.device.group_size
         team: Word = items
         if work.count:
-            count = min(work.count, share)
+            count: Word = min(work.count, share)
             while team > 1 and (
                 team * _TERMS_FOR_AN_ITEM >= 2 * count or team * share > items * count
             ):
@@ -127,20 +133,20 @@ class Tape:
 
     def commit(self, work: Work, new: Any, slots: dict[int, int], groups: Word, now: bool) -> bool:
         """Take the `new` commands, unless a signal handler has used the tape in the meantime."""
-        changes = work.changes or ()
         old = new[1]
         if self.under_way:
             self.under_way.clear()
-        if counters.active:
+        if active:
             self.labels.append(_described(self.device, work))
         try:
             # A handler runs only between lines or calls, so each test is in line with its changes.
-            if changes or groups > 1:
+            if work.changes or groups > 1:
                 own = (self, "commands", new), (self, "groups", groups)
-                making = starmap(setattr, (*own, *changes))
+                making = starmap(setattr, (*own, *(work.all_changes() or ())))
                 return self.slots is slots and self.commands is old and not any(making)
-            it = self
-            it.commands = new if (ok := it.slots is slots and it.commands is old) else it.commands
+            node: Node = _NO_NODE if work.copied is None else work.copied
+            inputs, ok = work.copy_of, False
+            if self.slots is slots and self.commands is old: self.commands, node.op, node.inputs, ok = new, "copy", inputs, True  # noqa: E501, E701  # fmt: skip
             return ok
         finally:
             if now or groups > 1 or self.work > _MOST_WORK:

@@ -33,6 +33,5 @@ def spare_blocks(trace: Trace, outputs: Sequence[Node]) -> list[Node]:
         fits = (node.op, node.shape, node.strides, node.offset) == in_step
         fits = fits and node.block.nbytes == math.prod(shape) * node.dtype.itemsize
         spare[node.block] = node if fits and spare.get(node.block, node) else None
-    return [
-        load for load in spare.values() if load and only_needed_by(load.block, trace.uses, outputs)
-    ]
+    traced = set(trace.operations)
+    return [load for load in spare.values() if load and only_needed_by(load.block, traced, outputs)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from ..._hot import Word
 from ..._kernels.fused import IOTA, SCALAR
@@ -19,11 +18,12 @@ class Trace:
 
     __slots__ = ("operations", "reads", "roots", "uses")
 
-    def __init__(self, roots: Sequence[Node]) -> None:
+    def __init__(self, roots: tuple[Node, ...]) -> None:
         self.roots = roots
-        # The nodes that have inputs, each after its own, and how often each one is used here.
+        # The nodes that have inputs, each after its own.
         self.operations: list[Node] = []
-        self.uses: dict[Node, int] = {}
+        # How often each of those is used here. One that can have only one use is left out.
+        self.uses: dict[Node, int] | None = None
         # The nodes that read a block, once for each use.
         self.reads: list[Node] = []
         for root in roots:
@@ -31,12 +31,16 @@ class Trace:
 
     def visit(self, node: Node) -> None:
         if node.inputs:
-            uses = self.uses.get(node, 0)
-            self.uses[node] = uses + 1
-            if not uses:
-                for source in node.inputs:
-                    self.visit(source)
-                self.operations.append(node)
+            if len(node.users) > 1 or len(self.roots) > 1:
+                if self.uses is None:
+                    self.uses = {}
+                uses: Word = self.uses.get(node, 0)
+                self.uses[node] = uses + 1
+                if uses:
+                    return
+            for source in node.inputs:
+                self.visit(source)
+            self.operations.append(node)
         elif node.op is not SCALAR and node.op is not IOTA:
             self.reads.append(node)
 
@@ -50,10 +54,10 @@ class Trace:
 
     def needed_later(self) -> list[Node]:
         """The operations that an array, or a node outside this trace, still needs. Last first."""
-        found = []
+        found, inside = [], set(self.operations) if self.uses else ()
         node: Node
         for node in reversed(self.operations):
-            if node.owner() or (len(node.users) > 1 and has_user_outside(node.users, self.uses)):
+            if node.owner() or (len(node.users) > 1 and has_user_outside(node.users, inside)):
                 found.append(node)
         return found
 
@@ -67,8 +71,8 @@ class Work:
     """
 
     __slots__ = (
-        "axes", "blocks", "changes", "count", "divisor", "offset", "roots", "scatters", "shape",
-        "size", "stage", "strides", "trace",
+        "axes", "blocks", "changes", "copied", "copy_of", "count", "divisor", "offset", "roots",
+        "scatters", "shape", "size", "stage", "strides", "trace",
     )  # fmt: skip
 
     trace: Trace
@@ -76,10 +80,12 @@ class Work:
     shape: Shape
     size: Word
     count: Word
+    offset: Word
+    roots: tuple[Node, ...]
     scatters: bool
 
     def __init__(
-        self, trace: Trace, roots: Sequence[Node], shape: Shape, size: Word, blocks: list[Block]
+        self, trace: Trace, roots: tuple[Node, ...], shape: Shape, size: Word, blocks: list[Block]
     ) -> None:
         self.trace, self.roots, self.blocks = trace, roots, blocks
         self.shape, self.size = shape, size
@@ -92,3 +98,11 @@ class Work:
         self.divisor: float = 1
         # What becomes of the graph, if and only if the work is queued.
         self.changes: list[Change] | None = None
+        # The commonest such change, which a tape makes faster: a node becomes a copy of this input.
+        self.copied: Node | None = None
+        self.copy_of: tuple[Node, ...] = ()
+
+    def all_changes(self) -> list[Change] | None:
+        if self.copied is None:
+            return self.changes
+        return [(self.copied, "op", "copy"), (self.copied, "inputs", self.copy_of)]

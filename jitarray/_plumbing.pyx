@@ -1,0 +1,149 @@
+# cython: nonecheck=False, overflowcheck=False
+"""What stands for `_plumbing.py` in the compiled core. It knows nothing of arrays.
+
+scripts/cython_source.py writes the calls of `followed`, `held` and their like. All of it
+counts on the GIL, which no other thread or signal handler can take in the midst of compiled code.
+"""
+
+import threading
+import time
+
+cimport cython
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.pythread cimport PyThread_get_thread_ident
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+
+
+@cython.final
+@cython.freelist(256)
+cdef class Link:
+    def __call__(self):
+        return followed(self)
+
+
+cdef Link new_link(target):
+    cdef Link result = Link.__new__(Link)
+    result.target = <PyObject *>target
+    return result
+
+
+nobody = Link()
+
+
+cpdef bint is_word(value) noexcept:
+    cdef int overflow = 0
+    if type(value) is not int:
+        return False
+    return -(1LL << 62) < PyLong_AsLongLongAndOverflow(value, &overflow) < 1LL << 62 and not overflow
+
+
+@cython.final
+cdef class Lock:
+    """A reentrant lock that needs the system only while threads compete for it."""
+
+    cdef long owner, depth, waiting
+    # Waiting threads queue at the turnstile, and the first of them listens for the bell.
+    cdef object turnstile, bell
+
+    def __init__(self):
+        self.turnstile, self.bell = threading.RLock(), threading.Lock()
+
+    cdef inline bint take(self) noexcept:
+        cdef long me = PyThread_get_thread_ident()
+        if (self.owner != me) if self.depth else self.waiting:
+            return False
+        self.owner = me
+        self.depth += 1
+        return True
+
+    cdef bint wait(self, double timeout) except -1:
+        cdef double end = time.monotonic() + timeout
+        self.waiting += 1
+        try:
+            if not self.turnstile.acquire(timeout=timeout):
+                return False
+            try:
+                while self.depth:
+                    left = -1 if timeout < 0 else max(0, end - time.monotonic())
+                    if not self.bell.acquire(timeout=left):
+                        return False
+                self.owner, self.depth = PyThread_get_thread_ident(), 1
+                return True
+            finally:
+                self.turnstile.release()
+        finally:
+            self.waiting -= 1
+
+    cdef inline void give(self) noexcept:
+        self.depth -= 1
+        if self.waiting and not self.depth and self.bell.locked():
+            self.bell.release()
+
+    def acquire(self, blocking=True, timeout=-1):
+        return self.take() or self.wait(timeout if blocking else 0)
+
+    def release(self):
+        if not self.depth or self.owner != PyThread_get_thread_ident():
+            raise RuntimeError("this thread doesn't hold the lock")
+        self.give()
+
+    def __enter__(self):
+        return self.take() or self.wait(-1)
+
+    def __exit__(self, kind, error, traceback):
+        self.give()
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(16)
+cdef class _Held:
+    cdef Lock lock
+
+    def __dealloc__(self):
+        if self.lock is not None:
+            self.lock.give()
+
+
+cdef object held(lock):
+    """Take a lock until the result is dropped."""
+    if type(lock) is not Lock:
+        # What a forked child has in its place, which raises.
+        return lock.__enter__()
+    cdef _Held result = _Held.__new__(_Held)
+    if (<Lock>lock).take() or (<Lock>lock).wait(-1):
+        result.lock = <Lock>lock
+    return result
+
+
+cdef bint same_tuples(tuple a, tuple b) except -1:
+    if len(a) != len(b):
+        return False
+    for k in range(len(a)):
+        if a[k] is not b[k] and a[k] != b[k]:
+            return False
+    return True
+
+
+# Each has a function, four arguments and the result.
+cdef PyObject *_calls[1024][6]
+
+
+cdef object recalled(function, int count, a, b, c, d):
+    """A call of a cached function. Arguments that it has had lately need no hashing."""
+    cdef size_t mixed = <size_t><PyObject *>function + 3 * <size_t><PyObject *>a
+    mixed += 7 * <size_t><PyObject *>b + 13 * <size_t><PyObject *>c + 29 * <size_t><PyObject *>d
+    cdef PyObject **call = _calls[(mixed * <size_t>0x9E3779B9 >> 20) % 1024]
+    if (
+        call[0] == <PyObject *>function and call[1] == <PyObject *>a and call[2] == <PyObject *>b
+        and call[3] == <PyObject *>c and call[4] == <PyObject *>d
+    ):
+        return <object>call[5]
+    result = function(*(a, b, c, d)[:count])
+    # Keeps the old entry whole until the new one is.
+    old = [<object>call[k] for k in range(6) if call[k] != NULL]
+    for k, each in enumerate((function, a, b, c, d, result)):
+        Py_INCREF(each)
+        Py_XDECREF(call[k])
+        call[k] = <PyObject *>each
+    return result
