@@ -88,6 +88,7 @@ def default_for(value: Scalar, has_float64: bool) -> DType:
     return nearest(np.dtype(type(value)), has_float64)
 
 
+@cache
 def accumulator(dtype: DType) -> DType:
     """The default dtype of a sum or a product."""
     return _ACCUMULATORS.get(dtype.kind, dtype)

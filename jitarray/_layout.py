@@ -20,13 +20,20 @@ MAX_DIMENSIONS = 64
 MAX_SIZE = 2**59
 
 
+def _are_ints(values: tuple[Any, ...]) -> bool:
+    for value in values:
+        if type(value) is not int:
+            return False
+    return True
+
+
 def integers(name: str, values: Any) -> tuple[int, ...]:
     """One integer or a sequence of them, as a tuple."""
     if type(values) is int:
         return (values,)
+    if type(values) is tuple and _are_ints(values):
+        return values
     try:
-        if type(values) is tuple:
-            return tuple(map(operator.index, values))
         if isinstance(values, Iterable) and getattr(values, "ndim", True):
             return tuple(map(operator.index, values))
         return (operator.index(values),)
@@ -48,7 +55,7 @@ def checked_shape(name: str, shape: Any) -> Shape:
 
 def checked_axis(name: str, axis: Any, ndim: int) -> int:
     """An axis counted from the front."""
-    axis = operator.index(axis)
+    axis = axis if type(axis) is int else operator.index(axis)
     if not -ndim <= axis < ndim:
         raise AxisError(axis, ndim, name)
     return axis % ndim
@@ -58,8 +65,8 @@ def checked_axes(name: str, axes: Any, ndim: int) -> tuple[int, ...]:
     """Distinct axes counted from the front; None means all."""
     if axes is None:
         return tuple(range(ndim))
-    result = tuple(checked_axis(name, axis, ndim) for axis in integers(name, axes))
-    if len(set(result)) != len(result):
+    result = tuple([checked_axis(name, axis, ndim) for axis in integers(name, axes)])
+    if len(result) > 1 and len(set(result)) != len(result):
         raise ValueError(f"{name}: repeated axis in {axes}")
     return result
 
@@ -212,7 +219,7 @@ def collapse(axes: Iterable[Axis]) -> list[Axis]:
     for size, strides in axes:
         if size == 1:
             continue
-        if result and result[-1][1] == tuple(size * stride for stride in strides):
+        if result and result[-1][1] == tuple([size * stride for stride in strides]):
             size *= result.pop()[0]
         result.append((size, strides))
     return result

@@ -125,25 +125,35 @@ cdef bint same_tuples(tuple a, tuple b) except -1:
     return True
 
 
-# Each has a function, four arguments and the result.
-cdef PyObject *_calls[1024][6]
+# Each has a function, four arguments and the result. A call may be in either of two neighbours.
+cdef PyObject *_calls[4096][6]
 
 
 cdef object recalled(function, int count, a, b, c, d):
     """A call of a cached function. Arguments that it has had lately need no hashing."""
-    cdef size_t mixed = <size_t><PyObject *>function + 3 * <size_t><PyObject *>a
-    mixed += 7 * <size_t><PyObject *>b + 13 * <size_t><PyObject *>c + 29 * <size_t><PyObject *>d
-    cdef PyObject **call = _calls[(mixed * <size_t>0x9E3779B9 >> 20) % 1024]
-    if (
-        call[0] == <PyObject *>function and call[1] == <PyObject *>a and call[2] == <PyObject *>b
-        and call[3] == <PyObject *>c and call[4] == <PyObject *>d
-    ):
-        return <object>call[5]
+    cdef PyObject **call
+    cdef PyObject *key[5]
+    key[:] = [<PyObject *>function, <PyObject *>a, <PyObject *>b, <PyObject *>c, <PyObject *>d]
+    cdef unsigned long long mixed = 0
+    cdef int k
+    for k in range(5):
+        mixed = (mixed + <size_t>key[k]) * 0x9E3779B97F4A7C15ULL
+    cdef int first = 2 * (mixed >> 53)
+    for k in range(2):
+        call = _calls[first + k]
+        if (
+            call[0] == key[0] and call[1] == key[1] and call[2] == key[2] and call[3] == key[3]
+            and call[4] == key[4]
+        ):
+            return <object>call[5]
     result = function(*(a, b, c, d)[:count])
-    # Keeps the old entry whole until the new one is.
-    old = [<object>call[k] for k in range(6) if call[k] != NULL]
+    cdef PyObject *oldest[6]
+    oldest[:] = _calls[first + 1]
+    _calls[first + 1][:] = _calls[first]
     for k, each in enumerate((function, a, b, c, d, result)):
         Py_INCREF(each)
-        Py_XDECREF(call[k])
-        call[k] = <PyObject *>each
+        _calls[first][k] = <PyObject *>each
+    # Last, since it may run any code.
+    for k in range(6):
+        Py_XDECREF(oldest[k])
     return result

@@ -12,6 +12,7 @@ from .._dtypes import BOOL, INT64
 from .._engine.nodes import View
 from .._engine.write import write
 from .._routines import gather, host, indexing, join
+from .._routines.bounds import checked_indices
 from .._routines.elementwise import apply, cast, common_dtype, where
 from .._routines.ranges import iota
 from .._routines.shape import expand, flatten, reshape, stretched
@@ -52,7 +53,7 @@ def within(name: str, places: View, size: int, mode: str, axis: int = 0) -> View
     if mode not in ("raise", "wrap", "clip"):
         raise ValueError(f"{name}: mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
     if mode == "raise" or not size:
-        return gather.checked_indices(name, places, size, axis)
+        return checked_indices(name, places, size, axis)
     places = cast(places, INT64)
     if mode == "wrap":
         return apply("remainder", places, size)
@@ -84,7 +85,7 @@ def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -
     if view.ndim != places.ndim:
         raise ValueError(f"{name}: shapes {view.shape} and {places.shape} differ in rank")
     axis = _layout.checked_axis(name, axis, view.ndim)
-    places = gather.checked_indices(name, places, view.shape[axis], axis)
+    places = checked_indices(name, places, view.shape[axis], axis)
     return Array(gather.take_along(view, places, axis))
 
 

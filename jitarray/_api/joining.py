@@ -12,7 +12,8 @@ from .. import _layout
 from .._array import Array
 from .._dtypes import BOOL, INT64
 from .._engine.nodes import View, allocate
-from .._routines import gather, host, indexing, join, shape, sort
+from .._routines import host, indexing, join, shape, sort
+from .._routines.bounds import out_of_bounds
 from .._routines.elementwise import apply, cast, cast_in_order, common_dtype
 from .._routines.ranges import iota
 from .arguments import (
@@ -278,7 +279,7 @@ def delete(arr: ArrayLike, obj: Any, axis: int | None = None) -> Array:
     size, before = x.shape[axis], (slice(None),) * axis
     if type(obj) is int or isinstance(obj, np.integer):
         if not -size <= obj < size:
-            raise gather.out_of_bounds("delete", int(obj), size, axis)
+            raise out_of_bounds("delete", int(obj), size, axis)
         parts = slice(int(obj) % size), slice(int(obj) % size + 1, None)
         return _like_input(concatenate([x[(*before, part)] for part in parts], axis), x)
     kept = Array(host.constant("delete", x.device, True, BOOL, (size,)))
@@ -294,7 +295,7 @@ def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: int | None = None)
     if places.ndim > 1:
         raise ValueError(f"insert: the indices must be a vector, not of shape {places.shape}")
     if (outside := (places < -size) | (places > size)).any():
-        raise gather.out_of_bounds("insert", int(places[outside][0]), size, axis)
+        raise out_of_bounds("insert", int(places[outside][0]), size, axis)
     places = places + (places < 0) * size
     new, before = Array(values_for("insert", x._view, values)), (slice(None),) * axis
     if places.size == 1:

@@ -33,7 +33,7 @@ def finished(name: str, result: View, x: View, axes: tuple[int, ...], out: Out) 
     """A reduction of `x` as NumPy returns it, with its axes in the order of those of `x`."""
     if out is not None:
         return stored(name, result, out)
-    if len(result.shape) > 1 and (order := order_of(x)):
+    if result.ndim > 1 and not x.is_in_c_order() and (order := order_of(x)):
         kept = [k for k in range(x.ndim) if k not in axes or result.ndim == x.ndim]
         result = laid_out(result, [kept.index(k) for k in order if k in kept])
     return wrap(result)

@@ -12,6 +12,7 @@ from .._dtypes import INT64
 from .._engine.nodes import View
 from .._layout import Shape
 from .._routines import gather, host, reduce
+from .._routines.bounds import checked_indices
 from .._routines.elementwise import cast, operands_of
 from .._routines.indexing import put_flat
 from .._routines.ranges import iota
@@ -108,7 +109,7 @@ def put_along_axis(arr: ArrayLike, indices: ArrayLike, values: ArrayLike, axis: 
         shape = _shape_along(name, numbers, places, axis)
         written = broadcast(name, values_for(name, view, values), shape)
         places = places if places.size else cast(places, INT64)
-        places = gather.checked_indices(name, places, numbers.shape[axis], axis)
+        places = checked_indices(name, places, numbers.shape[axis], axis)
         put_flat(view, gather.addresses_along(numbers, places, axis), written)
 
 

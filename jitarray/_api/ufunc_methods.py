@@ -20,6 +20,7 @@ from .._engine.nodes import View
 from .._engine.record import copy
 from .._engine.write import is_shared, scatter
 from .._routines import gather, indexing, join, sort
+from .._routines.bounds import out_of_bounds
 from .._routines.elementwise import cast, cast_in_order, where
 from .._routines.host import PYTHON_SCALARS, constant
 from .._routines.ranges import iota
@@ -185,7 +186,7 @@ def reduceat(f: ufunc, array: Any, indices: Any, axis: Any, dtype: Any, out: Out
         raise ValueError(f"{name}: indices must be a vector, not of shape {starts.shape}")
     starts = starts.astype(INT64)
     if (outside := (starts < 0) | (starts >= len(x))).any():
-        raise gather.out_of_bounds(name, int(starts[outside][0]), len(x), axis)
+        raise out_of_bounds(name, int(starts[outside][0]), len(x), axis)
     result = _segments(f, pair, x, starts) if starts.size else x[:0]
     return stored(name, copy(move_axes(result._view, [0], [axis])), out)
 

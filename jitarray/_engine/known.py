@@ -96,14 +96,14 @@ def seen_at(block: Block, dtype: DType, offset: int) -> Any:
     return _as_stored(block.seen.get(offset), dtype)
 
 
-def read(device: Device, block: Block, dtype: DType, offset: int, more: bool = False) -> Any:
-    """An element of a block, as a Python scalar. With `more`, its neighbours will be wanted."""
+def read(device: Device, block: Block, dtype: DType, offset: int) -> Any:
+    """An element of a block, as a Python scalar."""
     seen = block.seen
     if seen is None or block.seen_as is not dtype or len(seen) > _MOST_SEEN:
         seen = {}
     elif offset in seen:
         return seen[offset]
-    run = _LONGEST_RUN if more else min(_LONGEST_RUN, 4 ** len(seen).bit_length())
+    run = min(_LONGEST_RUN, 4 ** len(seen).bit_length())
     first = offset - offset % run
     host = np.empty(min(run, block.nbytes // dtype.itemsize - first), dtype)
     transfer.download(device, block, first * dtype.itemsize, host)

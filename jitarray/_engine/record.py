@@ -182,20 +182,6 @@ def item(view: View) -> Any:
     return bool(value) if view.dtype is BOOL else value
 
 
-def recurring_items(view: View) -> list[Any] | None:
-    """The values of a short slice, from the second time that its block is asked for one."""
-    device, dtype, (stride,) = view.device, view.dtype, view.strides
-    with device.lock:
-        node = view.storage.node
-        if node.op is not LOAD or node.block.shared or view.whole or abs(stride) > 2:
-            return None
-        if node.block.seen is None:
-            node.block.seen, node.block.seen_as = {}, dtype
-            return None
-        offsets = [view.offset + k * stride for k in range(view.size)]
-        return [known.read(device, node.block, dtype, offset, True) for offset in offsets]
-
-
 def dense(view: View, reason: str) -> tuple[Block, int]:
     """A block and an offset at which a view's elements lie in C order."""
     if not _layout.is_contiguous(view.shape, view.strides) or _may_hold_any_byte(view):

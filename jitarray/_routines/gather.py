@@ -6,49 +6,21 @@ from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
 from .._engine.execute.compute import block_of
 from .._engine.nodes import View, allocate
-from .._engine.record import copy, dense, node_of, record, recurring_items, table_of
+from .._engine.record import copy, dense, node_of, record, table_of
 from .._engine.write import scatter
 from .._kernels.source import fixed
 from .._layout import divide_up
-from . import ranges, reduce, sort
-from .elementwise import apply, cast, where
+from . import sort
+from .elementwise import apply, cast
 from .host import constant, item
 from .ranges import iota
 from .scan import scan
 from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
-# A loop over slices of this many indices checks them on the host, which reads ahead.
-_FEW_INDICES = 32
 _CPU_TILE = 1 << 16
 # A table that is mostly unused may take the largest buffer's size divided by this.
 _TABLE_SHARE = 8
-
-
-def checked_indices(name: str, indices: View, size: int, axis: int) -> View:
-    """Indices as int64, counted from the front. Checking them reads a flag, but for a range."""
-    if indices.dtype.kind not in "iu":
-        raise IndexError(f"{name}: indices must be integers, not {indices.dtype}")
-    known = ranges.known_range(indices)
-    if known and known[0] >= 0 and known[1] <= size:
-        return cast(indices, INT64)
-    values = (
-        recurring_items(indices) if indices.ndim == 1 and indices.size <= _FEW_INDICES else None
-    )
-    if not indices.size or (values and min(values) >= 0 and max(values) < size):
-        return cast(indices, INT64)
-    outside = apply(
-        "logical_or", apply("less", indices, -size), apply("greater_equal", indices, size)
-    )
-    if item(reduce.truth("any", outside)):
-        raise out_of_bounds(name, item(narrow(compress(indices, outside), 0, 0, 1)), size, axis)
-    indices = cast(indices, INT64)
-    return where(apply("less", indices, 0), apply("add", indices, size), indices)
-
-
-def out_of_bounds(name: str, index: int, size: int, axis: int) -> IndexError:
-    """The error for an index outside an axis."""
-    return IndexError(f"{name}: index {index} is out of bounds for axis {axis} with size {size}")
 
 
 def gather(x: View, addresses: View) -> View:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from .._engine.record import copy
 from .._engine.write import is_shared, scatter, write
 from .._layout import Shape
 from . import gather, host, keys
-from .elementwise import apply, cast, warn_if_imaginary_lost, where
+from .elementwise import apply, apply_to_pair, cast, warn_if_imaginary_lost, where
 from .host import Handle
 from .keys import Key
 from .ranges import iota
@@ -24,11 +23,15 @@ def _weighted_sum(key: Key, weights: Sequence[int]) -> View:
     """The key's index arrays, each times its weight, added up."""
     shapes = [indices.shape for indices in key.indices.values()]
     try:
-        _layout.broadcast_shapes("index", *shapes)
+        if len(shapes) > 1:
+            _layout.broadcast_shapes("index", *shapes)
     except ValueError as error:
         raise (IndexError(error) if "broadcast" in str(error) else error) from None
-    terms = (apply("multiply", *pair) for pair in zip(key.indices.values(), weights))
-    return reduce(lambda total, term: apply("add", total, term), terms)
+    total: Any = None
+    for indices, weight in zip(key.indices.values(), weights):
+        term = apply_to_pair("multiply", indices, weight)
+        total = term if total is None else apply_to_pair("add", total, term)
+    return total
 
 
 def _in_result(key: Key, per_index: View) -> View:
@@ -37,18 +40,18 @@ def _in_result(key: Key, per_index: View) -> View:
     return reshape(per_index, per_index.shape + (1,) * trailing)
 
 
-def _addresses(key: Key, start: int) -> View:
+def _addresses(key: Key, start: int | None = None) -> View:
     """The address of each element that a key with arrays names, plus `start`."""
     base, at = key.base, key.position
     indexed = _weighted_sum(key, [base.strides[axis] for axis in key.indices])
+    if len(key.indices) == base.ndim:
+        return indexed if start is None else apply("add", indexed, start)
     others = [
         (n, s) for k, (n, s) in enumerate(zip(base.shape, base.strides)) if k not in key.indices
     ]
-    if not others:
-        return apply("add", indexed, start)
     shape, strides = zip(*others[:at], *[(1, 0)] * indexed.ndim, *others[at:])
     keys.check_rank(len(shape))
-    return apply("add", _in_result(key, indexed), iota(base.device, shape, strides, start))
+    return apply("add", _in_result(key, indexed), iota(base.device, shape, strides, start or 0))
 
 
 def _is_lone_mask(entries: list[Any], shape: Shape) -> bool:
@@ -66,12 +69,16 @@ def get(x: View, key: Any) -> View:
     if view is not None:
         # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap.
         return view if view.ndim else copy(view)
+    return _get_at(x, key, parts)
+
+
+def _get_at(x: View, key: Any, parts: tuple[Any, ...]) -> View:
     entries = keys.entries_of(x, parts)
     if _is_lone_mask(entries, x.shape):
         return gather.compress(x, entries[0])
     resolved = keys.resolve(x, entries)
     if resolved.indices:
-        return gather.gather(resolved.base, _addresses(resolved, 0))
+        return gather.gather(resolved.base, _addresses(resolved))
     is_element = not resolved.base.ndim and not has_ellipsis(key)
     return copy(resolved.base) if is_element or any(map(_is_array, parts)) else resolved.base
 
@@ -95,7 +102,7 @@ def _is_array(part: Any) -> bool:
 def take(x: View, indices: View, axis: int) -> View:
     """The elements at valid, non-negative indices along one axis."""
     _layout.checked_shape("take", (*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :]))
-    return gather.gather(x, _addresses(Key(x, {axis: indices}, axis, True), 0))
+    return gather.gather(x, _addresses(Key(x, {axis: indices}, axis, True)))
 
 
 def check_writable(name: str, x: View) -> None:

@@ -12,6 +12,7 @@ from .._hot import Word
 from .._layout import Shape, Strides
 from .._plumbing import is_word
 from . import gather, host
+from .bounds import checked_indices, out_of_bounds
 from .host import Handle
 from .ranges import known_range
 
@@ -106,7 +107,7 @@ def entries_of(x: View, parts: tuple[Any, ...]) -> list[Any]:
 
 
 def _entry(x: View, part: Any) -> Any:
-    if type(part) in (int, slice) or part is None or part is Ellipsis:
+    if type(part) is int or type(part) is slice or part is None or part is Ellipsis:
         return part
     if isinstance(part, (Handle, View)):
         host.device_of(_NAME, (x, part))
@@ -143,11 +144,11 @@ def _from_front(x: View, index: Any, axis: int) -> Any:
     """An integer or an array of them, checked against an axis."""
     size = x.shape[axis]
     if type(index) is View:
-        return gather.checked_indices(_NAME, index, size, axis)
+        return checked_indices(_NAME, index, size, axis)
     extremes = [index] if type(index) is int else [index.min(), index.max()] if index.size else []
     for value in map(int, extremes):
         if not -size <= value < size:
-            raise gather.out_of_bounds(_NAME, value, size, axis)
+            raise out_of_bounds(_NAME, value, size, axis)
     if type(index) is int:
         return index % size
     return host.from_host(_NAME, index.astype(INT64) % (size or 1), INT64, x.device)
@@ -171,10 +172,12 @@ def check_rank(ndim: Word) -> None:
 
 def resolve(x: View, entries: list[Any]) -> Key:
     """Apply the entries of a key to an array."""
-    spare = x.ndim - sum(map(_axes_taken, entries))
+    spare, ellipses = x.ndim, 0
+    for entry in entries:
+        spare -= _axes_taken(entry)
+        ellipses += entry is Ellipsis
     if spare < 0:
         raise IndexError(f"{_NAME}: {x.ndim - spare} indices are too many for shape {x.shape}")
-    ellipses = sum(entry is Ellipsis for entry in entries)
     if ellipses > 1:
         raise IndexError(f"{_NAME}: a key can have only one ellipsis")
 
@@ -183,6 +186,7 @@ def resolve(x: View, entries: list[Any]) -> Key:
     # Each array and integer: its number in the key, and the result's axes that precede it.
     advanced: list[tuple[int, int]] = []
     axis = shift = 0
+    may_repeat, are_vectors = False, True
     for number, entry in enumerate(entries if ellipses else [*entries, Ellipsis]):
         taken = spare if entry is Ellipsis else _axes_taken(entry)
         own = list(zip(x.shape[axis : axis + taken], x.strides[axis : axis + taken]))
@@ -201,6 +205,9 @@ def resolve(x: View, entries: list[Any]) -> Key:
                 arrays = _mask_indices(x, entry, axis) if mask else [_from_front(x, entry, axis)]
                 indices.update(enumerate(arrays, len(axes)))
                 axes += own or [(1, 0)]
+                # A mask names each place once, but one of one element can be broadcast.
+                may_repeat = may_repeat or not mask
+                are_vectors = are_vectors and (mask or entry.ndim == 1)
         axis += taken
 
     check_rank(len(axes))
@@ -208,15 +215,13 @@ def resolve(x: View, entries: list[Any]) -> Key:
     if not indices:
         return Key(base, indices, 0, False)
     adjacent = advanced[-1][0] - advanced[0][0] == len(advanced) - 1
-    # A mask names each place once, but a one-element mask can be broadcast against an array.
-    may_repeat = any(not is_mask(entries[n]) and type(entries[n]) is not int for n, _ in advanced)
     key = Key(base, indices, advanced[0][1] if adjacent else 0, may_repeat)
-    return _using_ranges(key) if all(index.ndim == 1 for index in indices.values()) else key
+    return _using_ranges(key) if are_vectors else key
 
 
 def _using_ranges(key: Key) -> Key:
     """A range never repeats, unless it is broadcast. Ranges alone, as in `x[i, i]`, give a view."""
-    base, longest = key.base, max(index.size for index in key.indices.values())
+    base, longest = key.base, max([index.size for index in key.indices.values()])
     count = step = shift = 0
     for axis, index in key.indices.items():
         if index.size == longest and index.strides[0] and (known := known_range(index)):

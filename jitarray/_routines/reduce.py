@@ -30,10 +30,10 @@ class _Axes:
     shape: Shape
 
     def __init__(self, name: str, x: View, axis: Any, keepdims: bool) -> None:
-        if type(axis) is not int and axis is not None:
-            self.axes = _sorted_axes(name, _layout.integers(name, axis), x.ndim)
-        else:
+        if axis is None or type(axis) is int:
             self.axes = _one_or_all(name, axis, x.ndim)
+        else:
+            self.axes = _sorted_axes(name, _layout.integers(name, axis), x.ndim)
         self.elements, self.shape = x.size, (1,) * x.ndim if keepdims else ()
         if len(self.axes) < x.ndim:
             self.elements, self.shape = 1, ()

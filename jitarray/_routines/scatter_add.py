@@ -14,8 +14,8 @@ from .._kernels.source import fixed
 from .._layout import divide_up
 from .._runtime.memory import Block
 from . import radix, reduce, sort
+from .bounds import checked_indices
 from .elementwise import apply, cast, where
-from .gather import checked_indices
 from .host import constant, item
 from .shape import broadcast, narrow, permute, reshape
 

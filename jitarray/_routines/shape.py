@@ -31,7 +31,9 @@ def flatten(view: View) -> View:
     return reshape(view, (view.size,))
 
 
-permute = View.permute
+def permute(view: View, axes: Sequence[int]) -> View:
+    """`View.permute`, as a function."""
+    return view.permute(axes)
 
 
 def unpermute(result: View, order: Sequence[int]) -> View:
@@ -111,7 +113,7 @@ def broadcast(name: str, view: View, shape: Shape) -> View:
     if not _layout.can_broadcast(view.shape, shape):
         raise ValueError(f"{name}: shape {view.shape} could not be broadcast to {shape}")
     strides = _layout.broadcast_strides(view.shape, view.strides, shape)
-    return view.restride(shape, strides, writable=False)
+    return view.restride(shape, strides, 0, writable=False)
 
 
 def stretched(view: View, shape: Shape, dtype: DType | None = None) -> View:

@@ -19,6 +19,8 @@ _HELD_SHARE = 0.25
 # Freed buffers of sizes that don't recur may take this much, or as much as was lately in use.
 _STRAY_BYTES = 64 << 20
 _MOST_SIZES = 4096
+# A handle takes as long to make as a small operation, but keeping one keeps its memory.
+_KEPT_HANDLES, _KEPT_HANDLE_BYTES = 256, 1 << 16
 # Dead inputs are looked for among blocks of this size or more, after this much has been allocated.
 TRACKED_BYTES, REVIEW_BYTES = 1 << 10, 4 << 20
 # Drivers report a lack of memory in three ways, and only the first becomes a cl.MemoryError.
@@ -40,14 +42,15 @@ class Block:
     """One device buffer."""
 
     __slots__ = (
-        "__weakref__", "address", "buffer", "host", "nbytes", "origin", "other_queue", "owner",
-        "readers", "retyped", "seen", "seen_as", "shared", "slot", "slots",
+        "__weakref__", "address", "buffer", "checked", "host", "nbytes", "origin", "other_queue",
+        "owner", "reach", "readers", "retyped", "seen", "seen_as", "shared", "slot", "slots",
     )  # fmt: skip
 
     nbytes: Word
     shared: bool
     retyped: bool
     slot: Word
+    checked: Word
 
     def __init__(self, buffer: Any, nbytes: Word) -> None:
         self.buffer = buffer
@@ -73,9 +76,13 @@ class Block:
         # offsets, and their dtype; or what a routine has noted, and its mark.
         self.seen: dict[int, Any] | None = None
         self.seen_as: Any = None
+        # The same for contents that are indices: a bound on them, and what their checks have cost.
+        self.reach: int | None = None
+        self.checked = 0
 
     def forget(self, offset: int | None, dtype: Any) -> None:
         """Drop what the host has seen, before a write: all of it, or only one element."""
+        self.reach, self.checked = None, 0
         if offset is None or dtype is not self.seen_as:
             self.seen = None
         elif self.seen:
@@ -107,9 +114,9 @@ class Pool:
     """Hands out blocks, reusing freed buffers."""
 
     __slots__ = (
-        "_blocks", "_device", "_device_name", "_new_sizes", "_old_sizes", "_peak", "_pool",
-        "_queue", "_recent_peak", "_reviewing", "_stray_bytes", "_until_review", "capacity",
-        "held_limit", "largest", "tables",
+        "_blocks", "_device", "_device_name", "_handles", "_new_sizes", "_old_sizes", "_peak",
+        "_pool", "_queue", "_recent_peak", "_reviewing", "_stray_bytes", "_until_review",
+        "capacity", "held_limit", "largest", "tables",
     )  # fmt: skip
 
     _recent_peak: Word
@@ -130,6 +137,8 @@ class Pool:
         self._old_sizes: set[int] = set()
         # Blocks that are kept only to save making them again, such as the FFT's twiddles.
         self.tables: OrderedDict[Any, Any] = OrderedDict()
+        # By their addresses, the small buffers that `retained` has handed out.
+        self._handles: dict[Any, Any] = {}
         # The pool asks the driver for the top of a size's bin, which must be within its limit too.
         first_too_large = self._pool.bin_number(queue.device.max_mem_alloc_size + 1)
         self.largest: int = self._pool.alloc_size(first_too_large - 1)
@@ -200,6 +209,18 @@ class Pool:
             weakref.finalize(block, profile._allocated, -nbytes)
         return block
 
+    def retained(self, block: Block) -> Any:
+        """A block's buffer, which stays valid after the pool has taken it back."""
+        address = block.address
+        handle = self._handles.get(address)
+        if handle is None:
+            handle = cl.Buffer.from_int_ptr(address)
+            if block.nbytes <= _KEPT_HANDLE_BYTES:
+                if len(self._handles) >= _KEPT_HANDLES:
+                    self._handles.clear()
+                self._handles[address] = handle
+        return handle
+
     def _count_stray(self, nbytes: int) -> None:
         """Note a fresh buffer of a new size. Too many of those, once freed, are given back."""
         self._stray_bytes += nbytes
@@ -256,6 +277,7 @@ class Pool:
         """Give the driver back the freed buffers alone, which is quick."""
         # A driver keeps a released buffer until the launches that use it have run.
         self._queue.finish()
+        self._handles.clear()
         self._pool.free_held()
 
     def _flush(self) -> None:

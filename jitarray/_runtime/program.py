@@ -56,7 +56,6 @@ class Kernel:
         self.device, self._source = device, source
         self.label = label_of(source)
         self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
-        self._buffers = [k for k, dtype in enumerate(self._dtypes) if dtype is None]
         self._kernel: Any = None
         self._unstored: Callable[[], None] | None = None
         # A power of two. No launch may have larger groups.
@@ -105,29 +104,32 @@ class Kernel:
 
     def launch(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = "",
-        changes: Sequence[Change] | None = None,
+        changes: Sequence[Change] | None = None, declared: bool = False,
     ) -> None:  # fmt: skip
         """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog.
 
         `changes` are made if and only if the launch is, whatever exception comes meanwhile.
-        Emptying them calls the launch off.
+        Emptying them calls the launch off. Unless its writes are `declared`, by `Block.forget`, the
+        kernel is taken to write every block.
         """
         with self.device.lock:
             self.device.flush()
-            self.enqueue(groups, group_size, arguments, nbytes, label, changes)
+            self.enqueue(groups, group_size, arguments, nbytes, label, changes, declared)
 
     def enqueue(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str,
-        changes: Sequence[Change] | None,
+        changes: Sequence[Change] | None, declared: bool,
     ) -> None:  # fmt: skip
         """`launch`, ahead of the tape. Callers hold the lock, as arguments aren't thread-safe."""
         device = self.device
         values = [*arguments]
-        for k in self._buffers:
-            block = values[k]
-            if type(block) is Block:
-                # The kernel may write it.
-                values[k], block.seen = block.buffer, None
+        block: Block
+        for k in range(len(values)):
+            if type(values[k]) is Block:
+                block = values[k]
+                values[k] = block.buffer
+                if not declared:
+                    block.forget(None, None)
         sizes = (groups * group_size,), (group_size,)
         if self._kernel is None:
             self._load()

@@ -54,11 +54,6 @@ class Stream:
         return self._buffer
 
 
-def retained(block: Block) -> Any:
-    """A block's buffer, which stays valid after the pool has taken it back."""
-    return cl.Buffer.from_int_ptr(block.buffer.int_ptr)
-
-
 def _fresh(device: Device, nbytes: int) -> Block:
     """A block to copy into. A command on the tape may still use its buffer, so that goes first."""
     block = device.pool.allocate(nbytes)

@@ -6,12 +6,16 @@ two give the same bits: in elementwise work, and in reductions of integers.
 """
 
 from functools import lru_cache
+from typing import Any
+
+import numpy as np
 
 from ..._hot import Word
 from ..._kernels.fused import Program
 from ..._runtime import counters, transfer
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
+from ..nodes import Node
 from ..schedule import map_plan
 from ..schedule.listing import Listing, misalignment
 from ..schedule.tiling import Plan
@@ -74,12 +78,10 @@ def map_plan_for(device: Device, work: Work, listing: Listing, program: Program)
 def run_map(device: Device, work: Work) -> None:
     """Queue elementwise work."""
     block: Block
+    is_element = work.size == 1 and work.strides is not None
     for block in work.blocks:
-        if block.seen is not None:
-            block.forget(
-                work.offset if work.size == 1 and work.strides is not None else None,
-                work.roots[0].dtype,
-            )
+        root: Node = work.roots[0]
+        block.forget(work.offset if is_element else None, root.dtype)
     general = device.uses_general_kernel
     if general and is_small(device, work):
         tape: Tape = tape_of(device)
@@ -106,9 +108,11 @@ def launch(
     # First, since its build may arrange the plan anew.
     if plan.kernel is None:
         plan.kernel = device.fitted_kernel(plan.source_with, plan.loop.group_size)
-    geometry = transfer.upload(device, plan.geometry) if plan.loop.fields_in_buffer else plan.packed
+    geometry: Any = plan.geometry
+    if plan.loop.fields_in_buffer:
+        geometry = transfer.upload(device, np.frombuffer(geometry, np.uint8))
     nbytes = work.trace.bytes_read() + plan.bytes_written if counters.active else 8 * work.size
     arguments = [geometry, *listing.arguments, *work.blocks, *scalars]
     plan.kernel.launch(
-        plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.all_changes()
+        plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.all_changes(), True
     )

@@ -13,8 +13,7 @@ from ..._kernels import general
 from ..._kernels.fused import IOTA, LOAD, SCALAR
 from ..._kernels.reducers import Pass
 from ..._layout import Shape, Strides
-from ..._runtime import transfer
-from ..._runtime.memory import Block
+from ..._runtime.memory import Block, Pool
 from ..nodes import Node
 from ..schedule.trace import Work
 
@@ -30,6 +29,7 @@ _WRAP_SIGNED: Word = general.BASIC.index("wrap_signed")
 _WRAP_UNSIGNED: Word = general.BASIC.index("wrap_unsigned")
 _HEADER: Word = len(general.HEADER)
 _REGISTERS: Word = general.REGISTERS
+_BUFFERS: Word = general.BUFFERS
 _FLAT: Word = general.FLAT
 _MAX_RANK: Word = general.MAX_RANK
 # The most that a step, or an ending, adds.
@@ -102,7 +102,7 @@ class Encoder:
     """Writes one command at a time. Nothing reaches a tape until the whole of it is written."""
 
     __slots__ = (
-        "axes", "buffers", "doubles", "held", "length", "memory", "ndim", "parts", "rank",
+        "axes", "buffers", "doubles", "held", "length", "memory", "ndim", "parts", "pool", "rank",
         "shared", "singles", "slots", "steps", "uses", "waiting", "words",
     )  # fmt: skip
 
@@ -117,13 +117,15 @@ class Encoder:
     parts: Word
     steps: Word
     shared: bool
+    pool: Pool
     slots: dict[int, int]
     buffers: list[Any]
     uses: dict[Node, int] | None
     # The register of each operation that is used more than once.
     held: dict[Node, int]
 
-    def __init__(self) -> None:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
         self.memory = bytearray(8 * general.LONGEST)
         whole = memoryview(self.memory)
         self.words, self.doubles, self.singles = whole.cast("q"), whole.cast("d"), whole.cast("f")
@@ -413,9 +415,9 @@ class Encoder:
         slot = None if block.shared else self.slots.get(block.address)
         if slot is None:
             # The pool may hand a dead block's buffer out again, since all work keeps its order.
-            buffer = block if block.shared else transfer.retained(block)
+            buffer = block if block.shared else self.pool.retained(block)
             if buffer not in self.buffers:
-                if len(self.buffers) >= general.BUFFERS:
+                if len(self.buffers) >= _BUFFERS:
                     raise TooManyBuffers
                 self.buffers.append(buffer)
             slot = self.buffers.index(buffer)

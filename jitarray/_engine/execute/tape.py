@@ -65,7 +65,7 @@ class Tape:
         self.parts = 0
         # The commands that went elsewhere for lack of a costly part.
         self.refused = 0
-        self.encoder: Encoder | None = Encoder()
+        self.encoder: Encoder | None = Encoder(device.pool)
         self.stream: transfer.Stream | None = None
         # The changes of a launch that is being prepared. A signal handler that uses the tape
         # meanwhile empties the list, which calls that launch off.
@@ -77,7 +77,7 @@ class Tape:
         team = self.team_for(work, share)
         # A signal handler may come in here too, and must not write in the same memory.
         encoder: Encoder
-        encoder, self.encoder = self.encoder or Encoder(), None
+        encoder, self.encoder = self.encoder or Encoder(self.device.pool), None
         try:
             while True:
                 if groups > 1 or self.groups > 1 or self.words > _MOST_WORDS:
@@ -112,7 +112,7 @@ class Tape:
 
     def would_take(self, work: Work) -> bool:
         """Whether `add` would take elementwise work, which has no blocks yet."""
-        encoder = Encoder()
+        encoder = Encoder(self.device.pool)
         try:
             encoder.encode(work, work.size, 1, 0, {}, [])
         except Unfit:
@@ -197,7 +197,9 @@ class Tape:
         if labels:
             more = f" and {len(labels) - 1} more" if len(labels) > 1 else ""
             label, nbytes = f"{labels[0][0]}{more}, general", sum([each[1] for each in labels])
-        self.kernel.enqueue(self.groups, self.kernel.group_size, arguments, nbytes, label, changes)
+        self.kernel.enqueue(
+            self.groups, self.kernel.group_size, arguments, nbytes, label, changes, True
+        )
 
 
 def _described(device: Device, work: Work) -> tuple[str, int]:

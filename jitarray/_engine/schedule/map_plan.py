@@ -96,7 +96,7 @@ def plan(
     With `scatter`, the results are a value and the address to store it at.
     """
     layouts = (*layouts, target or (shape, _layout.contiguous_strides(shape), 0))
-    outputs = [program[k][1] for k in results[: 1 if scatter else None]]
+    outputs = tuple([program[k][1] for k in results[: 1 if scatter else None]])
     width = tiling.vector_width(device, program, outputs)
     in_output_order = sorted(tiling.axes_of(shape, layouts), key=lambda axis: -abs(axis[1][-1]))
     collapsed = _layout.collapse(in_output_order)

@@ -149,7 +149,10 @@ def _order_matters(program: Program, result: int, stage: Pass) -> bool:
 
 def _cut(axes: list[Axis], inner: int) -> tuple[list[Axis], list[Axis]]:
     """The outer axes, and the last ones, which hold `inner` elements."""
-    k = next(k for k in range(len(axes), -1, -1) if size_of(axes[k:]) == inner)
+    k = len(axes)
+    while inner > 1:
+        k -= 1
+        inner //= axes[k][0]
     return _layout.collapse(axes[:k]), _layout.collapse(axes[k:])
 
 
@@ -193,7 +196,7 @@ def plan(
         kept = [every[axis] for axis in order if axis not in reduced_axes]
         return kept, [every[axis] for axis in order if axis in reduced_axes]
 
-    width = tiling.vector_width(device, model, [stage.dtype])
+    width = tiling.vector_width(device, model, (stage.dtype,))
     kept, reduced = map(_layout.collapse, parted(model_axes))
     modelled, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
     axes = _regrouped(modelled, across, *parted(tiling.axes_of(shape, layouts)))

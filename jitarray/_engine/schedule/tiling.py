@@ -1,10 +1,9 @@
 """What all launch plans share: vector widths, addressing, and the kernel's geometry argument."""
 
-import math
+import struct
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from ... import _layout
 from ..._dtypes import DType
@@ -41,16 +40,20 @@ def power_of_two(at_least: int) -> int:
 
 
 def size_of(axes: Sequence[Axis]) -> int:
-    return math.prod(size for size, _ in axes)
+    total = 1
+    for size, _ in axes:
+        total *= size
+    return total
 
 
 def axes_of(shape: Shape, layouts: Sequence[Layout]) -> list[Axis]:
     """Each axis of `shape`, with every operand's stride along it."""
     strides = [_layout.broadcast_strides(own, steps, shape) for own, steps, _ in layouts]
-    return [(size, tuple(steps[axis] for steps in strides)) for axis, size in enumerate(shape)]
+    return list(zip(shape, zip(*strides)))
 
 
-def vector_width(device: Device, program: Program, outputs: Sequence[DType]) -> int:
+@lru_cache(maxsize=1024)
+def vector_width(device: Device, program: Program, outputs: tuple[DType, ...]) -> int:
     """The lanes that suit the dtypes and the device."""
     dtypes = [*(dtype for _, dtype, *_ in program), *outputs]
     widest = max(dtype.itemsize for dtype in dtypes)
@@ -85,9 +88,9 @@ def pad(axes: list[Axis], rank: int, operands: int) -> list[Axis]:
 def group_axes(rows: list[Axis], steps: list[Axis], lanes: list[Axis], operands: int) -> Axes:
     """Classify each operand by its strides along `lanes`."""
     lanes = lanes or [(1, (1,) * operands)]
-    dense = _layout.contiguous_strides(tuple(size for size, _ in lanes))
-    moves = [tuple(strides[operand] for _, strides in lanes) for operand in range(operands)]
-    access = (CONTIGUOUS if m == dense else STRIDED if any(m) else BROADCAST for m in moves)
+    sizes, strides = zip(*lanes)
+    dense = _layout.contiguous_strides(sizes)
+    access = [CONTIGUOUS if m == dense else STRIDED if any(m) else BROADCAST for m in zip(*strides)]
     return Axes(rows, steps, lanes, tuple(access))
 
 
@@ -102,8 +105,10 @@ def must_spread(
     device: Device, program: Program, axes: Axes, layouts: Sequence[Layout], width: int
 ) -> bool:
     """Whether a GPU kernel has a contiguous operand whose vectors aren't all aligned."""
+    if not device.gpu_kernels:
+        return False
     iotas = [op == IOTA for op, *_ in program if op in (LOAD, IOTA)]
-    return device.gpu_kernels and any(
+    return any(
         layouts[k][2] % width or any(strides[k] % width for _, strides in axes.rows + axes.steps)
         for k, (access, is_iota) in enumerate(zip(axes.access, [*iotas, False]))
         if access == CONTIGUOUS and not is_iota
@@ -125,37 +130,58 @@ class Tile(NamedTuple):
 
     def for_group(self, size: int) -> "Tile":
         """The tile for a work-group that may be smaller than planned. Its steps stay the same."""
-        across = min(self.threads_across, size)
-        lanes = self.lanes // self.threads_across * across if self.single else self.lanes
-        return self._replace(lanes=lanes, threads_across=across)
+        if size >= self.threads_across:
+            return self
+        lanes = self.lanes // self.threads_across * size if self.single else self.lanes
+        return self._replace(lanes=lanes, threads_across=size)
 
     def counts(self, axes: Axes) -> tuple[int, int, int]:
         """How many tiles cover the rows, the steps and the lanes."""
-        down, deep, across = (divide_up(size_of(group), n) for group, n in zip(axes[:3], self[:3]))
-        return down, deep, across
+        down = divide_up(size_of(axes.rows), self.rows)
+        deep = divide_up(size_of(axes.steps), self.steps)
+        return down, deep, divide_up(size_of(axes.lanes), self.lanes)
 
 
-def _fields(axes: Axes, tile: Tile, bits: int) -> dict[str, int]:
-    _, deep, across = tile.counts(axes)
-    fields = {
-        "tiles_across": across,
-        "tiles_deep": deep,
-        "across_shift": tile.threads_across.bit_length() - 1,
-    }
-    for name, group, share in zip(("row", "step", "lane"), axes[:3], tile[:3]):
-        fields[f"{name}s"], fields[f"tile_{name}s"] = size_of(group), share
+@lru_cache(maxsize=1024)
+def _field_names(ranks: tuple[int, ...], access: tuple[str, ...]) -> tuple[str, ...]:
+    """The names of what `_fields` gives."""
+    names = ["tiles_across", "tiles_deep", "across_shift"]
+    for name, rank in zip(("row", "step", "lane"), ranks):
+        names += f"{name}s", f"tile_{name}s"
+        moving = [k for k, each in enumerate(access) if name != "lane" or each == STRIDED]
+        for axis in range(rank):
+            names += [f"{name}{axis}_{part}" for part in ("size", "shift", "magic") if axis]
+            names += [f"{name}{axis}_stride{operand}" for operand in moving]
+    return tuple(names)
+
+
+def _fields(axes: Axes, tile: Tile, deep: int, across: int, bits: int) -> list[int]:
+    """The geometry that a kernel takes."""
+    fields = [across, deep, tile.threads_across.bit_length() - 1]
+    for group, share in zip(axes[:3], tile[:3]):
+        fields += size_of(group), share
         for axis, (size, strides) in enumerate(group):
             if axis:
                 # n // size == (n * magic) >> (bits - 1 + shift) for every n below 2**(bits - 1).
                 shift = (size - 1).bit_length()
-                fields[f"{name}{axis}_size"], fields[f"{name}{axis}_shift"] = size, shift
-                fields[f"{name}{axis}_magic"] = divide_up(1 << (bits - 1 + shift), size)
-            for operand, stride in enumerate(strides):
-                if name != "lane" or axes.access[operand] == STRIDED:
-                    fields[f"{name}{axis}_stride{operand}"] = stride
+                fields += size, shift, divide_up(1 << (bits - 1 + shift), size)
+            if group is axes.lanes:
+                fields += [step for step, each in zip(strides, axes.access) if each == STRIDED]
+            else:
+                fields += strides
     return fields
 
 
+def _reach(axes: list[Axis]) -> int:
+    """The most that an index, or any operand's address, moves over the axes."""
+    reaches = [0] * len(axes[0][1])
+    for size, strides in axes:
+        for k, stride in enumerate(strides):
+            reaches[k] += (size - 1) * abs(stride)
+    return max(size_of(axes), *reaches)
+
+
+@lru_cache(maxsize=1024)
 def _argument_bytes(program: Program) -> int:
     """An upper bound on all but the geometry."""
     words = {LOAD: 2, TABLE: 2, IOTA: 1}
@@ -191,13 +217,14 @@ class Plan:
     def _arrange(self, group_size: int) -> None:
         """Settle all that depends on the size of a work-group."""
         device, (program, axes, tile, width, spread) = self.device, self._work
-        tile, every = tile.for_group(group_size), axes.rows + axes.steps + axes.lanes
-        reaches = (sum((n - 1) * abs(s[k]) for n, s in every) for k in range(len(axes.access)))
-        bits = 32 if max([size_of(every), *reaches]) < _MAX_32_BIT else 64
-        fields = _fields(axes, tile, bits) | self._more_fields
+        tile = tile.for_group(group_size)
+        bits = 32 if _reach(axes.rows + axes.steps + axes.lanes) < _MAX_32_BIT else 64
         down, deep, across = tile.counts(axes)
         self.groups = down * deep * across
-        self.geometry = np.array([v % 2**bits for v in fields.values()], f"uint{bits}")
+        fields = [*_fields(axes, tile, deep, across, bits), *self._more_fields.values()]
+        layout, mask = f"={len(fields)}{'I' if bits == 32 else 'Q'}", (1 << bits) - 1
+        self.geometry = struct.pack(layout, *[field & mask for field in fields])
+        ranks = len(axes.rows), len(axes.steps), len(axes.lanes)
         self.loop = Loop(
             gpu=device.gpu_kernels,
             group_size=group_size,
@@ -206,17 +233,15 @@ class Plan:
             mirrored=tile.transposed and len(axes.rows) == 1 and down == across,
             prefetch=device.can_prefetch and not device.gpu_kernels,
             index_type="int" if bits == 32 else "long",
-            row_rank=len(axes.rows),
-            step_rank=len(axes.steps),
-            lane_rank=len(axes.lanes),
+            row_rank=ranks[0],
+            step_rank=ranks[1],
+            lane_rank=ranks[2],
             access=axes.access,
             staged=tile.staged,
             side=tile.lanes if tile.staged else 0,
-            fields=tuple(fields),
-            fields_in_buffer=self.geometry.nbytes + _argument_bytes(program)
-            > policy.ARGUMENT_BYTES,
+            fields=(*_field_names(ranks, axes.access), *self._more_fields),
+            fields_in_buffer=len(self.geometry) + _argument_bytes(program) > policy.ARGUMENT_BYTES,
         )
-        self.packed = self.geometry.tobytes()
         self.source = self._source_for(self.loop)
 
     def source_with(self, group_size: int) -> str:
