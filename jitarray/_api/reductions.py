@@ -127,7 +127,7 @@ def _count(x: View, mask: View | None, axes: tuple[int, ...], keepdims: bool) ->
 
 def _mean(x: View, axes: tuple[int, ...], keepdims: bool, mask: View | None) -> View:
     if mask is None:
-        return reduce.mean(x, axes, keepdims)
+        return reduce.noted_mean(x, axes, keepdims)
     total = reduce.fold("sum", choose(mask, x, 0), x.dtype, axes, keepdims)
     return apply("divide", total, _count(x, mask, axes, keepdims))
 

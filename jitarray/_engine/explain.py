@@ -15,9 +15,11 @@ from .schedule.trace import Trace, Work
 def _general_use(view: View, work: Work, listing: Listing) -> str:
     """What the general kernel would have to do with the work."""
     device = view.device
-    if not device.uses_general_kernel or not tape_of(device).would_take(work):
+    is_small = choice.is_small(device, work)
+    builds = is_small or choice.builds_general(device)
+    if not device.uses_general_kernel or not tape_of(device).would_take(work, builds):
         return ""
-    if choice.is_small(device, work):
+    if is_small:
         return "it is small, so it goes on the tape, which the general kernel runs"
     if choice.is_new(device, tuple(listing.instructions), work.size):
         return "it is new, so the general kernel runs it"

@@ -22,8 +22,10 @@ DEAD_BYTES = 16 << 20
 # Under this many elements, a new buffer costs less than proving that an old one is spare.
 REUSED_ELEMENTS = 1 << 12
 
-_LARGE_GRAPH_ELEMENTS = 1 << 18
-_MAX_RESTRIDED_RUNS = 3
+# From this many elements, a view of a pending array may get a graph of its own.
+LARGE_GRAPH = 1 << 18
+# How often such views may cover an array: one made from indices alone, and one that reads memory.
+_MAX_RESTRIDED_RUNS = {False: 3, True: 1}
 
 
 def too_much_is_dead(dead: int, live: int, capacity: int) -> bool:
@@ -31,9 +33,9 @@ def too_much_is_dead(dead: int, live: int, capacity: int) -> bool:
     return dead > min(max(DEAD_BYTES, live), (capacity - live) // 2)
 
 
-def worth_restriding(size: int, viewed: int, runs: float) -> bool:
+def worth_restriding(size: int, viewed: int, runs: float, reads: bool) -> bool:
     """Whether to compute a view's elements apart from its storage, which then takes no memory."""
-    return size >= _LARGE_GRAPH_ELEMENTS and 0 < viewed <= size and runs < _MAX_RESTRIDED_RUNS
+    return size >= LARGE_GRAPH and 0 < viewed <= size and runs < _MAX_RESTRIDED_RUNS[reads]
 
 
 def worth_an_output(cost: int, runs: float) -> bool:

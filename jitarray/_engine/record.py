@@ -17,7 +17,7 @@ from . import known, policy
 from .execute import dead_inputs as dead_inputs  # It hooks itself into the pools.
 from .execute.compute import block_of, compute
 from .nodes import Node, View, iota_node, load_node, scalar_node
-from .restride import permuted, restrided
+from .restride import restrided
 
 _MAX_BROADCAST_COST: Word = policy.MAX_BROADCAST_COST
 
@@ -41,9 +41,9 @@ def node_of(view: View) -> Node:
         if source.op is LOAD and source.shape == node.shape:
             offset = source.offset + _layout.address(view.offset, source.shape, source.strides)
             return _claimed(load_node(source.block, view.dtype, view.shape, view.strides, offset))
-    if node.inputs and (view.storage.axes or not node.reads):
+    if node.inputs and (view.storage.axes or _layout.size_of(node.shape) >= policy.LARGE_GRAPH):
         own: Node | None = view.load() if view.source() is node else None
-        if own := own if own and own.inputs else permuted(view) or restrided(view):
+        if own := own if own and own.inputs else restrided(view):
             view.load, view.source = link(own), link(node)
             return _claimed(own)
     return _load(view)

@@ -10,14 +10,19 @@ from .._engine.execute.reduce import reduce
 from .._engine.nodes import Node, View, iota_node, over_block
 from .._engine.record import copy, node_of
 from .._hot import Word
+from .._kernels.fused import LOAD
 from .._kernels.reducers import Pass
 from .._layout import Shape
+from .._runtime.memory import Block
 from .elementwise import apply, cast, floating, part, widened
 from .host import constant
 from .shape import reshape
 
 # From this many terms, a place among them needs 64 bits.
 _LONG: Word = 0x8000_0000
+
+# A mean is kept for a later `spread` if it saves a pass over this many elements, and is this small.
+_WORTH_NOTING, _MOST_NOTED_SHARE = 1 << 15, 1 / 64
 
 
 class _Axes:
@@ -115,6 +120,38 @@ def mean(x: View, axis: Any, keepdims: bool) -> View:
     return _reduce("mean", floating(x), over, nan, over.elements)
 
 
+def noted_mean(x: View, axis: Any, keepdims: bool) -> View:
+    """`mean`, which the next `spread` of the same elements takes instead of a pass of its own."""
+    with x.device.lock:
+        result = mean(x, axis, keepdims)
+        block = _block_to_note(x)
+        if block is not None and result.nbytes <= _MOST_NOTED_SHARE * x.nbytes:
+            # As a pending copy, it keeps its value whatever is written to the result.
+            block.mean = _elements(x, _Axes("mean", x, axis, keepdims)), copy(result)
+    return result
+
+
+def _block_to_note(x: View) -> Block | None:
+    node = x.storage.node
+    is_stored = node.op is LOAD and not node.block.shared
+    return node.block if is_stored and x.size >= _WORTH_NOTING else None
+
+
+def _elements(x: View, over: _Axes) -> tuple[Any, ...]:
+    """All that decides the bits of a reduction of a block."""
+    return x.dtype, x.shape, x.strides, x.offset, x.like, over.axes
+
+
+def _centre(x: View, over: _Axes) -> View:
+    """The mean, with its axes kept."""
+    with x.device.lock:
+        block = _block_to_note(x)
+        if block is None or block.mean is None or block.mean[0] != _elements(x, over):
+            return mean(x, over.axes, True)
+        noted, block.mean = block.mean[1], None
+    return reshape(noted, _Axes("mean", x, over.axes, True).shape)
+
+
 def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> View:
     """The "var" or the "std". Two passes keep it accurate for data with a large mean."""
     if x.dtype.kind == "c":
@@ -129,4 +166,4 @@ def spread(name: str, x: View, axis: Any, correction: float, keepdims: bool) -> 
     divisor = over.elements - correction
     if divisor <= 0 or not over.elements:
         return constant(name, x.device, math.nan, x.dtype, over.shape)
-    return _reduce(name, apply("subtract", x, mean(x, over.axes, True)), over, 0, divisor)
+    return _reduce(name, apply("subtract", x, _centre(x, over)), over, 0, divisor)

@@ -42,8 +42,9 @@ class Block:
     """One device buffer."""
 
     __slots__ = (
-        "__weakref__", "address", "buffer", "checked", "host", "nbytes", "origin", "other_queue",
-        "owner", "reach", "readers", "retyped", "seen", "seen_as", "shared", "slot", "slots",
+        "__weakref__", "address", "buffer", "checked", "host", "mean", "nbytes", "origin",
+        "other_queue", "owner", "reach", "readers", "retyped", "seen", "seen_as", "shared",
+        "slot", "slots",
     )  # fmt: skip
 
     nbytes: Word
@@ -79,10 +80,12 @@ class Block:
         # The same for contents that are indices: a bound on them, and what their checks have cost.
         self.reach: int | None = None
         self.checked = 0
+        # And the last mean that was taken of them, with what it covers.
+        self.mean: Any = None
 
     def forget(self, offset: int | None, dtype: Any) -> None:
         """Drop what the host has seen, before a write: all of it, or only one element."""
-        self.reach, self.checked = None, 0
+        self.reach, self.checked, self.mean = None, 0, None
         if offset is None or dtype is not self.seen_as:
             self.seen = None
         elif self.seen:

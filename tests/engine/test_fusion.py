@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._engine import policy
 from tests.helpers import assert_same, compare, sample, twin
 
 N = 100_000
@@ -170,6 +171,68 @@ def test_views_of_a_large_array_made_from_indices_take_no_memory(device):
     changed = expected[2] * 2
     changed[5] = -1
     assert_same((total, before, x + 0), (expected[0], expected[2], changed))
+
+
+VIEWS = {
+    "slice": lambda t: t[1:, 2:-1],
+    "steps": lambda t: t[::-2, 1::3],
+    "row": lambda t: t[5],
+    "column": lambda t: t[:, 7, None],
+    "split": lambda t: t.reshape(20, 30, 100, 5),
+}
+
+
+@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+def test_a_view_of_a_temporary_is_no_cut(device, view):
+    inputs = sample((600, 500)), sample(500), sample((600, 1))
+
+    def run(m, a, b, c):
+        return view(a * b + c * m.arange(500, device=a.device)) - 1
+
+    with xp.profile() as counts:
+        compare(device, run, *inputs)
+    assert counts.launches == 1
+
+
+def test_a_stencil_stores_the_array_that_it_slices(device):
+    x = xp.asarray(sample(2**18), device=device)
+    t = x * 2
+    xp.evaluate(t[1:] + t[:-1])
+    assert "already computed" in xp.explain(t)
+
+
+def test_a_costly_value_is_not_computed_for_each_view_of_its_multiples(device):
+    t = xp.exp(xp.asarray(sample(2**18), device=device))
+    for k in range(9):
+        xp.evaluate((t * k)[1:] + 1)
+    assert "already computed" in xp.explain(t)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_view_of_a_pending_array_has_its_elements(seed, monkeypatch):
+    monkeypatch.setattr(policy, "LARGE_GRAPH", 2)
+    generator = np.random.default_rng(seed)
+    changes = [
+        lambda t, k: t.reshape(-1, 2 - t.size % 2),
+        lambda t, k: t.T,
+        lambda t, k: t[k % len(t) :],
+        lambda t, k: t[..., :: (-2, -1, 2, 3)[k % 4]],
+        lambda t, k: t.ravel()[k % t.size :],
+        lambda t, k: t[None, ..., k % t.shape[-1]],
+        lambda t, k: t.diagonal() if t.ndim > 1 else t,
+    ]
+    for _ in range(100):
+        steps = generator.integers(0, (len(changes), 99), (3, 2))
+        a = sample((4, 6, 10)[:: generator.choice([1, -1])]).transpose(generator.permutation(3))
+        b = sample(np.where(generator.random(3) < 0.5, 1, a.shape))
+
+        def run(m, a, b, steps=steps):
+            t = a[::-1] + b if steps[0, 1] % 2 else a[::-1] * 3
+            for change, k in steps.tolist():
+                t = changes[change](t, k)
+            return t + 1
+
+        compare(None, run, a, b)
 
 
 def test_such_views_are_not_computed_again_without_bound(device):

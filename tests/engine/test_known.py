@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from tests.helpers import INTEGERS, REALS, compare, sample
+from tests.helpers import INTEGERS, REALS, assert_same, compare, sample
 from tests.kernels.test_elementwise import edge_values
 
 DTYPES = ["bool", *INTEGERS, *REALS]
@@ -91,6 +91,55 @@ def test_the_host_gives_the_bits_of_a_kernel(dtype):
         assert as_bits(singly) == as_bits(call(*map(xp.asarray, operands))), call
         is_float_to_integer = dtype in REALS and singly[0].dtype.kind in "iu"
         assert is_float_to_integer or counts.downloads < len(singly), call
+
+
+@pytest.mark.parametrize("size", [9, 70_000])
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_indices_are_checked_again_after_every_write(write, size):
+    def gathered(m):
+        x, table = m.asarray(np.arange(size, dtype="int32") % 4), m.arange(4) * 10
+        found = [table[x].tolist() for _ in range(2)]
+        exec(write, {"m": m, "x": x})
+        try:
+            return [*found, table[x].tolist()]
+        except IndexError:
+            return found
+
+    assert gathered(xp) == gathered(np)
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_a_spread_takes_no_mean_from_before_a_write(write):
+    x = xp.asarray(np.arange(70_000.0) ** 2)
+    mean = xp.mean(x)
+    exec(write, {"m": xp, "x": x})
+    mean[...] = np.nan
+    assert float(xp.std(x)) == float(xp.std(xp.asarray(np.asarray(x))))
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_a_spread_takes_the_mean_that_came_before_it(device, axis):
+    x = xp.asarray(sample((300, 400)) + 1e6, device=device)
+    with xp.profile() as alone:
+        expected = np.asarray(xp.std(x, axis))
+    xp.mean(x[1:], axis), xp.mean(x, axis)[...].fill(np.nan)
+    with xp.profile() as after:
+        assert_same(xp.std(x, axis), expected)
+    assert sum(e.nbytes for e in after.events) < 0.6 * sum(e.nbytes for e in alone.events)
+    xp.mean(x[::-1], axis)
+    assert_same(xp.std(x, axis), expected)
+
+
+def test_the_same_indices_are_checked_once(device):
+    def smooth(m, places, x):
+        for _ in range(20):
+            x = x[places] + 1
+            m.sum(x)
+        return x
+
+    with xp.profile() as counts:
+        compare(device, smooth, np.arange(200_000) * 7 % 200_000, sample(200_000))
+    assert counts.downloads == 2
 
 
 def test_a_few_indices_are_checked_without_a_launch_each():

@@ -58,6 +58,22 @@ def test_a_buffer_that_the_tape_reads_may_die_and_be_used_again(device):
     assert_same(total, np.cumsum(np.append(np.arange(40.0), np.zeros(10))))
 
 
+def test_a_few_large_formulas_do_not_wait_for_the_general_kernel(device):
+    x = xp.asarray(sample(200_000), device=with_tape())
+
+    def is_general(steps):
+        y = x
+        for _ in range(steps):
+            y = y * x
+        said = "general kernel" in xp.explain(y)
+        with xp.profile() as counts:
+            xp.evaluate(y)
+        assert said == any("general" in each.label for each in counts.events)
+        return said
+
+    assert [is_general(steps) for steps in (1, 1, 2, 3, 4, 5, 6, 7, 1)] == [*[0] * 7, 1, 0]
+
+
 def test_large_work_follows_the_tape(device):
     def alternate(m, x):
         for k in range(40):

@@ -23,7 +23,7 @@ LEAST_LINES = 10
 # Each group sends small arrays down a path that is meant for large ones.
 _LIMITS = [
     {"REUSED_ELEMENTS": 1},
-    {"_LARGE_GRAPH_ELEMENTS": 2},
+    {"LARGE_GRAPH": 2},
     {"MAX_WEIGHT": 14, "CUT_WEIGHT": 10},
     {"STORE_COST": 1},
     {"DEAD_BYTES": 0, "TRACKED_BYTES": 1, "REVIEW_BYTES": 0},

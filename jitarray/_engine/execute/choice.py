@@ -1,8 +1,9 @@
-"""Runs work on the general kernel, which is already built, or on a specialised one.
+"""Runs work on the general kernel, or on a specialised one.
 
 Small work always goes on the tape. Larger work takes the general kernel until the time that it has
 lost there nears that of a build, and then until that build has ended. It does so only where the
-two give the same bits: in elementwise work, and in reductions of integers.
+two give the same bits: in elementwise work, and in reductions of integers. If the general kernel
+has yet to be built, the first few expressions get their own instead.
 """
 
 from functools import lru_cache
@@ -32,6 +33,8 @@ _MOST_LAUNCHES = 32
 # A build in the background slows a CPU's kernels. Beside a GPU it costs only the writing of its
 # source, so it begins this many times sooner.
 _SOONER = {False: 1, True: 8}
+# A build of the general kernel takes about as long as this many specialised ones.
+_WORTH_OF_GENERAL = 6
 # The elements for one work-group of a large command.
 _SHARE = {False: 1 << 14, True: 1 << 9}
 
@@ -55,9 +58,18 @@ def is_new(device: Device, program: Program, size: int, sooner: int = 1) -> bool
     return spent * sooner <= _ALLOWANCE[device.gpu_kernels]
 
 
+def builds_general(device: Device) -> bool:
+    """Whether large elementwise work would wait for a build of the general kernel."""
+    return tape_of(device).passed_on >= _WORTH_OF_GENERAL
+
+
 def stand_in(device: Device, program: Program, work: Work, share: int) -> bool:
     """Run large work on the general kernel, if that can do it."""
-    if not tape_of(device).add(work, share, 0):
+    tape: Tape = tape_of(device)
+    # A reduction's second pass needs that kernel anyway.
+    if not tape.add(work, share, 0, work.stage is not None or builds_general(device)):
+        tape.passed_on += 1
+        _spent(device, program)[0] += _ALLOWANCE[device.gpu_kernels]
         return False
     least = _ALLOWANCE[device.gpu_kernels] // _MOST_LAUNCHES
     _spent(device, program)[0] += max(work.size * len(program), least)

@@ -39,7 +39,7 @@ class Tape:
 
     __slots__ = (
         "buffers", "commands", "device", "encoder", "groups", "kernel", "labels", "parts",
-        "refused", "slots", "stream", "under_way", "words", "work",
+        "passed_on", "refused", "slots", "stream", "under_way", "words", "work",
     )  # fmt: skip
 
     device: Device
@@ -65,14 +65,19 @@ class Tape:
         self.parts = 0
         # The commands that went elsewhere for lack of a costly part.
         self.refused = 0
+        # The large expressions that have got kernels of their own since this one was built.
+        self.passed_on = 0
         self.encoder: Encoder | None = Encoder(device.pool)
         self.stream: transfer.Stream | None = None
         # The changes of a launch that is being prepared. A signal handler that uses the tape
         # meanwhile empties the list, which calls that launch off.
         self.under_way: list[Change] = []
 
-    def add(self, work: Work, share: Word, half: Word) -> bool:
-        """Queue work, `share` elements to a work-group. False if the kernel can't do it."""
+    def add(self, work: Work, share: Word, half: Word, builds: bool = True) -> bool:
+        """Queue work, `share` elements to a work-group. False if the kernel can't do it.
+
+        Unless it `builds`, that is the kernel as it stands.
+        """
         groups: Word = (work.size + share - 1) // share
         team = self.team_for(work, share)
         # A signal handler may come in here too, and must not write in the same memory.
@@ -92,9 +97,7 @@ class Tape:
                     continue
                 except Unfit:
                     return False
-                if (self.kernel is None or encoder.parts & ~self.parts) and not self.widen(
-                    encoder.parts
-                ):
+                if self.lacks(encoder.parts) and not (builds and self.widen(encoder.parts)):
                     return False
                 self.words += encoder.length
                 self.work += encoder.steps * work.size
@@ -110,13 +113,19 @@ class Tape:
         """Forget the buffers of commands that were never added."""
         self.slots, self.buffers = (self.slots, self.buffers) if self.commands else ({}, [])
 
-    def would_take(self, work: Work) -> bool:
+    def lacks(self, parts: Word) -> bool:
+        """Whether a command with these parts needs a build."""
+        return self.kernel is None or parts & ~self.parts != 0
+
+    def would_take(self, work: Work, builds: bool) -> bool:
         """Whether `add` would take elementwise work, which has no blocks yet."""
         encoder = Encoder(self.device.pool)
         try:
             encoder.encode(work, work.size, 1, 0, {}, [])
         except Unfit:
             return False
+        if not builds:
+            return not self.lacks(encoder.parts)
         return not encoder.parts & ~self.parts & _COSTLY_PARTS or self.refused >= _REFUSALS
 
     def team_for(self, work: Work, share: Word) -> Word:
@@ -163,7 +172,7 @@ class Tape:
         parts |= self.parts
         parts = parts or general.parts_for(_dtypes.default_for(0.0, device.has_float64))
         kernel = device.fitted_kernel(partial(general.general_source, parts, device.gpu_kernels))
-        self.kernel, self.parts = kernel, parts
+        self.kernel, self.parts, self.passed_on = kernel, parts, 0
         return True
 
     def flush(self) -> None:
