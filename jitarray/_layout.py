@@ -186,11 +186,13 @@ def extent(shape: Shape, strides: Strides, offset: int = 0) -> tuple[int, int]:
     return first, last + 1
 
 
-def period(shape: Shape, strides: Strides, step: int) -> int:
+def period(shape: Shape, strides: Strides, step: Word) -> Word:
     """The greatest divisor of `step` and of every distance between two elements."""
     for axis in range(len(shape)):
         if shape[axis] > 1:
-            step = math.gcd(step, strides[axis])
+            other: Word = abs(strides[axis])
+            while other:
+                step, other = other, step % other
     return step
 
 

@@ -130,7 +130,7 @@ def unwrapped(x: Array) -> Array:
 
 def same_kind(x: Any, view: View) -> Array:
     """A result that is a scalar only if it has no axes and `x` is a scalar too."""
-    return wrap(view) if isinstance(x, ArrayScalar | np.generic) else Array(view)
+    return wrap(view) if isinstance(x, (ArrayScalar, np.generic)) else Array(view)
 
 
 def is_instance(value: Any, kinds: Any) -> bool:

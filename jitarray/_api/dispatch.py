@@ -30,14 +30,25 @@ def _applied(compute: str | Method, takes_numbers: bool, a: Any, b: Any) -> View
     return compute(first, second)
 
 
-def called(row: str, inputs: tuple[Any, ...]) -> Array | None:
+def called(row: str, inputs: tuple[Any, ...], out: Any) -> Array | None:
     """A ufunc of one or two inputs that is a row of the table. None if they need more care."""
     if len(inputs) == 2:
         result = _applied(row, True, inputs[0], inputs[1])
     else:
         view = view_in(inputs[0])
         result = apply_to_one(row, view) if view is not None and view.is_in_c_order() else None
-    return None if result is None else wrap(result)
+    if result is None or out is None:
+        return None if result is None else wrap(result)
+    return out if type(out) is Array and _stored(result, out._view) else None
+
+
+def _stored(result: View, target: View) -> bool:
+    """Write a new result to an array, if it fits as it is."""
+    fits = result.device is target.device and result.dtype is target.dtype and target.writable
+    if fits and result.shape == target.shape:
+        write(target, result, True)
+        return True
+    return False
 
 
 def operator_method(
@@ -59,10 +70,7 @@ def in_place_method(compute: str | Method, takes_numbers: bool, otherwise: Metho
     def method(self: Handle, other: Any, /) -> Any:
         target = self._view
         result = _applied(compute, takes_numbers, self, other) if target.writable else None
-        if result is None or result.dtype is not target.dtype or result.shape != target.shape:
-            return otherwise(self, other)
-        write(target, result, True)
-        return self
+        return self if result is not None and _stored(result, target) else otherwise(self, other)
 
     return method
 

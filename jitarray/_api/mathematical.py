@@ -55,7 +55,9 @@ def clip(
     x = a if isinstance(a, Array) else x
     dtype = common_dtype(x.device, [x._view, *bounds])
     steps = [f for f, bound in ((e.maximum, low), (e.minimum, high)) if bound is not None]
-    pairs = [(f, bound) for f, bound in zip(steps, bounds) if not _never_binds(f, bound, dtype)]
+    # NumPy goes by the input's own range, even where the other bound lies beyond that.
+    held = x.dtype if x.dtype.kind in "iu" else dtype
+    pairs = [(f, bound) for f, bound in zip(steps, bounds) if not _never_binds(f, bound, held)]
     x = x.astype(dtype, copy=False)
     # The last step takes the keywords, and something must make a new array.
     *earlier, (last, bound) = pairs or [(e.maximum, x._view)]

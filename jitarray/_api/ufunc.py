@@ -97,9 +97,12 @@ class ufunc:
 
     def __call__(self, /, *args: ArrayLike, **options: Any) -> Any:
         try:
-            if not options and len(args) == self.nin and self.nout == 1:
-                result = called(self.row, args) if self.row and self.nin < 3 else None
-                return wrap(self.apply(*args)) if result is None else result
+            if len(args) == self.nin and self.nout == 1:
+                is_plain = self.row and self.nin < 3 and len(options) == ("out" in options)
+                if is_plain and (result := called(self.row, args, options.get("out"))) is not None:
+                    return result
+                if not options:
+                    return wrap(self.apply(*args))
             if not self.nin <= len(args) <= self.nargs:
                 raise TypeError(f"{self.__name__}: takes {self.nin} inputs, got {len(args)}")
             inputs, outputs = args[: self.nin], args[self.nin :]

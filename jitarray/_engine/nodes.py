@@ -195,6 +195,8 @@ def leads_only_to(users: list[Link], last: Node | None) -> bool:
         if node is None or not node.inputs:
             del users[k]
             continue
+        if last is None or not last.inputs:
+            return False
         while node is not last:
             if node is None or len(node.users) != 1 or node.owner() or not node.inputs:
                 return False

@@ -1,6 +1,7 @@
 """Turns users' objects into views, and views into host values."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -76,6 +77,12 @@ def on_one_device(values: tuple[Any, ...]) -> list[View]:
     return views
 
 
+@cache
+def _python_type(dtype: DType) -> type:
+    """Calling it on NumPy's scalar takes a tenth of the time of `item`."""
+    return type(dtype.type().item())
+
+
 def view_of(name: str, value: Any, device: Device | None = None) -> View:
     """An array's view. Anything else is copied to `device`."""
     view = view_in(value)
@@ -84,7 +91,7 @@ def view_of(name: str, value: Any, device: Device | None = None) -> View:
     device = device or default_device()
     dtype = NUMPY_SCALARS[device.has_float64].get(type(value))
     if dtype is not None:
-        return constant(name, device, value.item(), dtype)
+        return constant(name, device, _python_type(dtype)(value), dtype)
     return from_host_in_order(name, value, None, device)
 
 
@@ -102,7 +109,7 @@ def constant(name: str, device: Device, value: Any, dtype: DType, shape: Shape =
 def first_element(name: str, value: Any) -> Any:
     """The first element of nested lists. It refuses a list that begins with itself."""
     for _ in range(_layout.MAX_DIMENSIONS + 1):
-        if not (isinstance(value, list | tuple) and value):
+        if not (isinstance(value, (list, tuple)) and value):
             return value
         value = value[0]
     raise ValueError(f"{name}: the lists nest deeper than the limit of {_layout.MAX_DIMENSIONS}")

@@ -68,7 +68,7 @@ def get(x: View, key: Any) -> View:
     view: View | None = keys.plain_view(x, parts)
     if view is not None:
         # NumPy gives a scalar for one element, so `a[0], a[1] = a[1], a[0]` must swap.
-        return view if view.ndim else copy(view)
+        return view if view.ndim or has_ellipsis(key) else copy(view)
     return _get_at(x, key, parts)
 
 
@@ -96,7 +96,7 @@ def has_ellipsis(key: Any) -> bool:
 def _is_array(part: Any) -> bool:
     if isinstance(part, Handle):
         return not part._view.storage.is_scalar
-    return isinstance(part, View | np.ndarray)
+    return isinstance(part, (View, np.ndarray))
 
 
 def take(x: View, indices: View, axis: int) -> View:

@@ -31,7 +31,7 @@ class Key(NamedTuple):
 
 
 def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
-    """The view for a key of slices, integers and None, all in range. None for any other key."""
+    """The view for a key of slices, integers in range, None and `...`. None for any other key."""
     # Most results have one axis or none, and for those tuples cost less than lists.
     shape: Shape = ()
     strides: Strides = ()
@@ -44,6 +44,12 @@ def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
         if part is None:
             shape, strides = (*shape, 1), (*strides, 0)
             check_rank(len(shape))
+            continue
+        if part is Ellipsis:
+            end = axis + _spanned(x, parts)
+            if end < axis:
+                return None
+            shape, strides, axis = shape + x.shape[axis:end], strides + x.strides[axis:end], end
             continue
         if axis == x.ndim:
             return None
@@ -73,6 +79,16 @@ def plain_view(x: View, parts: tuple[Any, ...]) -> View | None:
         shape, strides = shape + x.shape[axis:], strides + x.strides[axis:]
     check_rank(len(shape))
     return x.restride(shape, strides, shift, True)
+
+
+def _spanned(x: View, parts: tuple[Any, ...]) -> Word:
+    """The axes that a key's ellipsis stands for, if its other parts are plain. Else negative."""
+    spare: Word = x.ndim
+    ellipses: Word = 0
+    for part in parts:
+        ellipses += part is Ellipsis
+        spare -= part is not None and part is not Ellipsis
+    return spare if ellipses == 1 else -1
 
 
 def _bound(given: Any, size: Word, default: Word) -> Word:

@@ -30,8 +30,10 @@ def matmul(a: View, b: View) -> View:
     dtype = a.dtype if a.dtype is b.dtype else common_dtype(device, (a, b))
     if b.ndim == 1 and dtype is not FLOAT16:
         return reduce.fold("sum", apply_to_pair("multiply", a, b), dtype, -1)
-    stack = _layout.broadcast_shapes("matmul", a.shape[:-2], b.shape[:-2])
-    shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
+    stack: Shape = ()
+    if a.ndim > 2 or b.ndim > 2:
+        stack = _layout.broadcast_shapes("matmul", a.shape[:-2], b.shape[:-2])
+    shape = stack + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ())
     if not a.size or not b.size:
         return constant("matmul", a.device, 0, dtype, shape)
     if dtype is FLOAT16:
@@ -44,7 +46,7 @@ def matmul(a: View, b: View) -> View:
         return reshape(matmul(rows, reshape(b, b.shape[-2:])), shape)
     if is_small or _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], inner):
         right = expand(b, [b.ndim - 2]) if a.ndim > 1 else b
-        return reduce.fold("sum", apply("multiply", expand(a, [a.ndim]), right), dtype, -2)
+        return reduce.fold("sum", apply_to_pair("multiply", expand(a, [a.ndim]), right), dtype, -2)
     # Unsigned products wrap to the right bits of every integer dtype.
     wide = dtype.itemsize == 8 or a.shape[-1] >= 2**32
     working = dtype if dtype.kind in "fc" else UINT64 if wide else UINT32

@@ -33,8 +33,8 @@ def power(base: Any, exponent: Any) -> View:
     kind, exponent, known = dtypes[-1].kind, operands[1], _known_value(operands[1])
     if (kind == "f" and known in _SPECIAL) or (kind == "c" and known == 2):
         return elementwise.combine("pow", _SPECIAL[known], device, operands[:1], dtypes[1:])
-    if kind == "i":
-        if known is None and exponent.dtype.kind == "i" and exponent.size:
+    if kind == "i" and all(x.size for x in operands if isinstance(x, View)):
+        if known is None and exponent.dtype.kind == "i":
             known = item(reduce.extreme("min", exponent))
         if known is not None and known < 0:
             raise ValueError(f"pow: integers can't be raised to the negative power {known}")

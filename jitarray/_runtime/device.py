@@ -101,6 +101,8 @@ class Device(Essentials):
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock = Lock()
         self.has_shared_blocks = False
+        # Queued copies from the host. Each keeps its bytes alive, and waits as it is dropped.
+        self.copies: deque[Any] = deque()
         self._kernels: dict[str, Kernel] = {}
         self.loaded_kernels: deque[Kernel] = deque()
         self._builds: dict[str, Build] = {}

@@ -214,7 +214,7 @@ class Pool:
 
     def retained(self, block: Block) -> Any:
         """A block's buffer, which stays valid after the pool has taken it back."""
-        address = block.address
+        address: Any = block.address
         handle = self._handles.get(address)
         if handle is None:
             handle = cl.Buffer.from_int_ptr(address)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import deque
 from functools import cache, partial
 from typing import Any
 
@@ -16,6 +15,8 @@ from .opencl import cl
 # A GPU's driver stages what is mapped in host memory, so a move maps this much at a time.
 _MOVED_BYTES = 64 << 20
 _COPIES_AHEAD = 64
+# An upload of up to this size goes from a copy, so that a loop with host operands never waits.
+_SMALL_BYTES = 1 << 15
 _INCREMENT = """// probe
 kernel void increment(global uchar *x) { x[get_global_id(0) + 1] += 1; }"""
 _HOST_CANNOT_READ = cl.mem_flags.HOST_NO_ACCESS | cl.mem_flags.HOST_WRITE_ONLY
@@ -36,21 +37,24 @@ class HostBuffer(cl.Buffer):
             self._queue.finish()
 
 
+def _send(device: Device, buffer: Any, data: bytes) -> None:
+    """Queue a copy from the host, which waits for no earlier work."""
+    if len(device.copies) >= _COPIES_AHEAD:
+        device.copies.popleft().wait()
+    copy = partial(cl.enqueue_copy, device.queue, buffer, data, is_blocking=False)
+    device.copies.append(device.pool.attempt("copy from the host", copy))
+
+
 class Stream:
-    """A buffer that describes launches. Unlike an upload, filling it waits for no queued work."""
+    """A buffer that describes launches."""
 
     def __init__(self, device: Device, nbytes: int) -> None:
         create = partial(cl.Buffer, device.context, cl.mem_flags.READ_ONLY, nbytes)
         self._device, self._buffer = device, device.pool.attempt("describe a launch", create)
-        # Each keeps its bytes alive, and would wait for its copy as it was dropped.
-        self._copies: deque[Any] = deque()
 
     def send(self, data: bytes) -> Any:
         """The buffer, which holds `data` for the launch that is queued next."""
-        if len(self._copies) >= _COPIES_AHEAD:
-            self._copies.popleft().wait()
-        copy = partial(cl.enqueue_copy, self._device.queue, self._buffer, data, is_blocking=False)
-        self._copies.append(self._device.pool.attempt("describe a launch", copy))
+        _send(self._device, self._buffer, data)
         return self._buffer
 
 
@@ -77,13 +81,24 @@ def _readable(device: Device, block: Block, first: int, nbytes: int) -> tuple[An
     return copy, 0
 
 
+def _off_the_tape(device: Device, nbytes: int) -> Block:
+    """`_fresh`, which takes a little more memory and lets the tape grow."""
+    block = device.pool.allocate(nbytes)
+    while device.tape is not None and device.tape.keeps(block):
+        block = device.pool.allocate(nbytes)
+    return block
+
+
 def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
-    """A new block with the bytes of a contiguous array. The copy is complete on return."""
+    """A new block with the bytes of a contiguous array, which may change once this returns."""
+    is_small = host.nbytes <= _SMALL_BYTES
     with device.lock:
-        block = _fresh(device, host.nbytes)
+        block = (_off_the_tape if is_small else _fresh)(device, host.nbytes)
         start = time.perf_counter()
-        if host.nbytes:
+        if not is_small:
             _write(device, block, 0, host)
+        elif host.nbytes:
+            _send(device, block.buffer, host.tobytes())
     counters.note("upload", device, time.perf_counter() - start, host.nbytes)
     return block
 

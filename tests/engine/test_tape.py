@@ -58,6 +58,16 @@ def test_a_buffer_that_the_tape_reads_may_die_and_be_used_again(device):
     assert_same(total, np.cumsum(np.append(np.arange(40.0), np.zeros(10))))
 
 
+def test_small_host_operands_do_not_end_the_tape(device):
+    host, x = np.zeros(50), xp.zeros(51, device=device)
+    with xp.profile() as counts:
+        for k in range(200):
+            host[:] = k
+            x[1:] += host
+    assert_same(x[1:], np.full(50, 199 * 100.0))
+    assert counts.launches < 15
+
+
 def test_a_few_large_formulas_do_not_wait_for_the_general_kernel(device):
     x = xp.asarray(sample(200_000), device=with_tape())
 

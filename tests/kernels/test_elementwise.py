@@ -282,10 +282,15 @@ def test_an_exponent_that_is_a_view_in_another_dtype():
     compare(None, run, np.array([1, 3]))
 
 
+def test_a_negative_integer_power_is_no_error_in_an_empty_result():
+    compare(None, lambda m, x: (x[:0] ** -1, x[:0, None] ** x), np.array([2, -1]))
+
+
 def test_a_clip_bound_past_the_dtype_does_not_cut_the_other_bound():
     x = xp.asarray([1, 200], dtype="uint8")
     assert_same(xp.clip(x, 300.5, 1000), [300.5, 300.5])
     assert_same(xp.clip(x, -1000, 1000), np.array([1, 200], "uint8"))
+    assert_same(xp.clip(x, xp.asarray([900, 5]), 300), np.clip(np.asarray(x), [900, 5], 300))
 
 
 def test_a_scalar_clip_bound_takes_the_dtype_of_all_three_operands():

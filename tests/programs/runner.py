@@ -177,6 +177,9 @@ class Run:
         try:
             expected = self._on_numpy(name, rest)
         except _REFUSALS as error:
+            # Whether an element takes an array of one element depends on NumPy's release.
+            if "element with a sequence" in str(error):
+                raise Undefined from None
             self._expect_refusal(text, error)
             return
         value = expected.value if isinstance(expected, Approximate) else expected

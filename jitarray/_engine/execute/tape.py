@@ -16,6 +16,7 @@ from ..._kernels import fused, general
 from ..._runtime import transfer
 from ..._runtime.counters import active
 from ..._runtime.device import Device
+from ..._runtime.memory import Block
 from ..._runtime.program import Change
 from ..nodes import Node
 from ..schedule.listing import Listing
@@ -38,7 +39,7 @@ class Tape:
     """A device's commands that have yet to be launched."""
 
     __slots__ = (
-        "buffers", "commands", "device", "encoder", "groups", "kernel", "labels", "parts",
+        "buffers", "commands", "device", "encoder", "groups", "kept", "kernel", "labels", "parts",
         "passed_on", "refused", "slots", "stream", "under_way", "words", "work",
     )  # fmt: skip
 
@@ -56,6 +57,7 @@ class Tape:
         self.commands: Any = None
         self.buffers = []
         self.slots = {}
+        self.kept: list[Block] = []
         self.words = self.work = 0
         # More than 1 only for a single large command.
         self.groups = 1
@@ -112,6 +114,13 @@ class Tape:
     def drop_unused_buffers(self) -> None:
         """Forget the buffers of commands that were never added."""
         self.slots, self.buffers = (self.slots, self.buffers) if self.commands else ({}, [])
+
+    def keeps(self, block: Block) -> bool:
+        """Whether a command still uses a new block's buffer. If so, no one gets it till a flush."""
+        if block.buffer.int_ptr not in self.slots:
+            return False
+        self.kept.append(block)
+        return True
 
     def lacks(self, parts: Word) -> bool:
         """Whether a command with these parts needs a build."""
@@ -191,6 +200,8 @@ class Tape:
             pieces.reverse()
             self.launch(b"".join(pieces), changes)
             changes.clear()
+        if self.kept:
+            self.kept = []
         if self.buffers:
             self.drop_unused_buffers()
 
