@@ -15,6 +15,11 @@ cdef bint same_tuples(tuple a, tuple b) except -1
 cpdef bint is_word(value) noexcept
 
 
+cdef inline void cut(Link link) noexcept:
+    if link is not None:
+        link.target = NULL
+
+
 cdef inline object followed(link):
     if type(link) is not Link:
         return link()

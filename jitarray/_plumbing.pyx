@@ -1,7 +1,7 @@
 # cython: nonecheck=False, overflowcheck=False
 """What stands for `_plumbing.py` in the compiled core. It knows nothing of arrays.
 
-scripts/cython_source.py writes the calls of `followed`, `held` and their like. All of it
+The compiler's scripts write the calls of `followed`, `held` and their like. All of it
 counts on the GIL, which no other thread or signal handler can take in the midst of compiled code.
 """
 

@@ -5,15 +5,19 @@
 - A class with slots and no base becomes a struct, and a plain function a C function.
 - What a module imports, its private tables, and its constants that are a `Word`, become C
   variables. So nothing can patch those in the compiled core.
-- Some expressions get a cheaper form, by the rules in `_Cheaper`.
+- Some expressions get a cheaper form, by the rules in cython_expressions.py.
 - A function whose body takes a lock at its top level keeps that until it returns.
 """
 
 import ast
+import runpy
 from collections.abc import Iterator
 from copy import deepcopy
 from importlib.util import resolve_name
+from pathlib import Path
 
+# Hatch loads these scripts by their paths.
+_Cheaper = runpy.run_path(str(Path(__file__).with_name("cython_expressions.py")))["Cheaper"]
 # Each alias as an annotation, and in a declaration.
 _C_TYPES = {
     "Word": ("cython.longlong", "long long"),
@@ -26,25 +30,20 @@ _C_TYPES = {
 _CONTAINERS = {name: name for name in ("tuple", "list", "dict", "set", "slice", "type")}
 _CONTAINERS |= {"Shape": "tuple", "Strides": "tuple", "Device": "Essentials"}
 _PLUMBING = "from jitarray._plumbing cimport Link, " + ", ".join(
-    f"{name} as c_{name}" for name in ("followed", "held", "member", "new_link", "recalled", "same")
+    f"{name} as c_{name}" for name in "cut followed held member new_link recalled same".split()
 )
 _ESSENTIALS = "from jitarray._runtime.essentials cimport Essentials"
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
 # These are made for each operation, and are never part of a cycle.
-_SHORT_LIVED = ("Node", "Storage", "View", "Block", "Trace", "Work")
-# What a class needs to be the target of links, each on one line.
+_SHORT_LIVED = ("Node", "Storage", "Handle", "View", "Block", "Trace", "Work")
+# What a class needs to be the target of links, each on one line. It must be among those above, or
+# the garbage collector would take its link away before it could clear that.
 _LINKED = ("Node", "Storage", "Handle")
 _LINKING = (
     "def _link(self): self._own = self._own if self._own is not None else c_new_link(self); "
     "return self._own",
-    "def __dealloc__(self): link: Link = self._own if self._own is not None else c_new_link(self); "
-    "link.target = cython.NULL",
+    "def __dealloc__(self): c_cut(self._own)",
 )
-# The attributes and the variables that hold links, and the attributes that hold names or shapes.
-_LINKS = ("owner", "load", "source", "user")
-_COMPARED = ("op", "shape", "strides")
-# The modules whose members are looked up for each use, since tests change them.
-_TUNABLE = ("policy",)
 _CACHES = ("cache", "lru_cache(maxsize=None, typed=True)")
 
 
@@ -70,57 +69,6 @@ def _is_plain(function: ast.AST) -> bool:
 def _constructor(definition: ast.ClassDef) -> ast.FunctionDef | None:
     found = [each for each in definition.body if getattr(each, "name", "") == "__init__"]
     return found[0] if found else None
-
-
-def _call(function: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(ast.Name(function), list(arguments), [])
-
-
-class _Cheaper(ast.NodeTransformer):
-    """Rewrites an expression to one that means the same, with the calls of `_plumbing.pyx`."""
-
-    def __init__(self, constructed: set[str], cached: set[str]) -> None:
-        self.constructed, self.cached = constructed, cached
-
-    def visit_Call(self, call: ast.Call) -> ast.expr:
-        self.generic_visit(call)
-        name, given = ast.unparse(call.func), call.args
-        if call.keywords or any(isinstance(each, ast.Starred) for each in given):
-            return call
-        if name in self.constructed:
-            return _call(f"new_{name}", *given)
-        if name in self.cached and len(given) <= 4:
-            padding = [ast.Constant(None)] * (4 - len(given))
-            return _call(
-                "c_recalled", ast.Name(f"c{name}"), ast.Constant(len(given)), *given, *padding
-            )
-        if name == "link":
-            return ast.Call(ast.Attribute(given[0], "_link"), [], [])
-        if not given and (name.split(".")[-1] in _LINKS or isinstance(call.func, ast.Subscript)):
-            return _call("c_followed", call.func)
-        return call
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
-        self.generic_visit(node)
-        if ast.unparse(node.value) in _TUNABLE:
-            return _call("c_member", node.value, ast.Constant(node.attr))
-        return node
-
-    def visit_Compare(self, test: ast.Compare) -> ast.expr:
-        self.generic_visit(test)
-        sides = [test.left, *test.comparators]
-        suits = any(
-            isinstance(getattr(each, "value", None), str) or getattr(each, "attr", "") in _COMPARED
-            for each in sides
-        )
-        names = getattr(sides[-1], "elts", [])
-        are_names = names and all(isinstance(getattr(e, "value", None), str) for e in names)
-        if are_names and isinstance(test.ops[0], ast.In) and isinstance(test.left, ast.Name):
-            return ast.BoolOp(ast.Or(), [_call("c_same", test.left, each) for each in names])
-        if not suits or len(sides) > 2 or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
-            return test
-        same = _call("c_same", *sides)
-        return same if isinstance(test.ops[0], ast.Eq) else ast.UnaryOp(ast.Not(), same)
 
 
 class _Module:

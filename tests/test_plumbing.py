@@ -1,11 +1,13 @@
-"""The lock behaves alike in the compiled core and in Python."""
+"""Links and the lock behave alike in the compiled core and in Python."""
 
+import gc
 import signal
 import threading
 import time
 
 import pytest
 
+import jitarray as xp
 from jitarray._plumbing import Lock, is_word
 
 
@@ -78,3 +80,15 @@ def test_a_signal_ends_a_wait_and_leaves_the_lock_usable():
 
 def test_only_an_int_is_a_word():
     assert [is_word(each) for each in (-5, 2**61, True, 1.0, None)] == [True, True] + [False] * 3
+
+
+def test_a_view_outlives_an_array_that_died_in_a_cycle():
+    views = []
+    for k in range(50):
+        cycle = [xp.arange(5.0) + k]
+        cycle.append(cycle)
+        views.append(cycle[0][1:])
+    del cycle
+    gc.collect()
+    others = [xp.zeros(7) for _ in range(100)]
+    assert [view.base.tolist()[0] for view in views] == list(range(50)) and others

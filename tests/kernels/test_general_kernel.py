@@ -135,6 +135,8 @@ def test_small_work_needs_no_other_kernel():
 def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits(monkeypatch):
     x, may_build, build = xp.asarray(sample(50_000), device=twin()), threading.Event(), builds.build
     monkeypatch.setattr(builds, "build", lambda *given: may_build.wait() and build(*given))
+    # Small work has the general kernel built.
+    xp.evaluate(x[:9] + 1)
 
     def run(times):
         with xp.profile() as counts:
