@@ -10,7 +10,6 @@ import pytest
 import jitarray
 from jitarray._engine import known
 from jitarray._runtime import transfer
-from jitarray._runtime.memory import Pool
 
 _LIBRARIES = ("scipy", "sklearn")
 # Test code that a library ships outside its tests folders.
@@ -74,9 +73,22 @@ def _note(what, amount):
         sizes[what] = max(sizes[what], amount)
 
 
+class _WatchedBuffers:
+    """Small work waits on the tape, so its launch may come after the function has returned."""
+
+    def __init__(self, buffers):
+        self._buffers = buffers
+
+    def __getattr__(self, name):
+        return getattr(self._buffers, name)
+
+    def allocate(self, nbytes):
+        _note("stored", 1)
+        return self._buffers.allocate(nbytes)
+
+
 def pytest_configure():
     namespace, download = jitarray.Array.__array_namespace__, transfer.download
-    allocate = Pool.allocate
 
     @functools.wraps(namespace)
     def watched_namespace(array, /, **options):
@@ -88,13 +100,9 @@ def pytest_configure():
         _note("download", host.nbytes if host.size > 1 else 0)
         download(device, block, first, host)
 
-    # Small work waits on the tape, so its launch may come after the function has returned.
-    def watched_allocate(*arguments):
-        _note("stored", 1)
-        return allocate(*arguments)
-
     jitarray.Array.__array_namespace__, transfer.download = watched_namespace, watched_download
-    Pool.allocate = watched_allocate
+    pool = jitarray.__array_namespace_info__().default_device().pool
+    pool._pool = _WatchedBuffers(pool._pool)
     # Reading ahead would make single values look like arrays.
     known._LONGEST_RUN = 1
 
