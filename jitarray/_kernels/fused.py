@@ -59,7 +59,7 @@ class Body:
     """Writes the code that templates put inside their loops."""
 
     def __init__(self, program: Program, loop: Loop, short_steps: bool = False) -> None:
-        """With `short_steps`, the kernel reads no more than a page in each step."""
+        """With `short_steps`, the kernel reads up to a page from each of `at_once` steps in turn."""
         self._short_steps = short_steps
         self.program = program
         self.loop = loop
@@ -193,7 +193,8 @@ class Body:
                 yield f"{name} v{k};"
                 first = syntax.advance(dtype, f"p{k}", "i")
                 if self.loop.prefetch:
-                    jump = self._short_steps * f"g.step{self.loop.step_rank - 1}_stride{operand}"
+                    stride = f"g.step{self.loop.step_rank - 1}_stride{operand}"
+                    jump = f"(long){stride} * at_once" if self._short_steps else ""
                     whole += (f"    {line}" for line in syntax.prefetch(dtype, width, first, jump))
                 whole.append(f"    v{k} = {syntax.load_vector(dtype, width, first, self.aligned)};")
                 partial.append(f"    v{k} = {syntax.gather(dtype, width, f'p{k}', 'at')};")

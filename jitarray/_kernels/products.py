@@ -52,7 +52,7 @@ def tiny(dtype: DType, group_size: int) -> str:
 
 @cache
 def for_cpu(
-    dtype: DType, vector_bytes: int, slot_bytes: int, a_along: bool, prefetch: bool
+    dtype: DType, vector_bytes: int, slot_bytes: int, packs_a: bool, prefetch: bool
 ) -> list[Variant]:
     """The shipped choice, then the other candidates. With no slot, one panel lies on the stack."""
     itemsize = _dtypes.real_part(dtype).itemsize
@@ -70,7 +70,7 @@ def for_cpu(
         panels = max(1, min(kilobytes * 1024, slot_bytes) // (panel * _CPU_DEPTH * itemsize))
         sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
         sizes["slot_bytes"] = slot_bytes
-        options = (*sizes.items(), ("group", 1), ("a_along", a_along), ("prefetch", prefetch))
+        options = (*sizes.items(), ("group", 1), ("packs_a", packs_a), ("prefetch", prefetch))
         most = 1 << 30, panels * panel
         variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))
     return list(dict.fromkeys(variants))
@@ -80,7 +80,12 @@ def for_cpu(
 def narrowed(variant: Variant, vectors: int, vector_bytes: int) -> Variant:
     """A CPU's kernel with one panel of fewer vectors, for a result with few columns."""
     block, panel = 8 if vector_bytes >= 64 or vectors == 1 else 6, vectors * variant.width
-    options = dict(variant.options) | {"block": block, "vectors": vectors, "panels": 1}
+    options = dict(variant.options) | {
+        "block": block,
+        "vectors": vectors,
+        "panels": 1,
+        "packs_a": False,
+    }
     return variant._replace(
         options=tuple(options.items()), unit=(block, panel), most=(variant.most[0], panel)
     )

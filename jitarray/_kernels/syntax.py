@@ -156,12 +156,14 @@ def load_vector(dtype: DType, width: int, pointer: str, aligned: bool) -> str:
 def prefetch(dtype: DType, width: int, pointer: str, jump: str = "") -> list[str]:
     """Statements that ask for the memory a page ahead, where a CPU's own prefetcher stops.
 
-    A walk that reads a page and then moves on by `jump` elements needs the next piece instead.
+    A walk that reads a page and then moves on by `jump` elements needs that piece instead.
     """
     size = dtype.itemsize
-    ahead = f"(abs({jump}) > {_PAGE // size} ? (long){jump} * {size} : {_PAGE})" if jump else _PAGE
+    ahead = f"(abs({jump}) > {_PAGE // size} ? {jump} * {size} : {_PAGE})" if jump else _PAGE
     lines = range(0, width * size, _CACHE_LINE)
-    return [f"__builtin_prefetch((global const char *)({pointer}) + {ahead} + {n});" for n in lines]
+    # Only as far as the second-level cache, which can wait for more lines at once than the first.
+    start = f"(global const char *)({pointer}) + {ahead}"
+    return [f"__builtin_prefetch({start} + {n}, 0, 2);" for n in lines]
 
 
 def store_vector(dtype: DType, width: int, pointer: str, value: str, aligned: bool) -> str:

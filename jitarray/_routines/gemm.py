@@ -31,8 +31,10 @@ _TILES_PER_UNIT = {False: 8, True: 2}
 _MIN_CPU_ROWS = 192
 # Multiplications from which a product is worth the builds that tuning takes.
 _WORTH_TUNING = {False: 1 << 31, True: 1 << 34}
-# Multiplications that a CPU wastes on empty columns before it builds a narrow kernel: some 30 ms.
-_WORTH_NARROWING = 1 << 30
+# For more columns than this, a CPU copies the rows of A together if their steps lie apart.
+_WORTH_PACKING = 128
+# Multiplications that a CPU wastes on empty columns before it builds a narrow kernel: about 1 ms.
+_WORTH_NARROWING = 1 << 25
 _wasted: Counter[tuple[Device, Variant]] = Counter()
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
@@ -147,8 +149,9 @@ def _plan(
         # A small tile has a quarter of a large one's items.
         wanted *= 4 if kind == "small" else 1
     else:
+        packs_a = not along[0] and columns > _WORTH_PACKING
         variants = products.for_cpu(
-            dtype, device.vector_bytes, device.slot_bytes, along[0], device.can_prefetch
+            dtype, device.vector_bytes, device.slot_bytes, packs_a, device.can_prefetch
         )
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
     pieces = wanted // whole.groups(*whole.tile(variants[0]))
@@ -195,7 +198,7 @@ def _run_tiny(
 
 
 def _fitted_to_columns(product: Product) -> Product:
-    """A CPU's product on a narrower kernel, once that has paid for its build. No bit changes."""
+    """A CPU's product on a narrower kernel, once that is worth a build. No bit changes."""
     device, wide = product.device, product.variants[0]
     vectors = divide_up(product.columns, wide.width)
     empty = wide.unit[1] - vectors * wide.width
@@ -204,6 +207,8 @@ def _fitted_to_columns(product: Product) -> Product:
     narrow = products.narrowed(wide, vectors, device.vector_bytes)
     _wasted[device, narrow] += product.matrices * product.rows * product.inner * empty
     pays = _wasted[device, narrow] >= _WORTH_NARROWING
+    if pays and device.has_kernel(wide.source()):
+        pays = not device.is_building(narrow.source())
     return product._replace(variants=(narrow,)) if pays else product
 
 

@@ -140,6 +140,10 @@ class Device(Essentials):
                 self._kernels[source] = Kernel(self, source, self._builds.pop(source, None))
             return self._kernels[source]
 
+    def has_kernel(self, source: str) -> bool:
+        """Whether `kernel` has been asked for this source."""
+        return source in self._kernels
+
     def is_building(self, source: str) -> bool:
         """Whether `kernel` would wait for a build, which this starts in the background."""
         if source in self._kernels:

@@ -1,4 +1,6 @@
+import math
 import re
+import time
 
 import numpy as np
 import pytest
@@ -148,9 +150,13 @@ def test_a_narrow_kernel_takes_over_with_the_same_bits(dtype, vector_bytes, colu
         results = [np.asarray(r).tobytes() for r in (x @ w, x.T @ y, y.T @ y, x @ y[:301, ::-1])]
         return results, sum("void matmul" in source for source in device._kernels)
 
-    wide, built = results_and_kernels(gemm._WORTH_NARROWING)
-    assert built == 2
-    assert results_and_kernels(0) == (wide, 4)
+    wide, built = results_and_kernels(math.inf)
+    assert built == 1
+    # The wide kernel stands in until the build has ended.
+    deadline = time.monotonic() + 120
+    while (found := results_and_kernels(0)) == (wide, 1) and time.monotonic() < deadline:
+        pass
+    assert found == (wide, 2)
 
 
 @pytest.mark.parametrize("family", ["cpu", "gpu"])

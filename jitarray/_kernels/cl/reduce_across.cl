@@ -38,14 +38,19 @@
         totals[0] = identity();
         {{ each_vector }}
             totals[k] = identity();
-        for (idx step = first_step + y; step < end_step; step += threads_down) {
-{{ lines(body.coordinates("step", "step"), 12) }}
-            {{ each_vector }} {
-{{ lines(body.lanes(), 16) }}
-{{ lines(body.values(), 16) }}
-                totals[k] = merge(totals[k], {{ element }});
-            }
-        }
+        // Long steps lie on pages of their own, and memory is faster when it reads several at once.
+        const bool is_long = g.lanes >= g.tile_lanes;
+        const idx at_once = is_long ? 8 : 1, piece = is_long ? 2 : {{ vectors }};
+        for (idx near = first_step; near < end_step; near += at_once)
+            for (idx left = 0; left < {{ vectors }} && first + left * stride < end; left += piece)
+                for (idx step = near; step < min(near + at_once, end_step); step++) {
+{{ lines(body.coordinates("step", "step"), 20) }}
+                    for (idx k = left, i = first + k * stride; k < left + piece && i < end; i += stride, k++) {
+{{ lines(body.lanes(), 24) }}
+{{ lines(body.values(), 24) }}
+                        totals[k] = merge(totals[k], {{ element }});
+                    }
+                }
         {{ each_vector }} {
             const State total = totals[k];
 {% endif %}
