@@ -28,7 +28,7 @@ _PLANTED_FAULT = """
 import jitarray as xp
 device = xp.__array_namespace_info__().default_device()
 kernel = device.kernel("kernel void fault(global int *x) { x[1000] = 1; }")
-kernel.launch(1, 1, [device.pool.allocate(4)], 4)
+kernel.probe(device.pool.allocate(4))
 device.finish()
 """
 

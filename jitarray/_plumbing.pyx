@@ -137,8 +137,8 @@ cdef object recalled(function, int count, a, b, c, d):
     cdef unsigned long long mixed = 0
     cdef int k
     for k in range(5):
-        mixed = (mixed + <size_t>key[k]) * 0x9E3779B97F4A7C15ULL
-    cdef int first = 2 * (mixed >> 53)
+        mixed += <size_t>key[k] << 3 * k
+    cdef int first = 2 * (mixed * 0x9E3779B97F4A7C15ULL >> 53)
     for k in range(2):
         call = _calls[first + k]
         if (

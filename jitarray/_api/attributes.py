@@ -156,7 +156,8 @@ class Attributes(Handle):
     @property
     def T(self) -> Array:
         """A view with the axes reversed."""
-        return same_kind(self, self._view.permute(range(self._view.ndim)[::-1]))
+        view = self._view
+        return same_kind(self, view.restride(view.shape[::-1], view.strides[::-1]))
 
     @property
     def mT(self) -> Array:

@@ -6,25 +6,16 @@ from .._plumbing import link
 from .._runtime.memory import Block
 from . import known, policy
 from .execute.choice import run_map
-from .execute.compute import block_of, compute, trace_for_kernel
+from .execute.compute import (
+    OVERWRITTEN,
+    block_of_target,
+    compute,
+    release_readers,
+    trace_for_kernel,
+)
 from .nodes import Node, View, dependents, leads_only_to, load_node
 from .record import copy, copy_node, node_of
 from .schedule.trace import Trace, Work
-
-_OVERWRITTEN = "its input was about to be overwritten"
-
-
-def release_readers(view: View, spare: Node | None = None) -> Block:
-    """Compute all that still reads a view's storage, but for `spare`, and return its block."""
-    node = view.storage.node
-    block = node.block if node.op is LOAD else block_of(view, "it was written to")
-    if view.dtype is not node.dtype:
-        block.retyped = True
-    if not leads_only_to(block.readers, spare):
-        for reader in dependents(block):
-            if reader is not spare:
-                compute(view.device, reader, _OVERWRITTEN)
-    return block
 
 
 def is_shared(view: View) -> bool:
@@ -44,21 +35,26 @@ def _conflicts(read: Node, target: View, block: Block) -> bool:
         return True
     if target.size == 1:
         return False
-    if (
-        read.offset == target.offset
-        and read.shape == target.shape
-        and read.strides == target.strides
-    ):
-        return False
-    strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
-    if read.offset == target.offset and _layout.same_steps(target.shape, strides, target.strides):
-        return False
+    if read.offset == target.offset:
+        if read.shape == target.shape and read.strides == target.strides:
+            return False
+        strides = _layout.broadcast_strides(read.shape, read.strides, target.shape)
+        if _layout.same_steps(target.shape, strides, target.strides):
+            return False
+    return _may_meet(read, target)
+
+
+def _may_meet(read: Node, target: View) -> bool:
+    """Whether a load from the target's block may have an element in common with it."""
+    if read.dtype is not target.dtype and read.dtype.itemsize != target.dtype.itemsize:
+        return True
     start, stop = _layout.extent(read.shape, read.strides, read.offset)
     first, last = _layout.extent(target.shape, target.strides, target.offset)
     if start >= last or first >= stop:
         return False
     # Two columns of a matrix, say, interleave and never meet.
-    period = _layout.period(target.shape, target.strides, _layout.period(target.shape, strides, 0))
+    period = _layout.period(target.shape, target.strides, 0)
+    period = _layout.period(read.shape, read.strides, period)
     return not period or not (read.offset - target.offset) % period
 
 
@@ -95,9 +91,31 @@ def _reads(trace: Trace, block: Block) -> bool:
     return False
 
 
+def _release_others(target: View, block: Block, value: Node) -> None:
+    """Compute what still reads a block, but for `value`, and its parts that the write won't touch.
+
+    In `a[i] -= f * a[k]` Python still holds the product. Other readers aren't looked into, since
+    each later write would then look again.
+    """
+    for reader in dependents(block):
+        if reader is not value and not (reader in value.inputs and _misses(reader, target, block)):
+            compute(target.device, reader, OVERWRITTEN)
+
+
+def _misses(node: Node, target: View, block: Block) -> bool:
+    """Whether a node reads no element of `target`."""
+    read: Node
+    for read in Trace((node,)).reads:
+        if read.block is block and (read.op is not LOAD or _may_meet(read, target)):
+            return False
+    return True
+
+
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
-    block = release_readers(target, value)
+    block = block_of_target(target)
+    if not leads_only_to(block.readers, value):
+        _release_others(target, block, value)
     trace = Trace((value,))
     reason = ""
     read: Node
@@ -110,7 +128,7 @@ def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
         and (not fits or device.ends_long_loops)
         and _reads(trace, block)
     ):
-        reason = _OVERWRITTEN
+        reason = OVERWRITTEN
     if reason:
         if not value.inputs:
             value = copy_node(device, value, value.dtype, value.shape)

@@ -59,7 +59,7 @@ class Body:
     """Writes the code that templates put inside their loops."""
 
     def __init__(self, program: Program, loop: Loop, short_steps: bool = False) -> None:
-        """With `short_steps`, the kernel reads up to a page from each of `at_once` steps in turn."""
+        """With `short_steps`, the kernel reads up to a page of each of `at_once` steps."""
         self._short_steps = short_steps
         self.program = program
         self.loop = loop

@@ -80,12 +80,7 @@ def for_cpu(
 def narrowed(variant: Variant, vectors: int, vector_bytes: int) -> Variant:
     """A CPU's kernel with one panel of fewer vectors, for a result with few columns."""
     block, panel = 8 if vector_bytes >= 64 or vectors == 1 else 6, vectors * variant.width
-    options = dict(variant.options) | {
-        "block": block,
-        "vectors": vectors,
-        "panels": 1,
-        "packs_a": False,
-    }
+    options = dict(variant.options, block=block, vectors=vectors, panels=1, packs_a=False)
     return variant._replace(
         options=tuple(options.items()), unit=(block, panel), most=(variant.most[0], panel)
     )

@@ -23,7 +23,8 @@ def _reach(indices: View) -> int:
 def _remembered_reach(indices: View) -> int | None:
     """The reach of all that the indices are a part of, once their checks have cost as much.
 
-    Its block keeps that until a write, so a loop that uses the same indices never waits again.
+    Its block keeps that until a write, so a loop that uses the same indices never waits again. A
+    sort or a selection notes a bound on the places that it gives.
     """
     with indices.device.lock:
         node = indices.storage.node

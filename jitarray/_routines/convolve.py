@@ -4,7 +4,7 @@ from functools import partial
 
 from .. import _dtypes
 from .._dtypes import DType
-from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate
 from .._engine.record import dense
 from .._kernels.source import fixed
@@ -73,8 +73,6 @@ def _sliding_sums(signal: View, taps: View, shift: int, count: int) -> View:
         inputs = *dense(signal, _REASON), signal.size, *dense(taps, _REASON), taps.size
         for first_tap in range(0, taps.size, slices * length):
             sizes = count, shift, first_tap, length, tiles_per_group, groups
-            arguments = *inputs, block_of(sums, _REASON), *sizes
-            kernel.launch(
-                groups * slices, kernel.group_size, arguments, signal.nbytes + sums.nbytes
-            )
+            arguments = *inputs, sums, *sizes
+            launch(kernel, groups * slices, arguments, signal.nbytes + sums.nbytes)
     return reduce.fold("sum", sums, dtype, 0) if slices > 1 else reshape(sums, (count,))

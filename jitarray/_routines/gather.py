@@ -5,12 +5,13 @@ import numpy as np
 from .. import _layout
 from .._dtypes import BOOL, INT32, INT64, DType
 from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense, node_of, record, table_of
 from .._engine.write import scatter
 from .._kernels.source import fixed
 from .._layout import divide_up
-from . import sort
+from . import reduce, sort
 from .elementwise import apply, cast
 from .host import constant, item
 from .ranges import iota
@@ -19,6 +20,8 @@ from .shape import broadcast, flatten, narrow, reshape
 
 _SELECTED = "it took part in a selection by a mask"
 _CPU_TILE = 1 << 16
+# A mask of up to this size is counted on the tape, which saves a launch.
+_TAPED = 1 << 12
 # A table that is mostly unused may take the largest buffer's size divided by this.
 _TABLE_SHARE = 8
 
@@ -66,9 +69,12 @@ class Selection:
     def _counted(self) -> tuple[View, int]:
         """How many places hold up to the end of each tile, and in all."""
         device, size, tiles = self.mask.device, self.mask.size, self._tiles
+        if tiles == 1 and size <= _TAPED and device.uses_general_kernel:
+            ends = reduce.fold("sum", self.mask, INT64)
+            return ends, item(ends)
         ends = allocate(device, INT64, (tiles,))
         kernel = device.fitted_kernel(lambda n: fixed("mask_count", BOOL, group=n, **self._options))
-        kernel.launch(tiles, kernel.group_size, (self._bytes, size, block_of(ends, "")), size)
+        launch(kernel, tiles, (self._bytes, size, ends), size)
         ends = scan("sum", ends, INT64) if tiles > 1 else ends
         return ends, item(narrow(ends, 0, tiles - 1, tiles))
 
@@ -94,7 +100,9 @@ class Selection:
 
     def places(self) -> View:
         """The flat index of each selected place."""
-        return self._select(INT64, None)
+        places = self._select(INT64, None)
+        block_of(places, "").reach = self.mask.size - 1
+        return places
 
     def _select(self, dtype: DType, values: View | None) -> View:
         device = self.mask.device
@@ -105,14 +113,10 @@ class Selection:
             options = self._options | {"places": values is None}
             kernel = device.fitted_kernel(lambda n: fixed("compress", moved, group=n, **options))
             with device.lock:
-                ends, output = block_of(self._ends, _SELECTED), block_of(result, _SELECTED)
-                source = (ends, 0) if values is None else dense(values, _SELECTED)
-                arguments = (self._bytes, self.mask.size, ends, *source, output)
+                source = (self._ends, 0) if values is None else dense(values, _SELECTED)
+                arguments = (self._bytes, self.mask.size, self._ends, *source, result)
                 nbytes = self.mask.size + result.nbytes + (0 if values is None else values.nbytes)
-                unchanged = self._remembered()
-                kernel.launch(self._tiles, kernel.group_size, arguments, nbytes)
-                if unchanged and unchanged[0] is self._ends:
-                    self._remember()
+                launch(kernel, self._tiles, arguments, nbytes)
         return result
 
 
@@ -141,8 +145,8 @@ def is_last_use(slots: View, count: int) -> View:
         slots, count = sort.search(ordered, slots), uses
     winners = allocate(device, INT32, (count,))
     with device.lock:
-        arguments = (*dense(slots, "it was used as an index"), winners.storage.node.block)
+        arguments = (*dense(slots, "it was used as an index"), winners)
         # Only the slots in use are cleared, so that a few indices into a large array stay cheap.
         scatter(winners, slots, constant("assignment", device, 0, INT32))
-        device.kernel(fixed("last_writer", INT32)).launch_items(uses, arguments, slots.nbytes)
+        launch_items(device.kernel(fixed("last_writer", INT32)), uses, arguments, slots.nbytes)
     return apply("equal", gather(winners, slots), iota(device, slots.shape))

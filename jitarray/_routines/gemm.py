@@ -9,6 +9,7 @@ import numpy as np
 
 from .._dtypes import FLOAT64, DType, real_part
 from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate
 from .._kernels import products
 from .._kernels.products import Variant
@@ -112,7 +113,7 @@ def _works(device: Device, variant: Variant) -> bool:
         a, b = (from_host("matmul", x.astype(dtype), dtype, device) for x in (table, flip))
         c = allocate(device, dtype, table.shape)
         product = Product(device, 1, size, reals, reals, (variant,), reals)
-        launch(product, a, b, c, block_of(c, ""), subtract=False, upper=False)
+        multiply(product, a, b, c, subtract=False, upper=False)
         return np.array_equal(to_host(c), table[..., ::-1])
 
 
@@ -166,12 +167,12 @@ def _tuner(device: Device, variants: tuple[Variant, ...], magnitudes: tuple[int,
     return Tuner(device, f"matmul {magnitudes}", [variant.source() for variant in variants])
 
 
-def _operands(a: View, b: View, c: View, block: Block) -> list[Any]:
+def _operands(a: View, b: View, c: View) -> list[Any]:
     """The blocks, offsets and strides that every product kernel's arguments begin with."""
     arguments: list[Any] = [block_of(a, _REASON), a.offset, *a.strides]
-    arguments += [block_of(b, _REASON), b.offset, *b.strides, block, c.offset, *c.strides[:2]]
+    arguments += [block_of(b, _REASON), b.offset, *b.strides, c, c.offset, *c.strides[:2]]
     if a.dtype.kind == "c":
-        return [n if type(n) is Block else 2 * n for n in arguments]
+        return [n if type(n) in (Block, View) else 2 * n for n in arguments]
     return arguments
 
 
@@ -182,7 +183,7 @@ def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, numb
         variant = products.within(variant, kernel.most_items)
     tile = product.tile(variant)
     arguments = [*first, *tile, *last, *(() if device.gpu_kernels else device.workspace)]
-    kernel.launch(product.groups(*tile), variant.group_size, arguments, nbytes)
+    launch(kernel, product.groups(*tile), arguments, nbytes, variant.group_size)
 
 
 def _run_tiny(
@@ -194,7 +195,7 @@ def _run_tiny(
         groups = divide_up(product.matrices * product.rows * product.columns, size)
     else:
         groups = divide_up(product.matrices, _TINY_PER_CPU_ITEM)
-    kernel.launch(groups, size, [*first, _TINY_PER_CPU_ITEM, 0, *last], nbytes)
+    launch(kernel, groups, [*first, _TINY_PER_CPU_ITEM, 0, *last], nbytes, size)
 
 
 def _fitted_to_columns(product: Product) -> Product:
@@ -212,10 +213,8 @@ def _fitted_to_columns(product: Product) -> Product:
     return product._replace(variants=(narrow,)) if pays else product
 
 
-def launch(
-    product: Product, a: View, b: View, c: View, block: Block, subtract: bool, upper: bool
-) -> None:
-    """Write a @ b to `c`, which lies in `block`, or subtract it. Callers hold the device's lock.
+def multiply(product: Product, a: View, b: View, c: View, subtract: bool, upper: bool) -> None:
+    """Write a @ b to `c`, or subtract it. Callers hold the device's lock.
 
     `c` has contiguous rows, and one matrix for each slice of each product. With `upper`, what lies
     below the diagonal is left undefined.
@@ -224,7 +223,7 @@ def launch(
         product = _fitted_to_columns(product)
     device, variants = product.device, product.variants
     sizes = product.matrices, product.rows, product.columns, product.inner
-    first = [*_operands(a, b, c, block), *sizes, product.slice, product.slices]
+    first = [*_operands(a, b, c), *sizes, product.slice, product.slices]
     last, nbytes = [subtract, upper], a.nbytes + b.nbytes + c.nbytes * (1 + subtract)
     if not variants:
         _run_tiny(product, a.dtype, first, last, nbytes)

@@ -1,5 +1,6 @@
 """Turns users' objects into views, and views into host values."""
 
+import time
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeAlias
@@ -8,13 +9,14 @@ import numpy as np
 
 from .. import _dtypes, _layout
 from .._dtypes import DType
-from .._engine import record
+from .._engine import policy, record
 from .._engine.execute.compute import block_of
 from .._engine.nodes import View, over_block, scalar_node
 from .._engine.record import item as item
+from .._engine.write import write
 from .._errors import Unsupported
 from .._layout import Shape
-from .._runtime import transfer
+from .._runtime import counters, transfer
 from .._runtime.device import Device
 from .._runtime.discovery import default_device
 from .._runtime.foreign import is_pyopencl_array
@@ -30,6 +32,8 @@ NUMPY_SCALARS = {
 }
 # A strided view within this many bytes is read with its gaps, which takes no kernel.
 _SMALL_SPAN = 1 << 16
+# From this size, a device that can write host memory does so sooner than its driver copies.
+_WORTH_SHARING = 1 << 24
 
 
 class Handle:
@@ -186,6 +190,9 @@ def to_host(view: View) -> HostArray:
         result[...] = item(view) if result.size else 0
         return result
     with device.lock:
+        if result.nbytes >= _WORTH_SHARING and transfer.shares_host_memory(device):
+            _write_into(result, view)
+            return result
         first, last = _layout.extent(view.shape, view.strides, view.offset)
         if (
             _layout.is_contiguous(view.shape, view.strides)
@@ -198,6 +205,17 @@ def to_host(view: View) -> HostArray:
             transfer.download(device, block_of(view, "it was read"), first * itemsize, span)
             result[...] = strided(span, view, view.offset - first)
     return result
+
+
+def _write_into(result: HostArray, view: View) -> None:
+    """Fill a new ndarray by a kernel, which uses every core and takes pending work along."""
+    device, node = view.device, view.storage.node
+    # Work that has been thrown away before is likely to be wanted again.
+    if node.runs or policy.worth_an_output(node.cost, 1):
+        block_of(view, "it was read")
+    start = time.perf_counter()
+    write(over_block(device, transfer.share(device, result), view.dtype, view.shape), view)
+    counters.note("download", device, time.perf_counter() - start, result.nbytes)
 
 
 def strided(memory: HostArray, view: View, offset: int) -> HostArray:

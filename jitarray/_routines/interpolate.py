@@ -1,7 +1,7 @@
 """Piecewise linear interpolation."""
 
 from .. import _dtypes
-from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate
 from .._engine.record import dense
 from .._kernels.source import fixed
@@ -31,9 +31,7 @@ def interpolate(
     kernel = device.kernel(fixed("interpolate", dtype, batch=batch, long_places=long))
     with device.lock:
         table = *dense(points, _REASON), *dense(values, _REASON), points.size
-        data = *dense(queries, _REASON), block_of(results, _REASON), results.size
+        data = *dense(queries, _REASON), results, results.size
         groups = divide_up(results.size, batch * kernel.group_size)
-        kernel.launch(
-            groups, kernel.group_size, (*table, *ends, *data), queries.nbytes + results.nbytes
-        )
+        launch(kernel, groups, (*table, *ends, *data), queries.nbytes + results.nbytes)
     return results

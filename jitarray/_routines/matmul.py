@@ -4,9 +4,8 @@ import math
 
 from .. import _layout
 from .._dtypes import FLOAT16, FLOAT32, UINT32, UINT64
-from .._engine.execute.compute import block_of
 from .._engine.nodes import View, allocate
-from .._engine.write import release_readers, write
+from .._engine.write import write
 from .._layout import Shape
 from . import gemm, reduce
 from .elementwise import apply, apply_to_pair, cast, common_dtype, where
@@ -79,7 +78,7 @@ def _product(a: View, b: View) -> View:
     )
     c = allocate(device, a.dtype, (count * slices, rows, columns))
     with device.lock:
-        gemm.launch(product, a, b, c, block_of(c, ""), subtract=False, upper=symmetric)
+        gemm.multiply(product, a, b, c, subtract=False, upper=symmetric)
     if slices > 1:
         c = reduce.fold("sum", reshape(c, (count, slices, rows, columns)), c.dtype, 1)
     if symmetric:
@@ -99,7 +98,7 @@ def subtract_product(c: View, a: View, b: View) -> None:
         product = gemm.plan(a, b)
         if product.slices == 1 and not _is_reduction(c.shape[1], c.shape[2], a.shape[2]):
             with c.device.lock:
-                gemm.launch(product, a, b, c, release_readers(c), subtract=True, upper=False)
+                gemm.multiply(product, a, b, c, subtract=True, upper=False)
             return
     write(c, apply("subtract", c, matmul(a, b)), temporary=True)
 

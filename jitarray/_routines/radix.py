@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from .._dtypes import INT64, UINT32, DType
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate, over_block
 from .._engine.record import copy, dense
 from .._kernels.source import fixed
@@ -58,7 +59,7 @@ def _has_ballots(device: Device) -> bool:
             kernel = device.kernel(fixed("radix/ballot_probe", UINT32))
         except BuildError:
             return False
-        kernel.launch(1, 64, [lanes.storage.node.block], 4)
+        launch(kernel, 1, [lanes], 4, 64)
         return bool(item(lanes) == 0xF0F0F0F0)
 
 
@@ -109,7 +110,7 @@ class _Sort:
         groups = divide_up(self.count, per_group)
         arguments = [
             *dense(self.rows, _REASON),
-            *(result[k].storage.node.block for k in (0, -1)),
+            *(result[0], result[-1]),
             *(int(self.places is not None), int(self.places is INT64)),
             *(self.count, length, per_group, self.flip, self.passes),
         ]
@@ -117,7 +118,7 @@ class _Sort:
             room = length + _CPU_PADDING
             arguments += [*(device.pool.allocate(8 * room * groups) for _ in range(2)), room]
         nbytes = self.rows.nbytes + sum(view.nbytes for view in result)
-        self.rows_kernel().launch(groups, device.group_size, arguments, nbytes)
+        launch(self.rows_kernel(), groups, arguments, nbytes, device.group_size)
         return result
 
     def in_tiles(self, carried: Block | None = None) -> list[View]:
@@ -129,23 +130,24 @@ class _Sort:
         tiles = divide_up(self.length, self.tile)
         groups = self.count * tiles
         count, move = self.tile_kernels()
+        source: Block | View
+        source_places: Block | View
         source, offset = dense(self.rows, _REASON)
         source_places, counts = carried or source, device.pool.allocate(4 * _DIGITS * groups)
         table = over_block(device, counts, UINT32, (self.count, _DIGITS * tiles))
         for number in range(self.passes):
             digit = (self.length, tiles, self.flip, 8 * number)
-            count.launch(groups, size, (source, offset, counts, *digit), self.rows.nbytes)
+            launch(count, groups, (source, offset, counts, *digit), self.rows.nbytes, size)
             ends, _ = dense(scan("sum", table, UINT32, 1), _REASON)
             between = with_places and number < self.passes - 1
             result = self._outputs(UINT32 if between else self.places)
-            blocks = [view.storage.node.block for view in result]
-            arguments = [source, offset, blocks[0]]
+            arguments = [source, offset, result[0]]
             if with_places:
                 wide = result[1].dtype is INT64
-                arguments += [source_places, blocks[1], int(not number and not carried), int(wide)]
+                arguments += [source_places, result[1], int(not number and not carried), int(wide)]
             nbytes = 2 * sum(view.nbytes for view in result)
-            move.launch(groups, size, (*arguments, ends, *digit), nbytes)
-            source, offset, source_places = blocks[0], 0, blocks[-1]
+            launch(move, groups, (*arguments, ends, *digit), nbytes, size)
+            source, offset, source_places = result[0], 0, result[-1]
             # Lets the next pass write to this one's input.
             del arguments
         return result

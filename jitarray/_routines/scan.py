@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .. import _dtypes
 from .._dtypes import INT64, DType
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, over_block
 from .._engine.record import dense
 from .._kernels.reducers import scan_source
@@ -59,17 +60,17 @@ class _Scan(NamedTuple):
         kernel = device.kernel(self.source("columns", vectors=strip))
         states = output = device.pool.allocate(outer * length * inner * self.item_bytes)
 
-        def launch(writes_all: int) -> None:
+        def run(writes_all: int) -> None:
             arguments = (*source, states, output, writes_all, length, inner, chunk, chunks)
             nbytes = (1 + writes_all) * output.nbytes
             items, size = strips * chunks, kernel.group_size
-            kernel.launch(divide_up(items, size), size, (*arguments, items), nbytes)
+            launch(kernel, divide_up(items, size), (*arguments, items), nbytes, size)
 
         if chunks > 1:
             states = device.pool.allocate(outer * chunks * columns * self.state_bytes)
-            launch(0)
+            run(0)
             states = self._replace(of_states=True).columns((states, 0), outer, chunks, columns)
-        launch(1)
+        run(1)
         return output
 
     def rows_on_gpu(self, source: tuple[Block, int], rows: int, length: int) -> Block:
@@ -82,11 +83,11 @@ class _Scan(NamedTuple):
         states = output = device.pool.allocate(rows * length * self.item_bytes)
         if chunks > 1:
             states = device.pool.allocate(groups * self.state_bytes)
-            kernel.launch(groups, size, (*source, states, output, 0, *geometry), output.nbytes)
+            launch(kernel, groups, (*source, states, output, 0, *geometry), output.nbytes, size)
             # A plain state is an element, and needs no kernel of its own.
             totals = self._replace(of_states=self.dtype.kind in "fc")
             states = totals.rows_on_gpu((states, 0), rows, chunks)
-        kernel.launch(groups, size, (*source, states, output, 1, *geometry), 2 * output.nbytes)
+        launch(kernel, groups, (*source, states, output, 1, *geometry), 2 * output.nbytes, size)
         return output
 
     def rows_on_cpu(self, source: tuple[Block, int], rows: int, length: int) -> Block:
@@ -102,8 +103,8 @@ class _Scan(NamedTuple):
         states = output = device.pool.allocate(rows * length * self.item_bytes)
         if chunks > 1:
             states = device.pool.allocate(items * self.state_bytes)
-            kernel.launch(items, 1, (*source, states, output, 0, *geometry), output.nbytes)
-        kernel.launch(items, 1, (*source, states, output, 1, *geometry), 2 * output.nbytes)
+            launch(kernel, items, (*source, states, output, 0, *geometry), output.nbytes, 1)
+        launch(kernel, items, (*source, states, output, 1, *geometry), 2 * output.nbytes, 1)
         return output
 
 

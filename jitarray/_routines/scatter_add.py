@@ -8,6 +8,7 @@ import numpy as np
 from .. import _dtypes
 from .._dtypes import BOOL, INT32, INT64, UINT32, UINT64, DType
 from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense
 from .._kernels.source import fixed
@@ -66,7 +67,7 @@ def _addends(values: View) -> _Addends:
     return _Addends(block, *(n * _parts(values.dtype) for n in (offset, *steps)))
 
 
-def _add_in_order(x: View, indices: View, values: View, outside: Block) -> View:
+def _add_in_order(x: View, indices: View, values: View, outside: View) -> View:
     """The sums on a CPU, which adds each slot's values in their order."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
     chunks = max(1, count // max(_CPU_CHUNK, _USES_PER_SLOT * slots))
@@ -85,7 +86,7 @@ def _add_in_order(x: View, indices: View, values: View, outside: Block) -> View:
         prefetch=device.can_prefetch,
     )
     arguments = (
-        block_of(tables, _REASON),
+        tables,
         outside,
         *dense(indices, _REASON),
         count * (indices.shape[0] > 1),
@@ -93,7 +94,7 @@ def _add_in_order(x: View, indices: View, values: View, outside: Block) -> View:
         *(outer, count, slots, inner, chunks, owners, rows_per_item, int(in_cache)),
     )
     items = divide_up(outer, rows_per_item) * chunks * owners
-    device.kernel(source).launch(items, 1, arguments, indices.nbytes + values.nbytes)
+    launch(device.kernel(source), items, arguments, indices.nbytes + values.nbytes, 1)
     if chunks > 1:
         is_bool = x.dtype is BOOL
         sums = reduce.truth("any", tables, 0) if is_bool else reduce.fold("sum", tables, x.dtype, 0)
@@ -102,14 +103,14 @@ def _add_in_order(x: View, indices: View, values: View, outside: Block) -> View:
     return tables
 
 
-def _add_sorted(x: View, indices: View, values: View, outside: Block) -> View:
+def _add_sorted(x: View, indices: View, values: View, outside: View) -> View:
     """The sums on a GPU: sort the indices, then add up each run of equal ones as a tree."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
     slot_dtype = INT32 if max(slots, count) < 2**31 else INT64
     valid, bits = allocate(device, slot_dtype, indices.shape), (slots - 1).bit_length()
     check = device.kernel(fixed("checked_slots", indices.dtype, long_slots=slot_dtype is INT64))
-    arguments = (*dense(indices, _REASON), block_of(valid, _REASON), outside, slots)
-    check.launch_items(valid.size, arguments, indices.nbytes + valid.nbytes)
+    arguments = (*dense(indices, _REASON), valid, outside, slots)
+    launch_items(check, valid.size, arguments, indices.nbytes + valid.nbytes)
 
     # Values as small as their places take their seats in the sort, which saves a random read.
     one_each = values.size == valid.size and values.strides[1] and x.dtype.itemsize == 4
@@ -122,7 +123,7 @@ def _add_sorted(x: View, indices: View, values: View, outside: Block) -> View:
     keys, places = (block_of(view, _REASON) for view in ordered)
 
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
-    tables, addends = block_of(result, _REASON), _addends(values)
+    addends = _addends(values)
     source = fixed("add_runs", dtype, chunk=_GPU_CHUNK, long_indices=slot_dtype is INT64)
     index_step = count * (indices.shape[0] > 1)
     while True:
@@ -131,9 +132,10 @@ def _add_sorted(x: View, indices: View, values: View, outside: Block) -> View:
         left_keys = device.pool.allocate(outer * chunks * slot_dtype.itemsize)
         left_sums = device.pool.allocate(items * dtype.itemsize)
         inputs = (keys, places, int(permuted), index_step, *addends)
-        device.kernel(source).launch_items(
+        launch_items(
+            device.kernel(source),
             items,
-            (tables, *inputs, left_keys, left_sums, count, slots, inner, chunks),
+            (result, *inputs, left_keys, left_sums, count, slots, inner, chunks),
             _GPU_CHUNK * left_sums.nbytes,
         )
         if chunks == 1:
@@ -169,7 +171,7 @@ def add_along(name: str, x: View, indices: View, values: View, axis: int) -> Vie
     add = _add_sorted if device.gpu_kernels else _add_in_order
     outside = constant(name, device, 0, INT32)
     with device.lock:
-        sums = add(tables, signed, values, block_of(outside, _REASON))
+        sums = add(tables, signed, values, outside)
     if item(outside):
         checked_indices(name, indices, slots, axis)
     sums = reshape(sums, tuple(x.shape[k] for k in order))
@@ -186,9 +188,9 @@ def count_uses(name: str, indices: View, slots: int) -> View:
     counts = allocate(device, UINT32, (groups, slots))
     options = {"most_bins": _LOCAL_SLOTS, "chunk": _COUNTED_CHUNK}
     with device.lock:
-        arguments = (*dense(indices, _REASON), indices.size, block_of(counts, _REASON), slots)
+        arguments = (*dense(indices, _REASON), indices.size, counts, slots)
         kernel = device.fitted_kernel(
             lambda size: fixed("histogram", indices.dtype, 1, group=size, **options)
         )
-        kernel.launch(groups, kernel.group_size, arguments, indices.nbytes)
+        launch(kernel, groups, arguments, indices.nbytes)
     return reduce.fold("sum", counts, INT64, 0)

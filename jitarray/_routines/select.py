@@ -7,7 +7,7 @@ that a dtype can need are all queued at once, so nothing is read back; a finishe
 import numpy as np
 
 from .._dtypes import INT64, UINT32
-from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate
 from .._engine.record import dense
 from .._kernels.source import fixed
@@ -58,28 +58,28 @@ def _select(rows: View, ranks: View, spoils: bool) -> View:
     result = allocate(device, rows.dtype, (lanes, count))
     bits = min(_MOST_BITS, max(_LEAST_BITS, length.bit_length() - 5))
     options = {"buckets": 1 << _MOST_BITS, "prefetch": device.can_prefetch}
-    source, output = dense(rows, _REASON), block_of(result, _REASON)
+    source = dense(rows, _REASON)
     wanted = (*dense(ranks, _REASON), count * (ranks.shape[0] > 1))
     if not device.gpu_kernels and length <= _CPU_TILE:
         per_item = divide_up(lanes, _CPU_GROUPS_PER_UNIT * device.compute_units)
         whole = fixed("select/rows_cpu", rows.dtype, most_ranks=_MOST_RANKS, group=1, **options)
-        arguments = (*source, *wanted, output, count, length, bits, int(spoils), lanes, per_item)
-        device.kernel(whole).launch(divide_up(lanes, per_item), 1, arguments, rows.nbytes)
+        arguments = (*source, *wanted, result, count, length, bits, int(spoils), lanes, per_item)
+        launch(device.kernel(whole), divide_up(lanes, per_item), arguments, rows.nbytes, 1)
         return result
 
     tile, searches = _tile(rows), lanes * count
     tiles = divide_up(length, tile)
-    zeros = constant("select", device, 0, UINT32, (searches << bits,))
-    tables, ends = block_of(zeros, _REASON), device.pool.allocate(searches * tiles * _ENDS_BYTES)
+    tables = constant("select", device, 0, UINT32, (searches << bits,))
+    ends = device.pool.allocate(searches * tiles * _ENDS_BYTES)
     old, new = (device.pool.allocate(searches * _SEARCH_BYTES) for _ in range(2))
     tally = _fitted("count", rows, **options)
     choose = _fitted("choose", rows, **options)
     for number in range(divide_up(8 * rows.dtype.itemsize, bits)):
         common = (tiles, count, bits, number)
         counted = (*source, old, tables, ends, length, tile, *common)
-        tally.launch(searches * tiles, tally.group_size, counted, rows.nbytes)
-        chosen = (*wanted, old, new, tables, ends, output, *common, int(spoils))
-        choose.launch(searches, choose.group_size, chosen, zeros.nbytes)
+        launch(tally, searches * tiles, counted, rows.nbytes)
+        chosen = (*wanted, old, new, tables, ends, result, *common, int(spoils))
+        launch(choose, searches, chosen, tables.nbytes)
         old, new = new, old
     return result
 
@@ -108,11 +108,11 @@ def _split_on_cpu(rows: View, pivots: View, with_places: bool) -> View:
     kernel = device.kernel(
         fixed("select/split_cpu", rows.dtype, with_places=with_places, **options)
     )
-    inputs = (*dense(rows, _REASON), block_of(pivots, _REASON))
-    rest = (block_of(result, _REASON), length, _CPU_TILE, tiles, count)
-    kernel.launch(lanes * tiles, 1, (*inputs, block_of(counts, _REASON), *rest, 0), rows.nbytes)
+    inputs = (*dense(rows, _REASON), pivots)
+    rest = (result, length, _CPU_TILE, tiles, count)
+    launch(kernel, lanes * tiles, (*inputs, counts, *rest, 0), rows.nbytes, 1)
     ends, _ = dense(scan("sum", counts, UINT32, 1), _REASON)
-    kernel.launch(lanes * tiles, 1, (*inputs, ends, *rest, 1), rows.nbytes + result.nbytes)
+    launch(kernel, lanes * tiles, (*inputs, ends, *rest, 1), rows.nbytes + result.nbytes, 1)
     return result
 
 
@@ -121,9 +121,9 @@ def _split_on_gpu(rows: View, pivots: View, with_places: bool) -> View:
     device, (lanes, length), tile = rows.device, rows.shape, _tile(rows)
     sides, tiles = allocate(device, np.dtype("uint8"), rows.shape), divide_up(length, tile)
     kernel = _fitted("sides_gpu", rows)
-    blocks = (*dense(rows, _REASON), block_of(pivots, _REASON), block_of(sides, _REASON))
+    blocks = (*dense(rows, _REASON), pivots, sides)
     arguments = (*blocks, length, tile, tiles, pivots.shape[1])
-    kernel.launch(lanes * tiles, kernel.group_size, arguments, rows.nbytes + sides.nbytes)
+    launch(kernel, lanes * tiles, arguments, rows.nbytes + sides.nbytes)
     _, places = sort.sort_rows(sides, False, INT64 if with_places else UINT32)
     return places if with_places else gather.take_along(rows, cast(places, INT64), 1)
 

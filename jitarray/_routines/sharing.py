@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from .. import _dtypes, _layout
-from .._engine.execute.compute import block_of
+from .._engine.execute.compute import block_of, release_readers
 from .._engine.nodes import View, allocate, load_node, over_block
-from .._engine.write import release_readers
 from .._runtime import foreign, transfer
 from .._runtime.device import Device
 from .._runtime.memory import Block

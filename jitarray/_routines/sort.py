@@ -4,6 +4,8 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import INT64, DType
+from .._engine.execute.compute import block_of
+from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import dense
 from .._kernels.source import fixed
@@ -46,6 +48,8 @@ def sort(x: View, axis: int, descending: bool = False, with_places: bool = False
     """The sorted values and, `with_places`, the index along the axis that each came from."""
     last = x.ndim - 1
     result = sort_rows(move_axes(x, [axis], [last]), descending, INT64 if with_places else None)
+    if with_places:
+        block_of(result[1], "").reach = x.shape[axis] - 1
     return [move_axes(view, [last], [axis]) for view in result]
 
 
@@ -74,10 +78,10 @@ def _merge_sort(rows: View, descending: bool, with_places: bool) -> list[View]:
     count, nbytes = rows.size // length, 2 * sum(view.nbytes for view in result)
     options = {"descending": descending, "with_places": with_places, "by_bits": _by_bits(rows)}
 
-    runs, outputs = divide_up(length, _RUN), [view.storage.node.block for view in result]
+    runs = divide_up(length, _RUN)
     kernel = device.kernel(fixed("sort_runs", rows.dtype, run=_RUN, **options))
-    kernel.launch_items(
-        count * runs, (*dense(rows, "it was sorted"), *outputs, length, runs), nbytes
+    launch_items(
+        kernel, count * runs, (*dense(rows, "it was sorted"), *result, length, runs), nbytes
     )
 
     spare = [allocate(device, view.dtype, view.shape) for view in result if runs > 1]
@@ -85,9 +89,9 @@ def _merge_sort(rows: View, descending: bool, with_places: bool) -> list[View]:
     while run < length:
         chunk = min(2 * run, _GPU_CHUNK if device.gpu_kernels else _CPU_CHUNK)
         chunks = divide_up(length, chunk)
-        blocks = [view.storage.node.block for pair in zip(result, spare) for view in pair]
+        blocks = [view for pair in zip(result, spare) for view in pair]
         kernel = device.kernel(fixed("sort_merge", rows.dtype, **options))
-        kernel.launch_items(count * chunks, (*blocks, length, run, chunk, chunks), nbytes)
+        launch_items(kernel, count * chunks, (*blocks, length, run, chunk, chunks), nbytes)
         result, spare, run = spare, result, 2 * run
     return result
 
@@ -102,9 +106,9 @@ def search(ordered: View, queries: View, right: bool = False) -> View:
     options["by_bits"] = _by_bits(ordered)
     with device.lock:
         haystack, needles = dense(ordered, "it was searched"), dense(queries, "it was searched for")
-        arguments = (*haystack, ordered.size, *needles, places.storage.node.block, queries.size)
+        arguments = (*haystack, ordered.size, *needles, places, queries.size)
         kernel = device.kernel(fixed("searchsorted", dtype, descending=False, **options))
         if queries.size:
             groups = divide_up(queries.size, batch * kernel.group_size)
-            kernel.launch(groups, kernel.group_size, arguments, queries.nbytes + places.nbytes)
+            launch(kernel, groups, arguments, queries.nbytes + places.nbytes)
     return places

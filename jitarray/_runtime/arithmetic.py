@@ -16,7 +16,7 @@ def flushes_subnormals(device: Device) -> bool:
             bits = np.array([1, 1], np.uint32)
             with counters.paused():
                 block = transfer.upload(device, bits)
-                device.kernel(_DOUBLE).launch(1, 1, [block], 8)
+                device.kernel(_DOUBLE).probe(block)
                 transfer.download(device, block, 0, bits)
             device.flushes = bool(bits[0] != 2)
         return device.flushes

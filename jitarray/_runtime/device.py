@@ -100,7 +100,6 @@ class Device(Essentials):
         self.backlog = Backlog(self.queue, self.type)
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock = Lock()
-        self.has_shared_blocks = False
         # Queued copies from the host. Each keeps its bytes alive, and waits as it is dropped.
         self.copies: deque[Any] = deque()
         self._kernels: dict[str, Kernel] = {}

@@ -1,8 +1,7 @@
-"""Builds kernels from source, or from the disk cache, and launches them."""
+"""A built kernel, and the calls of the driver that run it."""
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 _CPU_ITEMS_PER_GROUP = 16
 # A loaded kernel takes about 2 MB on Intel. The oldest make way, and come back from the disk cache.
 MAX_LOADED = 512
-_SIGNATURE = re.compile(r"kernel void (\w+)\(([^)]*)\)")
 _SCALAR_TYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
     "long": "i8", "ulong": "u8", "float": "f4", "double": "f8",
@@ -40,22 +38,19 @@ def _argument_dtype(parameter: str) -> np.dtype[Any] | None:
     return None if "*" in parameter else np.dtype(_SCALAR_TYPES.get(parameter.split()[-2], "V1"))
 
 
-def _wait_for_shared(arguments: Sequence[Any]) -> bool:
-    """Whether outside code can see any of the blocks. If so, wait for its work on them."""
-    blocks = [a for a in arguments if type(a) is Block and a.shared]
-    for block in blocks:
-        block.wait_for_others()
-    return bool(blocks)
-
-
 class Kernel:
     """The one kernel of a source text, built for a device."""
 
     def __init__(self, device: Device, source: str, started: Build | None = None) -> None:
-        ((self._name, parameters),) = _SIGNATURE.findall(source)
+        self._name, _, listed = source.partition("kernel void ")[2].partition(")")[0].partition("(")
+        parameters = listed.split(",")
         self.device, self._source = device, source
         self.label = label_of(source)
-        self._dtypes = [_argument_dtype(parameter) for parameter in parameters.split(",")]
+        self._dtypes = [_argument_dtype(parameter) for parameter in parameters]
+        # For each parameter, whether it points to memory that the kernel may change.
+        self.writes = [
+            "*" in each and "const" not in each.split("*")[0].split() for each in parameters
+        ]
         self._kernel: Any = None
         self._unstored: Callable[[], None] | None = None
         # A power of two. No launch may have larger groups.
@@ -65,7 +60,7 @@ class Kernel:
         self.group_size = min(device.group_size, self.most_items)
         # On a CPU, small groups share the work out well and still spread the cost of starting one.
         wanted = device.group_size if device.gpu_kernels else _CPU_ITEMS_PER_GROUP
-        self._items_per_group = min(wanted, self.most_items)
+        self.items_per_group = min(wanted, self.most_items)
 
     def _load(self, built: Built | None = None) -> int:
         """Make the kernel ready, and return the driver's limit on its work-groups."""
@@ -102,38 +97,34 @@ class Kernel:
             if store:
                 store()
 
-    def launch(
-        self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str = "",
-        changes: Sequence[Change] | None = None, declared: bool = False,
-    ) -> None:  # fmt: skip
-        """Queue `groups` work-groups. `nbytes` is their traffic, for `profile` and the backlog.
-
-        `changes` are made if and only if the launch is, whatever exception comes meanwhile.
-        Emptying them calls the launch off. Unless its writes are `declared`, by `Block.forget`, the
-        kernel is taken to write every block.
-        """
+    def probe(self, block: Block) -> None:
+        """Run a test of the device itself, as one work-item on a block that no array has."""
         with self.device.lock:
             self.device.flush()
-            self.enqueue(groups, group_size, arguments, nbytes, label, changes, declared)
+            self.enqueue(1, 1, [block], block.nbytes, "", None)
 
     def enqueue(
         self, groups: int, group_size: int, arguments: Sequence[Any], nbytes: int, label: str,
-        changes: Sequence[Change] | None, declared: bool,
+        changes: Sequence[Change] | None,
     ) -> None:  # fmt: skip
-        """`launch`, ahead of the tape. Callers hold the lock, as arguments aren't thread-safe."""
+        """Hand the driver `groups` work-groups. Only the engine's `execute` may, under the lock.
+
+        `nbytes` is their traffic, for `profile` and the backlog. `changes` are made if and only if
+        the launch is, whatever exception comes meanwhile. Emptying them calls the launch off.
+        """
         device = self.device
-        values = [*arguments]
+        values, shared = [*arguments], False
         block: Block
         for k in range(len(values)):
             if type(values[k]) is Block:
                 block = values[k]
                 values[k] = block.buffer
-                if not declared:
-                    block.forget(None, None)
+                if block.shared:
+                    shared = True
+                    block.wait_for_others()
         sizes = (groups * group_size,), (group_size,)
         if self._kernel is None:
             self._load()
-        shared = device.has_shared_blocks and _wait_for_shared(arguments)
         run = self._kernel if changes is None else partial(self._enqueue_and_change, changes)
         if counters.active:
             self._launch_timed(partial(run, device.timed_queue, *sizes, *values), nbytes, label)
@@ -155,12 +146,6 @@ class Kernel:
                 device.queue.finish()
         if self._unstored and event is not None:
             self._store_after(event)
-
-    def launch_items(self, count: int, arguments: Sequence[Any], nbytes: int) -> None:
-        """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
-        size = self._items_per_group
-        if count:
-            self.launch(-(-count // size), size, [*arguments, count], nbytes)
 
     def _launch_timed(self, launch: Callable[[], Any], nbytes: int, label: str) -> None:
         self.device.queue.finish()

@@ -154,7 +154,7 @@ def share(device: Device, host: np.ndarray[Any, Any]) -> Block:
 def exposed(device: Device, buffer: Any, nbytes: int) -> Block:
     """A block over a buffer that code outside jitarray may read or write at any time."""
     block = Block(buffer, nbytes)
-    block.shared = device.has_shared_blocks = True
+    block.shared = True
     return block
 
 
@@ -168,7 +168,7 @@ def shares_host_memory(device: Device) -> bool:
     with counters.paused():
         for value in (10, 20):
             host[2] = value
-            device.kernel(_INCREMENT).launch(1, 1, [block], 1)
+            device.kernel(_INCREMENT).probe(block)
             if host[2] != value + 1:
                 return False
     return True
@@ -182,7 +182,7 @@ def self_test(device: Device) -> None:
     host = np.array([1, 2], np.uint8)
     with counters.paused():
         block = upload(device, host)
-        device.kernel(_INCREMENT).launch(1, 1, [block], 1)
+        device.kernel(_INCREMENT).probe(block)
         download(device, block, 0, host)
     if host.tolist() != [1, 3]:
         raise RuntimeError(f"a test kernel gave {host.tolist()} instead of [1, 3]")

@@ -221,3 +221,30 @@ def test_a_write_between_the_elements_that_it_reads_needs_no_temporary(device, w
     exec(write, {"x": host})
     assert counts.peak_bytes == 0
     assert_same(x, host)
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "is_apart"),
+    [
+        (np.s_[4], np.s_[1], True),
+        (np.s_[:, 2], np.s_[:, 5], True),
+        (np.s_[4], np.s_[4], False),
+        (np.s_[4, 1:], np.s_[4, :-1], False),
+        (np.s_[2, :6], np.s_[:, 3], False),
+        (np.s_[2], np.s_[2, 3], False),
+    ],
+)
+def test_an_operand_is_stored_only_if_the_write_would_change_it(device, target, source, is_apart):
+    def update(x):
+        term = 3 * x[source]
+        x[target] -= term
+        return term
+
+    host = sample((6, 8))
+    x = xp.asarray(host, device=device)
+    with xp.profile() as counts:
+        term = update(x)
+    assert (counts.peak_bytes == 0) is is_apart
+    expected = update(host)
+    x[source] = host[source] = 7
+    assert_same((x, term), (host, expected))

@@ -167,11 +167,20 @@ def test_a_mask_is_counted_once_until_it_changes(device, size):
 
     with xp.profile() as counts:
         compare(device, select, sample(size), sample(size, seed=1))
-    assert (
-        sum(
-            event.label.startswith("mask_count")
-            for event in counts.events
-            if event.kind == "launch"
-        )
-        == 4
-    )
+    assert sum(event.kind == "download" and event.nbytes == 8 for event in counts.events) == 4
+
+
+def test_places_from_a_sort_or_a_mask_need_no_check_until_they_change(device):
+    host = sample(300)
+    x = xp.asarray(host, device=device)
+    order, (places,) = xp.argsort(x), xp.nonzero(x > 0)
+    with xp.profile() as counts:
+        found = x[order], x[places]
+    assert counts.downloads == 0
+    assert_same(found, (np.sort(host), host[host > 0]))
+    for indices in (order, places):
+        with pytest.raises(IndexError, match="out of bounds"):
+            x[:200][indices]
+        indices[5] = 300
+        with pytest.raises(IndexError, match="index 300 is out of bounds"):
+            x[indices]

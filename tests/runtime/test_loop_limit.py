@@ -7,6 +7,7 @@ import pytest
 from scipy import special
 
 import jitarray as xp
+from jitarray._engine.execute.launch import launch
 from jitarray._engine.schedule import reduce_plan
 from jitarray._kernels.fused import LOAD
 from jitarray._kernels.reducers import Pass
@@ -49,9 +50,9 @@ def test_a_kernel_that_returns_early_is_checked_too(limited):
         kernel void early(global float *x, int n)
         { for (int k = 0; k < n; k++) x[0] = x[0] * 0.5f + 1; if (n) return; x[0] = 0; }""")
     block = transfer.upload(limited, np.zeros(1, "float32"))
-    kernel.launch(1, 1, [block, 60_000], 4)
+    launch(kernel, 1, [block, 60_000], 4, 1)
     with pytest.raises(RuntimeError, match=r"early: .* 65,535 rounds"):
-        kernel.launch(1, 1, [block, 70_000], 4)
+        launch(kernel, 1, [block, 70_000], 4, 1)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._engine.execute.launch import launch
 from jitarray._runtime import backlog
 from jitarray._runtime.opencl import cl
 from tests.helpers import assert_same, run_python, sample, twin
@@ -102,7 +103,7 @@ def test_the_queue_stays_short(markers):
         { for (int i = 0; i < n; i++) x[0] = x[0] * 0.5f + 1; }""")
     block = device.pool.allocate(4)
     for _ in range(5000):
-        slow.launch(1, 1, [block, 30_000], 4)
+        launch(slow, 1, [block, 30_000], 4, 1)
     assert len(markers) == 4
     assert markers[-2].command_execution_status == cl.command_execution_status.COMPLETE
 

@@ -125,6 +125,7 @@ def launch(
         geometry = transfer.upload(device, np.frombuffer(geometry, np.uint8))
     nbytes = work.trace.bytes_read() + plan.bytes_written if counters.active else 8 * work.size
     arguments = [geometry, *listing.arguments, *work.blocks, *scalars]
-    plan.kernel.launch(
-        plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.all_changes(), True
+    device.flush()
+    plan.kernel.enqueue(
+        plan.groups, plan.kernel.group_size, arguments, nbytes, "", work.all_changes()
     )

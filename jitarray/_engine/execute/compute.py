@@ -8,10 +8,12 @@ from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.program import Change
 from .. import policy
-from ..nodes import Node, View, load_node
+from ..nodes import Node, View, dependents, load_node
 from ..schedule.outputs import choose_outputs, spare_blocks
 from ..schedule.trace import Trace, Work
 from .choice import run_map
+
+OVERWRITTEN = "its input was about to be overwritten"
 
 
 def _output_block(device: Device, output: Node, size: int, spare: list[Node]) -> Block:
@@ -99,6 +101,24 @@ def block_of(view: View, reason: str) -> Block:
         if node.op is not LOAD:
             compute(view.device, node, reason)
         return node.block
+
+
+def block_of_target(view: View) -> Block:
+    """The block of a view that is about to be written."""
+    node = view.storage.node
+    block = node.block if node.op is LOAD else block_of(view, "it was written to")
+    if view.dtype is not node.dtype:
+        block.retyped = True
+    return block
+
+
+def release_readers(view: View) -> Block:
+    """Compute all that still reads a view's storage, and return its block."""
+    block = block_of_target(view)
+    if block.readers:
+        for reader in dependents(block):
+            compute(view.device, reader, OVERWRITTEN)
+    return block
 
 
 def evaluate(views: Sequence[View]) -> None:

@@ -409,20 +409,20 @@ class Encoder:
         """A block's place among the tape's buffers."""
         if block.slots is self.slots and not block.shared:
             return block.slot
-        self.shared = self.shared or block.shared
+        if block.shared:
+            self.shared = True
+            return self.buffers.index(block) if block in self.buffers else self.new_slot(block)
         if block.address is None:
             block.address = block.buffer.int_ptr
-        slot = None if block.shared else self.slots.get(block.address)
+        slot = self.slots.get(block.address)
         if slot is None:
             # The pool may hand a dead block's buffer out again, since all work keeps its order.
-            buffer = block if block.shared else self.pool.retained(block)
-            if buffer not in self.buffers:
-                if len(self.buffers) >= _BUFFERS:
-                    raise TooManyBuffers
-                self.buffers.append(buffer)
-            slot = self.buffers.index(buffer)
-            if not block.shared:
-                self.slots[block.address] = slot
-        if not block.shared:
-            block.slot, block.slots = slot, self.slots
+            slot = self.slots[block.address] = self.new_slot(self.pool.retained(block))
+        block.slot, block.slots = slot, self.slots
         return slot
+
+    def new_slot(self, buffer: Any) -> Word:
+        if len(self.buffers) >= _BUFFERS:
+            raise TooManyBuffers
+        self.buffers.append(buffer)
+        return len(self.buffers) - 1

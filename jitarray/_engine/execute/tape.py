@@ -217,9 +217,7 @@ class Tape:
         if labels:
             more = f" and {len(labels) - 1} more" if len(labels) > 1 else ""
             label, nbytes = f"{labels[0][0]}{more}, general", sum([each[1] for each in labels])
-        self.kernel.enqueue(
-            self.groups, self.kernel.group_size, arguments, nbytes, label, changes, True
-        )
+        self.kernel.enqueue(self.groups, self.kernel.group_size, arguments, nbytes, label, changes)
 
 
 def _described(device: Device, work: Work) -> tuple[str, int]:

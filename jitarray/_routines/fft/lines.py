@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..._dtypes import DType
+from ..._engine.execute.launch import launch
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..._runtime.device import Device
@@ -65,4 +66,4 @@ def launch_rows(name: str, like: Lines, arguments: Sequence[Any], rows: int, len
     width, batch = lanes(device, like.dtype), 1 if device.gpu_kernels else _CPU_BATCH
     kernel = device.kernel(fixed(f"fft/{name}", like.dtype, width, batch=batch))
     groups = divide_up(rows * divide_up(length, width), batch * kernel.group_size)
-    kernel.launch(groups, kernel.group_size, (*arguments, rows, length), 2 * like.nbytes)
+    launch(kernel, groups, (*arguments, rows, length), 2 * like.nbytes)

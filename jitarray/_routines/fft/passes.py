@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..._dtypes import DType
+from ..._engine.execute.launch import launch
 from ..._kernels.fft import fitted_pass_source, pass_source
 from ..._layout import divide_up
 from ..._runtime.device import Device
@@ -83,7 +84,7 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
         if rest > 1:
             ending = *tables.twiddles(device, dtype, length, rest), sign, 1.0
         arguments = block, offset, pitch, result, lines, length, rest, across, shift
-        kernel.launch(groups, kernel.group_size, arguments + stages + ending + scratch, 2 * nbytes)
+        launch(kernel, groups, arguments + stages + ending + scratch, 2 * nbytes)
         block, offset, pitch, spare = result, 0, n * inner, True
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 

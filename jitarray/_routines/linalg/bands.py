@@ -7,13 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ... import _dtypes
-from ..._engine.execute.compute import block_of
+from ..._engine.execute.launch import launch
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
-from ..._engine.write import release_readers, write
+from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
-from ..._runtime.memory import Block
 from ..elementwise import apply
 from ..matmul import adjoint, subtract_product
 from ..shape import narrow, pick
@@ -36,11 +35,6 @@ class Reflectors(NamedTuple):
     taus: View
 
 
-def blocks_of(*views: View) -> list[Block]:
-    """The blocks of views that start their storages."""
-    return [block_of(view, "it was decomposed") for view in views]
-
-
 def tridiagonalise(a: View) -> tuple[View, Reflectors]:
     """The bands of T = Q^H A Q for Hermitian A, and Q without its first row and column."""
     stack, n, _ = a.shape
@@ -48,8 +42,10 @@ def tridiagonalise(a: View) -> tuple[View, Reflectors]:
     with a.device.lock:
         if n <= UNBLOCKED:
             size = min(a.device.group_size, _UNBLOCKED_GROUP)
-            arguments = [*blocks_of(columns, taus, bands), n]
-            householder.launch("tridiagonal_reduce", a, stack, size, arguments, longest=UNBLOCKED)
+            arguments = [columns, taus, bands, n]
+            householder.launch_groups(
+                "tridiagonal_reduce", a, stack, size, arguments, longest=UNBLOCKED
+            )
         else:
             _Blocked([columns], bands, taus).run()
     return bands, _beside_diagonal(transposed(columns), taus)
@@ -65,8 +61,8 @@ def bidiagonalise(a: View) -> tuple[View, Reflectors, Reflectors]:
     with a.device.lock:
         if m <= UNBLOCKED:
             size, right = min(a.device.group_size, _UNBLOCKED_GROUP), columns
-            arguments = [*blocks_of(columns, taus, bands), m, n]
-            householder.launch("bidiagonal_reduce", a, stack, size, arguments)
+            arguments = [columns, taus, bands, m, n]
+            householder.launch_groups("bidiagonal_reduce", a, stack, size, arguments)
         else:
             rows = apply("conj", a)
             _Blocked([columns, rows], bands, taus).run()
@@ -117,13 +113,10 @@ class _Blocked:
 
     def run(self) -> None:
         """Reduce the matrix, leaving the reflectors in the columns of each side."""
-        shared = blocks_of(self.products, self.taus, self.bands)
+        shared = [self.products, self.taus, self.bands]
+        pairs = zip(self.sides, (self.panels, self.panels[::-1]))
+        blocks = [[side, *panels, *shared] for side, panels in pairs]
         for first in range(0, self.n, PANEL):
-            left, right = (release_readers(panel) for panel in self.panels)
-            blocks = [
-                [release_readers(side), *panels, *shared]
-                for side, panels in zip(self.sides, [(left, right), (right, left)])
-            ]
             stop = min(first + PANEL, self.n)
             for index in range(first, stop):
                 term = 2 * (index - first)
@@ -134,7 +127,7 @@ class _Blocked:
                 self._reflect(blocks[0], 0, stop, 2 * PANEL)
                 self._update(stop)
 
-    def _reflect(self, blocks: list[Block], side: int, index: int, term: int) -> None:
+    def _reflect(self, blocks: list[View], side: int, index: int, term: int) -> None:
         """One step. With the panel full, it only completes the last term."""
         (stack, columns, length), n, hermitian = self.sides[side].shape, self.n, self.hermitian
         sizes, start, closing = (columns, length, self.pitch), index + side, term == 2 * PANEL
@@ -143,7 +136,7 @@ class _Blocked:
         slots = index + n * (side or hermitian), index if side else n + index - 1
         arguments = [*blocks, *sizes, n, index, start, term, *slots, int(closing)]
         kernel = self.column_kernel
-        kernel.launch(stack, kernel.group_size, arguments, (term + 2) * line_bytes)
+        launch(kernel, stack, arguments, (term + 2) * line_bytes)
         if closing or index + 1 == n:
             return
         source, own, other, products = blocks[:4]
@@ -152,7 +145,7 @@ class _Blocked:
         groups = divide_up(count, _lines(kernel.group_size))
         arguments = [source, own, other if hermitian else own, products, *sizes]
         arguments += [index, start + hermitian, term, groups]
-        kernel.launch(stack * groups, kernel.group_size, arguments, count * line_bytes)
+        launch(kernel, stack * groups, arguments, count * line_bytes)
 
     def _update(self, start: int) -> None:
         _, n, m = self.sides[0].shape

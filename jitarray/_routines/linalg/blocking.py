@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..._dtypes import DType
+from ..._engine.execute.launch import launch
 from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
 from ..._layout import divide_up
@@ -81,4 +82,4 @@ def launch_teams(
     group = kernel.group_size
     pitch, fast, slow = _team_shape(group, capacity // width, rows, divide_up(columns, width))
     groups = divide_up(tasks, group // (fast * slow))
-    kernel.launch(groups, group, (*arguments, pitch, fast, slow, tasks), nbytes)
+    launch(kernel, groups, (*arguments, pitch, fast, slow, tasks), nbytes, group)

@@ -2,7 +2,7 @@
 
 from ..._dtypes import BOOL
 from ..._engine.nodes import View, allocate
-from ..._engine.write import release_readers, write
+from ..._engine.write import write
 from ..._layout import divide_up
 from ..matmul import adjoint, subtract_product
 from ..shape import transpose_matrices
@@ -64,8 +64,8 @@ def _factor_rows(a: View, u: View, failed: View, first: int, last: int) -> None:
     source, target = (submatrices(x, first, last, first, n) for x in (a, u))
     arguments = (
         *read(source),
-        *(release_readers(target), target.offset, *target.strides),
-        *(failed.storage.node.block, int(first == 0), n - first, rows, chunk, chunks),
+        *(target, target.offset, *target.strides),
+        *(failed, int(first == 0), n - first, rows, chunk, chunks),
     )
     blocking.launch_teams(
         "cholesky_rows", a, count * chunks, rows, rows + chunk, arguments, 2 * source.nbytes

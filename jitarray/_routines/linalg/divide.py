@@ -10,6 +10,7 @@ and so the padding stays at the end.
 from typing import Any
 
 from ..._dtypes import INT32
+from ..._engine.execute.launch import launch, launch_items
 from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
 from ..._layout import divide_up
@@ -17,7 +18,6 @@ from ..gather import take_along
 from ..matmul import matmul
 from ..shape import expand, narrow, reshape
 from ..sort import sort
-from .bands import blocks_of
 from .stacks import read, transposed
 
 # The most rows in a leaf.
@@ -59,9 +59,9 @@ def _solve_leaves(
     pitch = width * divide_up(size, width) if with_vectors else 0
     lanes = size if device.gpu_kernels and with_vectors else 1
     vectors = [allocate(device, dtype, (count, size, max(1, pitch))) for _ in range(1 + singular)]
-    arguments = [*blocks_of(bands, values, *vectors), bands.shape[2], size, leaves, pitch, lanes]
+    arguments = [bands, values, *vectors, bands.shape[2], size, leaves, pitch, lanes]
     source = fixed("linalg/bands_iterate", dtype, width, singular=int(singular), longest=LEAF)
-    device.kernel(source).launch_items(count * lanes, arguments, sum(z.nbytes for z in vectors))
+    launch_items(device.kernel(source), count * lanes, arguments, sum(z.nbytes for z in vectors))
     return [transposed(narrow(z, 2, 0, size)) for z in vectors if with_vectors]
 
 
@@ -81,11 +81,11 @@ class _Merge:
         shape = (self.pairs, _ROWS, self.size)
         self.workspace = [allocate(device, dtype, shape) for dtype in (values.dtype, INT32)]
         self.weighted = False
-        arguments = [*blocks_of(bands, values), *read(halves), rows - 1]
-        arguments += [*blocks_of(*self.workspace), bands.shape[2], values.shape[1] // self.size]
+        arguments = [bands, values, *read(halves), rows - 1]
+        arguments += [*self.workspace, bands.shape[2], values.shape[1] // self.size]
         deflate = device.fitted_kernel(lambda size: self._source("deflate", group=size))
-        deflate.launch(self.pairs, deflate.group_size, [*arguments, self.size], values.nbytes)
-        self._for_each_slot("roots", blocks_of(values), values.nbytes)
+        launch(deflate, self.pairs, [*arguments, self.size], values.nbytes)
+        self._for_each_slot("roots", [values], values.nbytes)
 
     def joined(self, halves: View, left: int) -> View:
         """The same rows of each pair's vectors as `halves` has of its halves' vectors."""
@@ -96,7 +96,7 @@ class _Merge:
         mixing = allocate(device, halves.dtype, (self.pairs, size, size))
         # A work-item writes a column, which a CPU wants in one piece.
         mixing = mixing if device.gpu_kernels else transposed(mixing)
-        arguments = [*blocks_of(mixing), *mixing.strides[1:], left]
+        arguments = [mixing, *mixing.strides[1:], left]
         self._for_each_slot("vectors", arguments, mixing.nbytes)
         rows, half = halves.shape[1:]
         product = matmul(
@@ -110,6 +110,6 @@ class _Merge:
         return fixed(f"linalg/secular_{step}", self.values.dtype, **options)
 
     def _for_each_slot(self, step: str, arguments: list[Any], nbytes: int) -> None:
-        arguments = [*arguments, *blocks_of(*self.workspace), self.size]
+        arguments = [*arguments, *self.workspace, self.size]
         kernel = self.values.device.kernel(self._source(step))
-        kernel.launch_items(self.values.size, arguments, nbytes)
+        launch_items(kernel, self.values.size, arguments, nbytes)

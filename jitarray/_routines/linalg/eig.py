@@ -4,7 +4,7 @@ from numpy.linalg import LinAlgError
 
 from ... import _dtypes
 from ..._dtypes import BOOL, INT32
-from ..._engine.execute.compute import block_of
+from ..._engine.execute.launch import launch_items
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy, dense
 from ..._kernels.source import fixed
@@ -14,7 +14,7 @@ from ..host import item
 from ..matmul import matmul
 from ..shape import narrow
 from .hessenberg import frame_arguments, hessenberg, new_frame
-from .householder import group_size, launch
+from .householder import group_size, launch_groups
 from .scaling import scaled
 from .schur import schur
 from .stacks import REASON, transposed
@@ -46,8 +46,8 @@ def _schur_frame(name: str, a: View, above: int) -> tuple[View, View]:
     frame, scales = new_frame(a, above + n, n), allocate(device, real, (stack, 1))
     order, factors = allocate(device, INT32, (stack, 3, n)), allocate(device, real, (stack, n))
     not_finite = allocate(device, BOOL, (stack,))
-    blocks = [block_of(x, REASON) for x in (copy(a), order, factors, scales, not_finite)]
-    launch("eig_balance", a, stack, group_size(device, n * n), [*blocks, *frame_arguments(frame)])
+    arguments = [copy(a), order, factors, scales, not_finite, *frame_arguments(frame)]
+    launch_groups("eig_balance", a, stack, group_size(device, n * n), arguments)
     hessenberg(frame)
     if item(reduce.truth("any", apply("logical_or", not_finite, schur(frame)))):
         if item(reduce.truth("any", not_finite)):
@@ -60,8 +60,8 @@ def _values(frame: View) -> View:
     device, (stack, _, n) = frame.device, frame.shape
     values = allocate(device, _dtypes.complex_dtype(frame.dtype), (stack, n))
     kernel = device.kernel(fixed("linalg/eig_values", frame.dtype, group=1))
-    arguments = [block_of(values, REASON), *frame_arguments(frame)]
-    kernel.launch_items(values.size, arguments, 2 * values.nbytes)
+    arguments = [values, *frame_arguments(frame)]
+    launch_items(kernel, values.size, arguments, 2 * values.nbytes)
     return values
 
 
@@ -71,9 +71,8 @@ def _vectors(frame: View, values: View) -> View:
     triangle = copy(transposed(narrow(frame, 1, n, 2 * n)), dtype)
     solved, result = (allocate(device, dtype, triangle.shape) for _ in range(2))
     size = group_size(device, 4 * n)
-    blocks = [block_of(x, REASON) for x in (triangle, values, solved)]
-    launch("eig_substitute", solved, stack * n, size, [*blocks, n])
+    launch_groups("eig_substitute", solved, stack * n, size, [triangle, values, solved, n])
     product = matmul(solved, cast(transposed(narrow(frame, 1, 0, n)), dtype))
     blocks = [dense(x, REASON)[0] for x in (triangle, product, result)]
-    launch("eig_normalise", result, stack * n, size, [*blocks, n])
+    launch_groups("eig_normalise", result, stack * n, size, [*blocks, n])
     return transposed(result)

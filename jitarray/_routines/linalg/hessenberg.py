@@ -8,11 +8,10 @@ they gather the change of basis.
 from typing import Any
 
 from ..._engine.nodes import View, allocate
-from ..._engine.write import release_readers
 from ..._layout import divide_up
 from ..matmul import adjoint, matmul
 from ..shape import narrow, pick
-from .householder import group_size, launch, subtract_by_columns
+from .householder import group_size, launch_groups, subtract_by_columns
 from .stacks import column_distance, corner, transposed
 
 # Up to this order, one work-group reduces a matrix.
@@ -32,7 +31,7 @@ def new_frame(like: View, rows: int, columns: int) -> View:
 def frame_arguments(frame: View) -> list[Any]:
     """A whole frame as kernels take it: its block, column stride, rows above, and order."""
     _, rows, n = frame.shape
-    return [release_readers(frame), frame.strides[2], rows - n, n]
+    return [frame, frame.strides[2], rows - n, n]
 
 
 def hessenberg(frame: View) -> None:
@@ -44,8 +43,8 @@ def hessenberg(frame: View) -> None:
                 _reduce_panel(frame, first, min(_PANEL, n - 2 - first))
         elif n > 2:
             spare = allocate(device, frame.dtype, (stack, frame.strides[2]))
-            arguments = [release_readers(spare), *frame_arguments(frame)]
-            launch("hessenberg_small", frame, stack, group_size(device, rows * n), arguments)
+            arguments = [spare, *frame_arguments(frame)]
+            launch_groups("hessenberg_small", frame, stack, group_size(device, rows * n), arguments)
 
 
 def _reduce_panel(frame: View, first: int, size: int) -> None:
@@ -54,11 +53,13 @@ def _reduce_panel(frame: View, first: int, size: int) -> None:
     height, tile = n - first - 1, _GPU_TILE if device.gpu_kernels else _CPU_TILE
     panel = allocate(device, frame.dtype, (stack, 3, size, height))
     weights = allocate(device, frame.dtype, (stack, size))
-    shared = [release_readers(panel), release_readers(weights), size, first]
+    shared = [panel, weights, size, first]
     matrix, tiles = frame_arguments(frame), stack * divide_up(height, tile)
     for j in range(size):
-        launch("hessenberg_column", panel, stack, device.group_size, [*shared, j, *matrix])
-        launch("hessenberg_extend", frame, tiles, device.group_size, [*shared, j, tile, *matrix])
+        launch_groups("hessenberg_column", panel, stack, device.group_size, [*shared, j, *matrix])
+        launch_groups(
+            "hessenberg_extend", frame, tiles, device.group_size, [*shared, j, tile, *matrix]
+        )
 
     v, w, y = (transposed(pick(panel, 1, k)) for k in range(3))
     top = corner(narrow(frame, 1, 0, rows - height), 0, first + 1)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ... import _dtypes
-from ..._engine.execute.compute import block_of
+from ..._engine.execute.launch import launch
 from ..._engine.nodes import View, allocate
 from ..._engine.record import dense
 from ..._kernels.source import fixed
@@ -41,12 +41,12 @@ def _source(name: str, like: View, size: int, **options: int) -> str:
     return fixed(f"linalg/{name}", like.dtype, width, group=size, **options)
 
 
-def launch(
+def launch_groups(
     name: str, like: View, groups: int, size: int, arguments: list[Any], **options: int
 ) -> None:
     """Launch such a kernel with `size` items in a group, or as many as it can have."""
     kernel = like.device.fitted_kernel(partial(_source, name, like, **options), size)
-    kernel.launch(groups, kernel.group_size, arguments, 2 * like.nbytes)
+    launch(kernel, groups, arguments, 2 * like.nbytes)
 
 
 def launch_tiles(name: str, a: View, arguments: list[Any], side_by_side: bool) -> None:
@@ -64,7 +64,7 @@ def launch_tiles(name: str, a: View, arguments: list[Any], side_by_side: bool) -
             break
         size = kernel.most_items
     groups = stack * divide_up(columns, options["tile"]) if side_by_side else stack
-    kernel.launch(groups, size, arguments, 2 * a.nbytes)
+    launch(kernel, groups, arguments, 2 * a.nbytes, size)
 
 
 def apply_reflectors(
@@ -125,8 +125,10 @@ def triangle_of(v: View, taus: View) -> View:
     gram = products.matmul(products.adjoint(v), v)
     t = allocate(device, v.dtype, gram.shape)
     with device.lock:
-        arguments = [*dense(gram, REASON), *read(taus), block_of(t, REASON), count]
-        launch("householder_triangle", t, stack * count, min(device.group_size, 128), arguments)
+        arguments = [*dense(gram, REASON), *read(taus), t, count]
+        launch_groups(
+            "householder_triangle", t, stack * count, min(device.group_size, 128), arguments
+        )
     return t
 
 

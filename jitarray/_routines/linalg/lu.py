@@ -10,9 +10,10 @@ tell singular from ill-conditioned. So a matrix with a tiny pivot is eliminated 
 from typing import NamedTuple
 
 from ..._dtypes import BOOL, INT32, real_part
+from ..._engine.execute.launch import launch, launch_items
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
-from ..._engine.write import release_readers, write
+from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
@@ -53,8 +54,7 @@ def solve(a: View, b: View | None) -> Elimination:
         if held > blocking.team_columns(a, n):
             return Elimination(_solve_large(a, b, columns, pivots, singular), pivots, singular)
         x = allocate(device, a.dtype, (count, n, columns))
-        outputs = [view.storage.node.block for view in (x, pivots, singular)]
-        arguments = (*read(a), *read(b or a), *outputs, n, columns, int(b is None))
+        arguments = (*read(a), *read(b or a), x, pivots, singular, n, columns, int(b is None))
         blocking.launch_teams("lu_small", a, count, n, held, arguments, a.nbytes + 2 * x.nbytes)
     return Elimination(x, pivots, singular)
 
@@ -79,11 +79,10 @@ def _scale(work: View, pivots: View) -> None:
     device, (count, n, end) = work.device, work.shape
     strips = divide_up(n, PANEL)
     ranges = allocate(device, INT32, (count, strips, 2))
-    blocks = [view.storage.node.block for view in (ranges, pivots)]
-    arguments = (release_readers(work), *work.strides[:2], *blocks, n, end, strips)
+    arguments = (work, *work.strides[:2], ranges, pivots, n, end, strips)
     kernel = kernel_for("lu_scale", work, panel=PANEL)
-    kernel.launch(count * strips, kernel.group_size, (*arguments, 1), work.nbytes)
-    kernel.launch(count * strips, kernel.group_size, (*arguments, 0), ranges.nbytes)
+    launch(kernel, count * strips, (*arguments, 1), work.nbytes)
+    launch(kernel, count * strips, (*arguments, 0), ranges.nbytes)
 
 
 def find_singular(a: View, u: View, work: View, failed: View, pivots: View | None = None) -> None:
@@ -94,10 +93,10 @@ def find_singular(a: View, u: View, work: View, failed: View, pivots: View | Non
     device, (count, n, _) = a.device, a.shape
     if n > (SHORT_LOOPS_EXACT_UP_TO if device.ends_long_loops else EXACT_UP_TO):
         return
-    outputs = [view.storage.node.block for view in (failed, pivots) if view is not None]
-    arguments = (*read(a), *read(u), release_readers(work), work.strides[0], *outputs, n)
+    outputs = [view for view in (failed, pivots) if view is not None]
+    arguments = (*read(a), *read(u), work, work.strides[0], *outputs, n)
     kernel = kernel_for("lu_exact", a, capacity=0, hermitian=int(pivots is None))
-    kernel.launch(count, kernel.group_size, arguments, a.nbytes // 2)
+    launch(kernel, count, arguments, a.nbytes // 2)
 
 
 def _eliminate(work: View, pivots: View, singular: View) -> None:
@@ -134,24 +133,23 @@ def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: Vi
     device, (count, n, _) = work.device, work.shape
     pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
     arguments = (
-        *(release_readers(work), *work.strides[:2], scratch.storage.node.block, pitch),
-        *(view.storage.node.block for view in outputs),
+        *(work, *work.strides[:2], scratch, pitch),
+        *outputs,
         *(n, first, last - first),
     )
     nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
     kernel = kernel_for("lu_panel", work, panel=PANEL)
-    kernel.launch(count, kernel.group_size, arguments, nbytes)
+    launch(kernel, count, arguments, nbytes)
 
 
 def _swap_rows(work: View, first: int, last: int, left: int, swaps: View) -> None:
     count, _, end = work.shape
     run = 1 if work.device.gpu_kernels else PANEL
     runs = divide_up(end - left, run)
-    arguments = (release_readers(work), *work.strides[:2], swaps.storage.node.block)
+    arguments = (work, *work.strides[:2], swaps)
     nbytes = 4 * count * (last - first) * (end - left) * work.dtype.itemsize
-    kernel_for("lu_swap", work, panel=PANEL, run=run).launch_items(
-        count * runs, (*arguments, first, last - first, left, end, runs), nbytes
-    )
+    kernel = kernel_for("lu_swap", work, panel=PANEL, run=run)
+    launch_items(kernel, count * runs, (*arguments, first, last - first, left, end, runs), nbytes)
 
 
 def determinants(a: View) -> Determinants:
@@ -159,7 +157,6 @@ def determinants(a: View) -> Determinants:
     device, (count, n, _) = a.device, a.shape
     pivots = solve(a, submatrices(a, 0, n, 0, 0)).pivots
     results = [allocate(device, d, (count,)) for d in (a.dtype, a.dtype, real_part(a.dtype))]
-    blocks = [view.storage.node.block for view in (pivots, *results)]
     kernel = device.kernel(fixed("linalg/lu_determinant", a.dtype))
-    kernel.launch_items(count, (*blocks, n), pivots.nbytes)
+    launch_items(kernel, count, (pivots, *results, n), pivots.nbytes)
     return Determinants(*results)

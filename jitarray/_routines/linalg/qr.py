@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from ... import _dtypes
-from ..._engine.execute.compute import block_of
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
 from ..._engine.write import write
@@ -16,7 +15,6 @@ from ..shape import expand, narrow, reshape
 from . import householder
 from .scaling import safe_scale, scaled
 from .stacks import (
-    REASON,
     by_columns,
     column_distance,
     corner,
@@ -184,7 +182,6 @@ def _eliminate(q: View) -> tuple[View, View, View, View]:
     top, inverse = copy(narrow(q, 1, 0, n)), allocate(device, q.dtype, (stack, n, n))
     signs = allocate(device, _dtypes.real_part(q.dtype), (stack, n))
     taus = allocate(device, q.dtype, (stack, n))
-    with device.lock:
-        blocks = [block_of(x, REASON) for x in (top, signs, taus, inverse)]
-        householder.launch("qr_signs", top, stack, device.group_size, [*blocks, n])
+    arguments = [top, signs, taus, inverse, n]
+    householder.launch_groups("qr_signs", top, stack, device.group_size, arguments)
     return top, signs, taus, inverse

@@ -7,12 +7,12 @@ from typing import Any
 
 from ..._dtypes import BOOL, INT32
 from ..._engine.nodes import View, allocate
-from ..._engine.write import release_readers, write
+from ..._engine.write import write
 from ..host import constant, to_host
 from ..matmul import adjoint, matmul
 from ..shape import narrow
 from .hessenberg import frame_arguments, new_frame
-from .householder import group_size, launch
+from .householder import group_size, launch_groups
 from .stacks import corner, transposed
 
 # Up to this order, one work-group solves a matrix. A GPU's many groups also suit a larger order,
@@ -40,9 +40,9 @@ def schur(frame: View) -> View:
             solved = all(_LargeMatrix(narrow(frame, 0, k, k + 1)).solve() for k in range(stack))
             return constant("eig", device, not solved, BOOL, (stack,))
         unconverged = allocate(device, BOOL, (stack,))
-        arguments = [release_readers(unconverged), *frame_arguments(frame)]
+        arguments = [unconverged, *frame_arguments(frame)]
         size = group_size(device, rows * n)
-        launch("schur_small", frame, stack, size, arguments, bulges=1, max_stall=MAX_STALL)
+        launch_groups("schur_small", frame, stack, size, arguments, bulges=1, max_stall=MAX_STALL)
     return unconverged
 
 
@@ -68,7 +68,7 @@ class _LargeMatrix:
         high, stalled, size = self.n, 0, _WINDOW_PER_BULGE * self.bulges
         while high and stalled < MAX_STALL:
             top = max(0, high - size)
-            arguments = [self.bulges, stalled, release_readers(self.state)]
+            arguments = [self.bulges, stalled, self.state]
             self._run("schur_deflate", top, high, high, arguments, bulges=1, max_stall=MAX_STALL)
             low, remaining, bulges, converged = to_host(self.state).tolist()
             if not converged:
@@ -95,10 +95,10 @@ class _LargeMatrix:
     ) -> None:
         """Launch a kernel on a window, then transform the rows beside it and the columns above."""
         frame, above, size = self.frame, self.above, bottom - top
-        matrix = [release_readers(frame), frame.offset + above, frame.strides[2]]
-        window = [release_readers(self.window), self.window.strides[2], top, size]
-        arguments = [*matrix, *window, release_readers(self.shifts), *arguments]
-        launch(name, self.window, 1, frame.device.group_size, arguments, **options)
+        matrix = [frame, frame.offset + above, frame.strides[2]]
+        window = [self.window, self.window.strides[2], top, size]
+        arguments = [*matrix, *window, self.shifts, *arguments]
+        launch_groups(name, self.window, 1, frame.device.group_size, arguments, **options)
 
         u = narrow(narrow(self.window, 1, 0, size), 2, 1, size + 1)
         beside = corner(narrow(frame, 1, 0, above + bottom), above + top, bottom)

@@ -6,7 +6,6 @@ from ..._dtypes import DType
 from ..._engine.execute.compute import block_of
 from ..._engine.nodes import View
 from ..._engine.record import copy
-from ..._engine.write import release_readers
 from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..elementwise import apply, where
@@ -28,7 +27,7 @@ def read(view: View) -> list[Any]:
 
 def overwritten(view: View) -> list[Any]:
     """The block, offset and strides by which a kernel writes a view."""
-    return [release_readers(view), view.offset, *view.strides]
+    return [view, view.offset, *view.strides]
 
 
 def transposed(a: View) -> View:

@@ -1,7 +1,7 @@
 """Triangular systems, solved in place. The rows of each right-hand side must be contiguous."""
 
+from ..._engine.execute.launch import launch
 from ..._engine.nodes import View
-from ..._engine.write import release_readers
 from ..._layout import divide_up
 from ..matmul import subtract_product
 from .blocking import PANEL, kernel_for
@@ -16,11 +16,11 @@ def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
     device, (count, n, columns) = b.device, b.shape
     chunks = divide_up(columns, _CHUNK)
     with device.lock:
-        arguments = (*read(lower), release_readers(b), b.offset, *b.strides[:2])
+        arguments = (*read(lower), b, b.offset, *b.strides[:2])
         kernel = kernel_for("triangular_solve", b, panel=PANEL)
-        kernel.launch(
+        launch(
+            kernel,
             count * chunks,
-            kernel.group_size,
             (*arguments, n, columns, int(unit_diagonal), _CHUNK, chunks),
             lower.nbytes + 2 * b.nbytes,
         )
