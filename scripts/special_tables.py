@@ -46,7 +46,7 @@ def powers(series, slope, intercept):
 
 def literal(value, bits):
     """The shortest text for a value rounded to a precision."""
-    return str(np.float32(float(value))) if bits == 32 else repr(float(value))
+    return f"{np.float32(float(value))!s}f" if bits == 32 else repr(float(value))
 
 
 def helper(comment, signature, first, body, last):
@@ -73,7 +73,7 @@ def fitted(function, low, high, centre=None, size=None):
     series, least = chebyshev(function, low, high)
     span = mp.mpf(high) - low
     line = 2 / span / scale, (2 * centre - low - high) / span
-    return f"(x - (T){float(centre)}) * (T){scale}", {
+    return f"(x - (T)REAL({float(centre)})) * (T)REAL({scale})", {
         bits: powers(shortened(series, tolerance * (size or least)), *line)
         for bits, tolerance in TOLERANCES.items()
     }

@@ -6,7 +6,6 @@ after one round. So a kernel has kept within the limit if one last, short loop r
 
 from __future__ import annotations
 
-import re
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -24,18 +23,16 @@ _CHECK = (
     "{ int at = 1; do at = guard[at]; while (guard[at]); if (at != 5) guard[0] = 1; } "
 )
 _CALL = "check_loops(loop_guard);"
-_HEAD = re.compile(r"(kernel void \w+\([^)]*)\)\s*\{")
 
 
 def guarded(source: str) -> str:
     """The source with a last parameter for `Guard`, and the same line numbers."""
-    head = _HEAD.search(source)
-    assert head
-    rest = source[head.end() :]
+    closing = source.index(")", source.index("kernel void "))
+    start = source.index("{", closing) + 1
+    before, opening, rest = source[:closing], source[closing:start], source[start:]
     depths = accumulate((letter == "{") - (letter == "}") for letter in rest)
     end = next(place for place, depth in enumerate(depths) if depth < 0)
     body = rest[:end].replace("return;", f"{{ {_CALL} return; }}")
-    before, opening = source[: head.end(1)], source[head.end(1) : head.end()]
     return f"{_CHECK}{before}, global int *loop_guard{opening}{body}{_CALL}{rest[end:]}"
 
 

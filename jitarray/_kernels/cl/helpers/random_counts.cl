@@ -11,12 +11,12 @@ static T random_cell_weight(T count, T mean, T excess)
     const T a = count + 1, gap = excess + 1, v = gap / (a + mean);
     const T rest = 2 * v * v * v * fit_atanh(v * v);
     T growth = 2 * v + rest, lost = gap * v + a * rest;
-    const MASK far = (fabs(v) > 0.5) & (count >= 0);
+    const MASK far = (fabs(v) > 0.5f) & (count >= 0);
     if (any(far)) {
         growth = far ? log(a / mean) : growth;
         lost = far ? a * growth - gap : lost;
     }
-    return count < 0 ? (T)-INFINITY : 0.5 * growth - lost - stirling_error(a);
+    return count < 0 ? (T)-INFINITY : 0.5f * growth - lost - stirling_error(a);
 }
 
 // The first cell's mean is `fraction` above its entry in `table`.
@@ -37,7 +37,7 @@ static T random_offset(ULONG index, ULONG key, ULONG draw, MASK pending,
                        const T *table, int cells, T fraction, T variance, T skew)
 {
     // sqrt(8 / e) and 3 - sqrt(12 / e)
-    const T width = 1.7155277699214135 * sqrt(variance + 0.5) + 0.8989161620588988;
+    const T width = REAL(1.7155277699214135) * sqrt(variance + 0.5f) + REAL(0.8989161620588988);
     const T peak = random_table_weight(table, cells, fraction, floor(fraction + skew));
     T chosen = (T)0;
     // The key itself is left to the search.
@@ -45,7 +45,7 @@ static T random_offset(ULONG index, ULONG key, ULONG draw, MASK pending,
         ULONG low, high;
         philox_ulong(index, key.s0 + attempt, draw.s0, &low, &high);
         const T u = random_fraction(low);
-        const T offset = floor(fraction + 0.5 + 0.5 * width * random_signed(high) / u);
+        const T offset = floor(fraction + 0.5f + 0.5f * width * random_signed(high) / u);
         const T weight = random_table_weight(table, cells, fraction, offset);
         const MASK taken = pending & (u * u < exp(weight - peak));
         chosen = taken ? offset : chosen;
@@ -110,7 +110,7 @@ static LONG random_binomial(ULONG index, ULONG key, ULONG draw, LONG n, T p)
     if (any(large)) {
         T fraction;
         // The base stays 0 in the lanes that search.
-        base = random_whole_mean(n, large ? p : (T)0.5, &fraction);
+        base = random_whole_mean(n, large ? p : (T)0.5f, &fraction);
         base *= convert_LONG(large ? (T)1 : (T)0);
         const T table[2] = {convert_T(base), convert_T(n - base)};
         offset = random_offset(index, key, draw, large, table, 2, fraction, mean * (1 - p), p);

@@ -7,9 +7,9 @@
 // excess - a log(value / a), where value = a + excess.
 static T deviance(T a, T value, T excess)
 {
-    T v = 0.5 * excess / (a + 0.5 * excess), leading = excess * v;
+    T v = 0.5f * excess / (a + 0.5f * excess), leading = excess * v;
     T result = mul_add(leading, (v - 1) * v * fit_atanh(v * v), leading);
-    MASK far = fabs(v) > 0.5;
+    MASK far = fabs(v) > 0.5f;
     return any(far) ? (far ? mul_add(-a, log_ratio(value, a, excess), excess) : result) : result;
 }
 
@@ -19,7 +19,7 @@ static T log_rising_rest(T b, T a)
     T before = 1 / (b + 3), after = 1 / (b + a + 3);
     T errors = a * before * after * fit_stirling_slope(before, after);
     T ratio = a / b;
-    return (ratio < EPSILON ? -0.5 * ratio : (b - 0.5) * log1p(ratio) - a) - errors;
+    return (ratio < EPSILON ? -0.5f * ratio : (b - 0.5f) * log1p(ratio) - a) - errors;
 }
 
 // Either tail by the power series in x, for x <= 1/2 and small a and b x. As a falls the lower
@@ -61,7 +61,7 @@ static T beta_fraction(T a, T x, T bx, T gap, MASK active)
 // With two large parameters the fraction is slow near the mean, but the density is nearly normal.
 static T beta_quadrature(T a, T b, T gap, T variance)
 {
-    T reach = (T)(BITS == 32 ? 7 : 9.25), skew = variance / b - variance / a;
+    T reach = (T)(BITS == 32 ? 7 : 9.25f), skew = variance / b - variance / a;
     T length = reach * (sqrt(variance) + skew * reach / 3) - gap, sum = (T)0, node, weight;
     for (int k = 0; gauss_point(k, &node, &weight); k++) {
         T at = mul_add(length, node, gap);
@@ -78,7 +78,7 @@ static T beta_small_tail(T a, T b, T x, T y, T ay, T bx, T gap, MASK active)
     T low = fmin(a, b), high = fmax(a, b), variance = low / (1 + low / high);
     T errors = stirling_error(a + b) - stirling_error(high) - any_stirling_error(low);
     T peak = sqrt(variance / (2 * PI)) * exp(errors), height = exp(-distance);
-    MASK central = active & (low > 200) & (distance < 4.5);
+    MASK central = active & (low > 200) & (distance < 4.5f);
     T tail = peak / beta_fraction(a, x, bx, gap, active & !central & (height > 0)) * height;
     if (any(central))
         tail = central ? peak * beta_quadrature(a, b, central ? gap : (T)0, variance) : tail;
@@ -88,7 +88,7 @@ static T beta_small_tail(T a, T b, T x, T y, T ay, T bx, T gap, MASK active)
 // The lower or upper tail, for x <= 1/2. Only the `active` lanes need be in the domain.
 static T left_beta_tail(T a, T b, T x, T bx, T gap, MASK upper, MASK active)
 {
-    MASK series = active & (a < 1.5) & (bx < 1.5), right = gap < 0;
+    MASK series = active & (a < 1.5f) & (bx < 1.5f), right = gap < 0;
     T result = (T)0, y = 1 - x, ay = a * y;
     if (any(series))
         result = beta_series(a, b, x, bx, upper, series);
@@ -139,10 +139,10 @@ static T incomplete_beta(T a, T b, T x, int complement)
 static T ratio_tail(T above, T below, T f, MASK upper, MASK active)
 {
     // Scaled by a power of two, so that the product with f can't overflow.
-    T scale = 0.25 * unit_scale(fmax(above, below)), top = above * scale, bottom = below * scale;
+    T scale = 0.25f * unit_scale(fmax(above, below)), top = above * scale, bottom = below * scale;
     T total = mul_add(top, f, bottom), x = top * f / total, y = bottom / total;
     // The smaller of x and y may underflow, so the rest comes from the larger, by b x = f a y.
-    T a = fmax(0.5 * above, (T)SMALLEST), b = fmax(0.5 * below, (T)SMALLEST);
+    T a = fmax(0.5f * above, (T)SMALLEST), b = fmax(0.5f * below, (T)SMALLEST);
     T ay = x > y ? b * x / f : a * y, bx = x > y ? b * x : ay * f;
     T gap = (f > 2) & (x > y) ? ay - bx : ay * (1 - f);
     return beta_tail(a, b, x, y, ay, bx, gap, upper, active);
@@ -178,7 +178,7 @@ static T student_mass(T df, T t, MASK outside, MASK active)
 static T special_stdtr(T df, T t)
 {
     MASK valid = (df > 0) & !isnan(t);
-    T tail = 0.5 * student_mass(student_freedom(df), fabs(t), (MASK)-1, valid);
+    T tail = 0.5f * student_mass(student_freedom(df), fabs(t), (MASK)-1, valid);
     return valid ? (t > 0 ? 1 - tail : tail) : (T)NAN;
 }
 
@@ -189,20 +189,20 @@ static T special_stdtrit(T df, T p)
     MASK valid = (df > 0) & (p >= 0) & (p <= 1);
     df = student_freedom(df);
     T tail = fmin(p, 1 - p), z = special_ndtri(tail), w = z * z / df;
-    MASK outside = tail < 0.25, active = valid & (tail > 0) & (tail < 0.5);
+    MASK outside = tail < 0.25f, active = valid & (tail > 0) & (tail < 0.5f);
     T wanted = outside ? 2 * tail : 1 - 2 * tail, root = sqrt(df);
-    T t = fmin(times_exp(root * sqrt(-expm1(-w)), 0.5 * w), (T)LARGEST);
-    T log_scale = LN2 - positive_betaln(0.5 * df, (T)0.5);
+    T t = fmin(times_exp(root * sqrt(-expm1(-w)), 0.5f * w), (T)LARGEST);
+    T log_scale = LN2 - positive_betaln(0.5f * df, (T)0.5f);
     for (int k = 0; k < 40 && any(active); k++) {
         T mass = student_mass(df, t, outside, active), u = t / root;
-        T log_u = log(t) - log(root), spread = u > 0x1p30f ? log_u : 0.5 * log1p(u * u);
+        T log_u = log(t) - log(root), spread = u > 0x1p30f ? log_u : 0.5f * log1p(u * u);
         T slope = exp(log_scale + (log_u - spread) - df * spread - log(mass));
         T step = log(outside ? mass / wanted : wanted / mass) / slope;
         active &= mass > 0;
         MASK beyond = (t == LARGEST) & (step > 0);
         t = active ? (beyond ? (T)INFINITY : fmin(t * exp(step), (T)LARGEST)) : t;
-        active &= !beyond & (fabs(step) > (T)(BITS == 32 ? 1e-4 : 1e-9));
+        active &= !beyond & (fabs(step) > (T)(BITS == 32 ? REAL(1e-4) : REAL(1e-9)));
     }
     // SciPy gives +inf at both ends.
-    return valid ? (tail == 0 ? (T)INFINITY : (p < 0.5 ? -t : t)) : (T)NAN;
+    return valid ? (tail == 0 ? (T)INFINITY : (p < 0.5f ? -t : t)) : (T)NAN;
 }

@@ -67,7 +67,7 @@ static COMPLEX c_erf(COMPLEX z)
     COMPLEX w = c_right_erfc(z, (T)1), square = c_multiply(z, z), sum = c_make((T)0, (T)0);
     w = c_choose(z.re < 0, c_shift(w, (T)-1), c_make(1 - w.re, -w.im));
     // Near 0 the difference from 1 cancels, and Taylor's series is short.
-    MASK near = z.re * z.re + z.im * z.im < 0.25;
+    MASK near = z.re * z.re + z.im * z.im < 0.25f;
     if (any(near)) {
         for (int k = BITS / 4; k >= 0; k--)
             sum = c_shift(c_scale(c_multiply(sum, square), -1 / (T)(k + 1)), 1 / (T)(2 * k + 1));
@@ -78,17 +78,17 @@ static COMPLEX c_erf(COMPLEX z)
 
 static COMPLEX c_ndtr(COMPLEX z)
 {
-    COMPLEX tail = c_scale(c_right_erfc(z, (T)0.5), (T)0.5);
+    COMPLEX tail = c_scale(c_right_erfc(z, (T)0.5f), (T)0.5f);
     return c_choose(z.re < 0, tail, c_make(1 - tail.re, -tail.im));
 }
 
 // The principal value.
 static COMPLEX c_log_ndtr(COMPLEX z)
 {
-    COMPLEX scaled = c_scale(c_right_erfcx(c_scale(c_rightward(z), (T)SQRT1_2)), (T)0.5);
-    COMPLEX tail = c_times_exp_square(scaled, z, (T)-0.5);
+    COMPLEX scaled = c_scale(c_right_erfcx(c_scale(c_rightward(z), (T)SQRT1_2)), (T)0.5f);
+    COMPLEX tail = c_times_exp_square(scaled, z, (T)-0.5f);
     // Where the tail is the answer, or hides the 1 beside it, its logarithm can't overflow.
-    T exponent = 0.5 * (z.im - z.re) * (z.im + z.re), angle = z.im == 0 ? (T)0 : -z.re * z.im;
+    T exponent = 0.5f * (z.im - z.re) * (z.im + z.re), angle = z.im == 0 ? (T)0 : -z.re * z.im;
     COMPLEX turned = c_multiply(scaled, c_make(cosine(angle), sine(angle)));
     COMPLEX alone = c_shift(c_log(c_choose(z.re < 0, turned, c_negative(turned))), exponent);
     return c_choose((z.re < 0) | (exponent > 60), alone, c_log1p(c_negative(tail)));
@@ -98,7 +98,7 @@ static COMPLEX c_log_ndtr(COMPLEX z)
 static COMPLEX c_scaled_sine(COMPLEX z, COMPLEX *scaled_cosine)
 {
     T drop = expm1(-2 * PI * fabs(z.im)), even = 2 + drop, odd = copysign(drop, z.im);
-    T s = sine_of_turns(z.re, (T)0), c = sine_of_turns(z.re, (T)0.5);
+    T s = sine_of_turns(z.re, (T)0), c = sine_of_turns(z.re, (T)0.5f);
     *scaled_cosine = c_make(c * even, -s * odd);
     return c_make(s * even, c * odd);
 }
@@ -106,7 +106,7 @@ static COMPLEX c_scaled_sine(COMPLEX z, COMPLEX *scaled_cosine)
 // z, or 1 - z where that is further right.
 static COMPLEX c_mirrored(COMPLEX z)
 {
-    return c_choose(z.re < 0.5, c_make(1 - z.re, -z.im), z);
+    return c_choose(z.re < 0.5f, c_make(1 - z.re, -z.im), z);
 }
 
 static COMPLEX c_nan_at_poles(COMPLEX z, COMPLEX w)
@@ -128,11 +128,11 @@ static COMPLEX c_gamma(COMPLEX z)
         w.re = c_is_short(w) ? w.re + 1 : w.re;
     }
     COMPLEX r = c_reciprocal(w), series = c_multiply(r, stirling_series(c_multiply(r, r)));
-    COMPLEX power = c_multiply(c_shift(w, (T)-0.5), c_shift(c_log(w), (T)-1));
-    power = c_add(power, c_shift(series, 0.5 * (log((T)(2 * PI)) - 1)));
+    COMPLEX power = c_multiply(c_shift(w, (T)-0.5f), c_shift(c_log(w), (T)-1));
+    power = c_add(power, c_shift(series, 0.5f * (log((T)(2 * PI)) - 1)));
     COMPLEX mirrored = c_divide(c_scale(product, (T)(2 * PI)), c_scaled_sine(z, &unused));
-    COMPLEX factor = c_choose(z.re < 0.5, mirrored, c_reciprocal(product));
-    power = c_choose(z.re < 0.5, c_make(-power.re - PI * fabs(z.im), -power.im), power);
+    COMPLEX factor = c_choose(z.re < 0.5f, mirrored, c_reciprocal(product));
+    power = c_choose(z.re < 0.5f, c_make(-power.re - PI * fabs(z.im), -power.im), power);
     w = c_multiply(factor, c_make(cosine(power.im), sine(power.im)));
     w = c_make(times_exp(w.re, power.re), w.im == 0 ? w.im : times_exp(w.im, power.re));
     return c_nan_at_poles(z, w);
@@ -146,11 +146,11 @@ static COMPLEX c_psi(COMPLEX z)
         w.re = c_is_short(w) ? w.re + 1 : w.re;
     }
     COMPLEX r = c_reciprocal(w), square = c_multiply(r, r);
-    sum = c_add(sum, c_add(c_scale(r, (T)0.5), c_multiply(square, psi_series(square))));
+    sum = c_add(sum, c_add(c_scale(r, (T)0.5f), c_multiply(square, psi_series(square))));
     w = c_subtract(c_log(w), sum);
     COMPLEX scaled_sine = c_scaled_sine(z, &scaled_cosine);
     COMPLEX mirrored = c_subtract(w, c_scale(c_divide(scaled_cosine, scaled_sine), (T)PI));
-    return c_nan_at_poles(z, c_choose(z.re < 0.5, mirrored, w));
+    return c_nan_at_poles(z, c_choose(z.re < 0.5f, mirrored, w));
 }
 
 static COMPLEX c_xlogy(COMPLEX x, COMPLEX y)

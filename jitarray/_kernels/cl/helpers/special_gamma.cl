@@ -11,7 +11,7 @@ static T sine_of_turns(T x, T y)
     T whole_x = rint(x), whole_y = rint(y), part_x = x - whole_x, part_y = y - whole_y;
     T carry = rint(part_x + part_y);
     T part = fabs(part_x) > fabs(part_y) ? (part_x - carry) + part_y : (part_y - carry) + part_x;
-    MASK odd = (rint(whole_x * 0.5) != whole_x * 0.5) ^ (rint(whole_y * 0.5) != whole_y * 0.5);
+    MASK odd = (rint(whole_x * 0.5f) != whole_x * 0.5f) ^ (rint(whole_y * 0.5f) != whole_y * 0.5f);
     T value = part * fit_sine(part * part);
     return odd ^ (carry != 0) ? -value : value;
 }
@@ -26,7 +26,7 @@ static T stirling_error(T a)
 static T any_stirling_error(T a)
 {
     T error = stirling_error(a < 1 ? a + 1 : a);
-    return any(a < 1) ? (a < 1 ? error + (a + 0.5) * (log1p(a) - log(a)) - 1 : error) : error;
+    return any(a < 1) ? (a < 1 ? error + (a + 0.5f) * (log1p(a) - log(a)) - 1 : error) : error;
 }
 
 static T special_gamma(T x)
@@ -41,7 +41,7 @@ static T special_gamma(T x)
     T part = rest < 1 ? rest : rest - 1;
     T first = mul_add(part * (part - 1), fit_gamma(part + 1), (T)1);
     if (any(size >= 24)) {
-        T top = fmin(size, (T)(BITS == 32 ? 44 : 200)), root = pow(top, 0.5 * top - 0.25);
+        T top = fmin(size, (T)(BITS == 32 ? 44 : 200)), root = pow(top, 0.5f * top - 0.25f);
         T scaled = root * exp(-top) * (sqrt((T)(2 * PI)) * exp(stirling_error(top)));
         first = size >= 24 ? scaled : first;
         second = size >= 24 ? root : second;
@@ -59,7 +59,7 @@ static T positive_gammaln(T x)
     // The zeros at 1 and 2 are factors, so the error is relative there too.
     T logarithm = log(x), zeros = (x - 1) * (x < 1 ? x : x - 2);
     T near = zeros * fit_gammaln(x < 1 ? x + 1 : x) - (x < 1 ? logarithm : (T)0);
-    T far = mul_add(x - 0.5, logarithm - 1, stirling_error(x) + 0.5 * (log((T)(2 * PI)) - 1));
+    T far = mul_add(x - 0.5f, logarithm - 1, stirling_error(x) + 0.5f * (log((T)(2 * PI)) - 1));
     return x < 3 ? near + 0 : far;
 }
 
@@ -80,7 +80,7 @@ static T special_psi(T x)
     T near = past_psi_root(shifted) * fit_psi(shifted) - (y < 1 ? inverse : (T)0);
     T result = y < 2 ? near : log(y) - inverse * fit_psi_tail(inverse);
     if (any(x < 0)) {
-        T cotangent = sine_of_turns(x, (T)0.5) / sine_of_turns(x, (T)0);
+        T cotangent = sine_of_turns(x, (T)0.5f) / sine_of_turns(x, (T)0);
         result = x < 0 ? (is_gamma_pole(x) ? (T)NAN : result - PI * cotangent) : result;
     }
     return result;
@@ -91,7 +91,7 @@ static T positive_betaln(T a, T b)
 {
     T low = fmin(a, b), high = fmax(a, b), ratio = low / high, growth = log1p(ratio);
     T errors = any_stirling_error(low) + any_stirling_error(high) - any_stirling_error(a + b);
-    T width = 0.5 * (log((T)(2 * PI)) - log(low) + growth);
+    T width = 0.5f * (log((T)(2 * PI)) - log(low) + growth);
     T bulk = low * (log_ratio(low, high, low - high) - growth);
     bulk -= ratio < EPSILON ? low : high * growth;
     return low == 1 ? 0 - log(high) : (high == 1 ? -log(low) : bulk + (width + errors));
@@ -131,7 +131,7 @@ static T special_binom(T n, T k)
 {
     // A short product gives whole numbers exactly.
     MASK whole = k == floor(k);
-    T count = whole & (n == floor(n)) & (n > 0) & (k > 0.5 * n) ? n - k : k, result = (T)1;
+    T count = whole & (n == floor(n)) & (n > 0) & (k > 0.5f * n) ? n - k : k, result = (T)1;
     MASK product = whole & (count >= 0) & (count <= 32);
     for (int i = 1; i <= 32 && any(product & (count >= (T)i)); i++) {
         T term = n - (count - (T)i);
@@ -142,8 +142,8 @@ static T special_binom(T n, T k)
         T sine_k = -sine_of_turns(k, (T)0), sine_rest = -sine_of_turns(n, -k), factor;
         T logarithm = reflected_betaln(
             k + 1, (n - k) + 1, n + 2, sine_k, sine_rest, sine_of_turns(n, (T)0), &factor);
-        T root = exp(-0.5 * logarithm), general = root / (factor * (n + 1)) * root;
-        MASK vanishes = is_gamma_pole(k + 1) | ((n - k < -0.5) & (sine_rest == 0));
+        T root = exp(-0.5f * logarithm), general = root / (factor * (n + 1)) * root;
+        MASK vanishes = is_gamma_pole(k + 1) | ((n - k < -0.5f) & (sine_rest == 0));
         vanishes |= isinf(n) & (k < 0);
         result = product ? result : (vanishes ? (T)0 : general);
     }

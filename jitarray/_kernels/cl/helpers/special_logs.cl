@@ -10,7 +10,7 @@ static T special_expit(T x)
 static T log_ratio(T x, T y, T difference)
 {
     T ratio = x / y;
-    T result = (ratio > 0.5) & (ratio < 2) ? log1p(difference / y) : log(ratio);
+    T result = (ratio > 0.5f) & (ratio < 2) ? log1p(difference / y) : log(ratio);
     MASK extreme = (x > 0) & (y > 0) & ((ratio < SMALLEST) | isinf(ratio));
     return any(extreme) ? (extreme ? log(x) - log(y) : result) : result;
 }

@@ -9,7 +9,7 @@ static T exp_square(T x, T factor)
 
 static T positive_erfcx(T x)
 {
-    return fit_erfcx(isinf(x) ? (T)1 : x / (x + 4)) / (x + 0.5);
+    return fit_erfcx(isinf(x) ? (T)1 : x / (x + 4)) / (x + 0.5f);
 }
 
 static T special_erfcx(T x)
@@ -21,7 +21,7 @@ static T special_erfcx(T x)
 static T special_erfc(T x)
 {
     T tail = positive_erfcx(fabs(x)) * exp_square(x, (T)-1);
-    return fabs(x) < 0.5 ? 1 - x * fit_erf(x * x) : (x < 0 ? 2 - tail : tail);
+    return fabs(x) < 0.5f ? 1 - x * fit_erf(x * x) : (x < 0 ? 2 - tail : tail);
 }
 
 static T special_erf(T x)
@@ -33,19 +33,19 @@ static T special_erf(T x)
 // The normal distribution's mass beyond |x|, over exp(-x^2 / 2).
 static T scaled_normal_tail(T x)
 {
-    return x == 0 ? (T)0.5 : 0.5 * positive_erfcx(fabs(x) * SQRT1_2);
+    return x == 0 ? (T)0.5f : 0.5f * positive_erfcx(fabs(x) * SQRT1_2);
 }
 
 static T special_ndtr(T x)
 {
-    T tail = scaled_normal_tail(x) * exp_square(x, (T)-0.5);
+    T tail = scaled_normal_tail(x) * exp_square(x, (T)-0.5f);
     return x > 0 ? 1 - tail : tail;
 }
 
 static T special_log_ndtr(T x)
 {
-    T scaled = scaled_normal_tail(x), tail = scaled * exp_square(x, (T)-0.5);
-    return x > 0 ? copysign(log1p(-tail), (T)-1) : log(scaled) - 0.5 * x * x;
+    T scaled = scaled_normal_tail(x), tail = scaled * exp_square(x, (T)-0.5f);
+    return x > 0 ? copysign(log1p(-tail), (T)-1) : log(scaled) - 0.5f * x * x;
 }
 
 // erfinv(x). The caller gives 1 - x^2, which holds the digits that x loses near 1.

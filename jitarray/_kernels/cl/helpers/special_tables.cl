@@ -3,15 +3,15 @@
 // (atanh(v) - v) / v^3 with x = v^2, for x from 0 to 0.25.
 static T fit_atanh(T x)
 {
-    T t = (x - (T)0.0) * (T)4.0, square = t * t;
+    T t = (x - (T)REAL(0.0)) * (T)REAL(4.0), square = t * t;
 #if BITS == 32
-    T even = (T)3.8312337e-05;
-    even = mul_add(even, square, (T)0.00038145273);
-    even = mul_add(even, square, (T)0.008930241);
-    even = mul_add(even, square, (T)0.33333334);
-    T odd = (T)3.9494193e-05;
-    odd = mul_add(odd, square, (T)0.0017264261);
-    odd = mul_add(odd, square, (T)0.049999893);
+    T even = (T)3.8312337e-05f;
+    even = mul_add(even, square, (T)0.00038145273f);
+    even = mul_add(even, square, (T)0.008930241f);
+    even = mul_add(even, square, (T)0.33333334f);
+    T odd = (T)3.9494193e-05f;
+    odd = mul_add(odd, square, (T)0.0017264261f);
+    odd = mul_add(odd, square, (T)0.049999893f);
 #else
     T even = (T)-8.705772866509555e-09;
     even = mul_add(even, square, (T)1.12799321359774e-08);
@@ -34,13 +34,13 @@ static T fit_atanh(T x)
 // sin(pi y) / y with x = y^2, for x from 0 to 0.25.
 static T fit_sine(T x)
 {
-    T t = (x - (T)0.0) * (T)4.0, square = t * t;
+    T t = (x - (T)REAL(0.0)) * (T)REAL(4.0), square = t * t;
 #if BITS == 32
-    T even = (T)0.00030335024;
-    even = mul_add(even, square, (T)0.15937984);
-    even = mul_add(even, square, (T)3.1415927);
-    T odd = (T)-0.009348301;
-    odd = mul_add(odd, square, (T)-1.2919276);
+    T even = (T)0.00030335024f;
+    even = mul_add(even, square, (T)0.15937984f);
+    even = mul_add(even, square, (T)3.1415927f);
+    T odd = (T)-0.009348301f;
+    odd = mul_add(odd, square, (T)-1.2919276f);
 #else
     T even = (T)1.1745982781357245e-11;
     even = mul_add(even, square, (T)1.1384272876540239e-07);
@@ -58,15 +58,15 @@ static T fit_sine(T x)
 // erf(y) / y with x = y^2, for x from 0 to 1.
 static T fit_erf(T x)
 {
-    T t = (x - (T)0.0) * (T)1.0, square = t * t;
+    T t = (x - (T)REAL(0.0)) * (T)REAL(1.0), square = t * t;
 #if BITS == 32
-    T even = (T)7.8824974e-05;
-    even = mul_add(even, square, (T)0.005189312);
-    even = mul_add(even, square, (T)0.11283597);
-    even = mul_add(even, square, (T)1.1283791);
-    T odd = (T)-0.0008018855;
-    odd = mul_add(odd, square, (T)-0.026854329);
-    odd = mul_add(odd, square, (T)-0.37612626);
+    T even = (T)7.8824974e-05f;
+    even = mul_add(even, square, (T)0.005189312f);
+    even = mul_add(even, square, (T)0.11283597f);
+    even = mul_add(even, square, (T)1.1283791f);
+    T odd = (T)-0.0008018855f;
+    odd = mul_add(odd, square, (T)-0.026854329f);
+    odd = mul_add(odd, square, (T)-0.37612626f);
 #else
     T even = (T)1.3721520406351094e-08;
     even = mul_add(even, square, (T)1.6447471190594618e-06);
@@ -87,21 +87,21 @@ static T fit_erf(T x)
 // (y + 1/2) erfcx(y) with x = y / (y + 4), for x from 0 to 1.
 static T fit_erfcx(T x)
 {
-    T t = (x - (T)0.5) * (T)2.0, square = t * t;
+    T t = (x - (T)REAL(0.5)) * (T)REAL(2.0), square = t * t;
 #if BITS == 32
-    T even = (T)5.7104087e-05;
-    even = mul_add(even, square, (T)-0.0003545664);
-    even = mul_add(even, square, (T)-0.008115196);
-    even = mul_add(even, square, (T)-0.03315952);
-    even = mul_add(even, square, (T)-0.050520472);
-    even = mul_add(even, square, (T)0.0076898844);
-    even = mul_add(even, square, (T)0.6164976);
-    T odd = (T)-0.00012421836;
-    odd = mul_add(odd, square, (T)0.0025411348);
-    odd = mul_add(odd, square, (T)0.01857023);
-    odd = mul_add(odd, square, (T)0.0468701);
-    odd = mul_add(odd, square, (T)0.034048088);
-    odd = mul_add(odd, square, (T)-0.06981055);
+    T even = (T)5.7104087e-05f;
+    even = mul_add(even, square, (T)-0.0003545664f);
+    even = mul_add(even, square, (T)-0.008115196f);
+    even = mul_add(even, square, (T)-0.03315952f);
+    even = mul_add(even, square, (T)-0.050520472f);
+    even = mul_add(even, square, (T)0.0076898844f);
+    even = mul_add(even, square, (T)0.6164976f);
+    T odd = (T)-0.00012421836f;
+    odd = mul_add(odd, square, (T)0.0025411348f);
+    odd = mul_add(odd, square, (T)0.01857023f);
+    odd = mul_add(odd, square, (T)0.0468701f);
+    odd = mul_add(odd, square, (T)0.034048088f);
+    odd = mul_add(odd, square, (T)-0.06981055f);
 #else
     T even = (T)-1.3297998451213446e-10;
     even = mul_add(even, square, (T)1.5847940957824086e-09);
@@ -135,19 +135,19 @@ static T fit_erfcx(T x)
 // erfinv(y) / y with x = -log(1 - y^2), for x from 0 to 6.
 static T fit_erfinv(T x)
 {
-    T t = (x - (T)3.0) * (T)0.25, square = t * t;
+    T t = (x - (T)REAL(3.0)) * (T)REAL(0.25), square = t * t;
 #if BITS == 32
-    T even = (T)0.00070799026;
-    even = mul_add(even, square, (T)-0.0012731489);
-    even = mul_add(even, square, (T)-0.007239673);
-    even = mul_add(even, square, (T)0.049946092);
-    even = mul_add(even, square, (T)-0.09181066);
-    even = mul_add(even, square, (T)1.623542);
-    T odd = (T)-0.001423606;
-    odd = mul_add(odd, square, (T)0.007332941);
-    odd = mul_add(odd, square, (T)-0.013008063);
-    odd = mul_add(odd, square, (T)-0.053517208);
-    odd = mul_add(odd, square, (T)0.9665217);
+    T even = (T)0.00070799026f;
+    even = mul_add(even, square, (T)-0.0012731489f);
+    even = mul_add(even, square, (T)-0.007239673f);
+    even = mul_add(even, square, (T)0.049946092f);
+    even = mul_add(even, square, (T)-0.09181066f);
+    even = mul_add(even, square, (T)1.623542f);
+    T odd = (T)-0.001423606f;
+    odd = mul_add(odd, square, (T)0.007332941f);
+    odd = mul_add(odd, square, (T)-0.013008063f);
+    odd = mul_add(odd, square, (T)-0.053517208f);
+    odd = mul_add(odd, square, (T)0.9665217f);
 #else
     T even = (T)-1.7865586142922117e-07;
     even = mul_add(even, square, (T)2.24134648776575e-06);
@@ -180,24 +180,24 @@ static T fit_erfinv(T x)
 // erfinv(y) / sqrt(w) with w = -log(1 - y^2) and x = log(w), for x from 1.75 to 6.75.
 static T fit_erfinv_tail(T x)
 {
-    T t = (x - (T)4.25) * (T)0.5, square = t * t;
+    T t = (x - (T)REAL(4.25)) * (T)REAL(0.5), square = t * t;
 #if BITS == 32
-    T even = (T)2.7359295e-06;
-    even = mul_add(even, square, (T)-3.1375348e-05);
-    even = mul_add(even, square, (T)6.423733e-05);
-    even = mul_add(even, square, (T)-2.182984e-05);
-    even = mul_add(even, square, (T)0.0005556348);
-    even = mul_add(even, square, (T)-0.00022080002);
-    even = mul_add(even, square, (T)-0.014553137);
-    even = mul_add(even, square, (T)0.9856544);
-    T odd = (T)-6.9327853e-06;
-    odd = mul_add(odd, square, (T)4.5917754e-05);
-    odd = mul_add(odd, square, (T)-9.221402e-05);
-    odd = mul_add(odd, square, (T)9.248474e-05);
-    odd = mul_add(odd, square, (T)-0.00024548106);
-    odd = mul_add(odd, square, (T)-0.0007834648);
-    odd = mul_add(odd, square, (T)0.0050274944);
-    odd = mul_add(odd, square, (T)0.021610238);
+    T even = (T)2.7359295e-06f;
+    even = mul_add(even, square, (T)-3.1375348e-05f);
+    even = mul_add(even, square, (T)6.423733e-05f);
+    even = mul_add(even, square, (T)-2.182984e-05f);
+    even = mul_add(even, square, (T)0.0005556348f);
+    even = mul_add(even, square, (T)-0.00022080002f);
+    even = mul_add(even, square, (T)-0.014553137f);
+    even = mul_add(even, square, (T)0.9856544f);
+    T odd = (T)-6.9327853e-06f;
+    odd = mul_add(odd, square, (T)4.5917754e-05f);
+    odd = mul_add(odd, square, (T)-9.221402e-05f);
+    odd = mul_add(odd, square, (T)9.248474e-05f);
+    odd = mul_add(odd, square, (T)-0.00024548106f);
+    odd = mul_add(odd, square, (T)-0.0007834648f);
+    odd = mul_add(odd, square, (T)0.0050274944f);
+    odd = mul_add(odd, square, (T)0.021610238f);
 #else
     T even = (T)-3.285327219140207e-08;
     even = mul_add(even, square, (T)6.803048065720989e-07);
@@ -254,19 +254,19 @@ static T fit_erfinv_tail(T x)
 // (gamma(x) - 1) / ((x - 1) (x - 2)), for x from 1 to 2.
 static T fit_gamma(T x)
 {
-    T t = (x - (T)1.5) * (T)2.0, square = t * t;
+    T t = (x - (T)REAL(1.5)) * (T)REAL(2.0), square = t * t;
 #if BITS == 32
-    T even = (T)7.995201e-06;
-    even = mul_add(even, square, (T)4.7801732e-05);
-    even = mul_add(even, square, (T)0.00045588994);
-    even = mul_add(even, square, (T)0.0041171387);
-    even = mul_add(even, square, (T)0.040278878);
-    even = mul_add(even, square, (T)0.4550923);
-    T odd = (T)-2.328296e-05;
-    odd = mul_add(odd, square, (T)-0.00014462875);
-    odd = mul_add(odd, square, (T)-0.0013420966);
-    odd = mul_add(odd, square, (T)-0.011028831);
-    odd = mul_add(odd, square, (T)-0.06467682);
+    T even = (T)7.995201e-06f;
+    even = mul_add(even, square, (T)4.7801732e-05f);
+    even = mul_add(even, square, (T)0.00045588994f);
+    even = mul_add(even, square, (T)0.0041171387f);
+    even = mul_add(even, square, (T)0.040278878f);
+    even = mul_add(even, square, (T)0.4550923f);
+    T odd = (T)-2.328296e-05f;
+    odd = mul_add(odd, square, (T)-0.00014462875f);
+    odd = mul_add(odd, square, (T)-0.0013420966f);
+    odd = mul_add(odd, square, (T)-0.011028831f);
+    odd = mul_add(odd, square, (T)-0.06467682f);
 #else
     T even = (T)2.1329664766848743e-11;
     even = mul_add(even, square, (T)6.383145168529356e-11);
@@ -298,21 +298,21 @@ static T fit_gamma(T x)
 // gammaln(x) / ((x - 1) (x - 2)), for x from 1 to 3.
 static T fit_gammaln(T x)
 {
-    T t = (x - (T)2.0) * (T)1.0, square = t * t;
+    T t = (x - (T)REAL(2.0)) * (T)REAL(1.0), square = t * t;
 #if BITS == 32
-    T even = (T)1.930875e-05;
-    even = mul_add(even, square, (T)2.0249377e-05);
-    even = mul_add(even, square, (T)0.00019579947);
-    even = mul_add(even, square, (T)0.0009105063);
-    even = mul_add(even, square, (T)0.0049994807);
-    even = mul_add(even, square, (T)0.03296495);
-    even = mul_add(even, square, (T)0.42278433);
-    T odd = (T)-3.8734208e-05;
-    odd = mul_add(odd, square, (T)-5.2419444e-05);
-    odd = mul_add(odd, square, (T)-0.00042557137);
-    odd = mul_add(odd, square, (T)-0.0021020616);
-    odd = mul_add(odd, square, (T)-0.012384975);
-    odd = mul_add(odd, square, (T)-0.10031727);
+    T even = (T)1.930875e-05f;
+    even = mul_add(even, square, (T)2.0249377e-05f);
+    even = mul_add(even, square, (T)0.00019579947f);
+    even = mul_add(even, square, (T)0.0009105063f);
+    even = mul_add(even, square, (T)0.0049994807f);
+    even = mul_add(even, square, (T)0.03296495f);
+    even = mul_add(even, square, (T)0.42278433f);
+    T odd = (T)-3.8734208e-05f;
+    odd = mul_add(odd, square, (T)-5.2419444e-05f);
+    odd = mul_add(odd, square, (T)-0.00042557137f);
+    odd = mul_add(odd, square, (T)-0.0021020616f);
+    odd = mul_add(odd, square, (T)-0.012384975f);
+    odd = mul_add(odd, square, (T)-0.10031727f);
 #else
     T even = (T)1.5818126337371086e-09;
     even = mul_add(even, square, (T)-4.358862409072515e-09);
@@ -349,24 +349,24 @@ static T fit_gammaln(T x)
 // gammaln(a) less Stirling's formula, with x = 1 / (a + 3), for x from 0 to 0.25.
 static T fit_stirling(T x)
 {
-    T t = (x - (T)0.125) * (T)8.0, square = t * t;
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), square = t * t;
 #if BITS == 32
-    T even = (T)9.583575e-05;
-    even = mul_add(even, square, (T)-9.536914e-05);
-    even = mul_add(even, square, (T)0.00034674985);
-    even = mul_add(even, square, (T)0.00051713316);
-    even = mul_add(even, square, (T)0.0018319561);
-    even = mul_add(even, square, (T)0.005416971);
-    even = mul_add(even, square, (T)0.015772766);
-    even = mul_add(even, square, (T)0.01664469);
-    T odd = (T)6.0731312e-05;
-    odd = mul_add(odd, square, (T)-7.621304e-05);
-    odd = mul_add(odd, square, (T)0.00023014966);
-    odd = mul_add(odd, square, (T)0.00027100596);
-    odd = mul_add(odd, square, (T)0.0010612691);
-    odd = mul_add(odd, square, (T)0.0031383066);
-    odd = mul_add(odd, square, (T)0.009283537);
-    odd = mul_add(odd, square, (T)0.026561946);
+    T even = (T)9.583575e-05f;
+    even = mul_add(even, square, (T)-9.536914e-05f);
+    even = mul_add(even, square, (T)0.00034674985f);
+    even = mul_add(even, square, (T)0.00051713316f);
+    even = mul_add(even, square, (T)0.0018319561f);
+    even = mul_add(even, square, (T)0.005416971f);
+    even = mul_add(even, square, (T)0.015772766f);
+    even = mul_add(even, square, (T)0.01664469f);
+    T odd = (T)6.0731312e-05f;
+    odd = mul_add(odd, square, (T)-7.621304e-05f);
+    odd = mul_add(odd, square, (T)0.00023014966f);
+    odd = mul_add(odd, square, (T)0.00027100596f);
+    odd = mul_add(odd, square, (T)0.0010612691f);
+    odd = mul_add(odd, square, (T)0.0031383066f);
+    odd = mul_add(odd, square, (T)0.009283537f);
+    odd = mul_add(odd, square, (T)0.026561946f);
 #else
     T even = (T)3.2798221636440216e-08;
     even = mul_add(even, square, (T)-1.842199919126427e-07);
@@ -409,26 +409,26 @@ static T fit_stirling(T x)
 // The slope of fit_stirling between x and y.
 static T fit_stirling_slope(T x, T y)
 {
-    T t = (x - (T)0.125) * (T)8.0, u = (y - (T)0.125) * (T)8.0;
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), u = (y - (T)REAL(0.125)) * (T)REAL(8.0);
 #if BITS == 32
-    T p = (T)1.5631273e-05, q = p;
-    p = mul_add(p, t, (T)2.452885e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)-3.178061e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)-4.35163e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)7.348415e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.00010622028), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)2.191731e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)6.0747287e-05), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.00021325299), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.00036059375), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.0005893439), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.0010343927), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.0018119403), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.0031425825), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.005419619), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.009283232), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.015772633), q = mul_add(q, u, p);
-    p = mul_add(p, t, (T)0.026561953), q = mul_add(q, u, p);
+    T p = (T)1.5631273e-05f, q = p;
+    p = mul_add(p, t, (T)2.452885e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)-3.178061e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)-4.35163e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)7.348415e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.00010622028f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)2.191731e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)6.0747287e-05f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.00021325299f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.00036059375f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.0005893439f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.0010343927f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.0018119403f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.0031425825f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.005419619f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.009283232f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.015772633f), q = mul_add(q, u, p);
+    p = mul_add(p, t, (T)0.026561953f), q = mul_add(q, u, p);
 #else
     T p = (T)8.964780222488098e-09, q = p;
     p = mul_add(p, t, (T)1.3804047663462454e-08), q = mul_add(q, u, p);
@@ -473,7 +473,7 @@ static T fit_stirling_slope(T x, T y)
 static T past_psi_root(T x)
 {
 #if BITS == 32
-    return (x - (T)1.4616321) - (T)1.243815e-08;
+    return (x - (T)1.4616321f) - (T)1.243815e-08f;
 #else
     return (x - (T)1.4616321449683622) - (T)9.549995429965697e-17;
 #endif
@@ -482,19 +482,19 @@ static T past_psi_root(T x)
 // psi(x) / past_psi_root(x), for x from 1 to 2.
 static T fit_psi(T x)
 {
-    T t = (x - (T)1.5) * (T)2.0, square = t * t;
+    T t = (x - (T)REAL(1.5)) * (T)REAL(2.0), square = t * t;
 #if BITS == 32
-    T even = (T)1.0969605e-05;
-    even = mul_add(even, square, (T)6.6051434e-05);
-    even = mul_add(even, square, (T)0.0006389825);
-    even = mul_add(even, square, (T)0.005936294);
-    even = mul_add(even, square, (T)0.060135666);
-    even = mul_add(even, square, (T)0.9510559);
-    T odd = (T)-3.200739e-05;
-    odd = mul_add(odd, square, (T)-0.00020139798);
-    odd = mul_add(odd, square, (T)-0.0019392957);
-    odd = mul_add(odd, square, (T)-0.018549845);
-    odd = mul_add(odd, square, (T)-0.21181375);
+    T even = (T)1.0969605e-05f;
+    even = mul_add(even, square, (T)6.6051434e-05f);
+    even = mul_add(even, square, (T)0.0006389825f);
+    even = mul_add(even, square, (T)0.005936294f);
+    even = mul_add(even, square, (T)0.060135666f);
+    even = mul_add(even, square, (T)0.9510559f);
+    T odd = (T)-3.200739e-05f;
+    odd = mul_add(odd, square, (T)-0.00020139798f);
+    odd = mul_add(odd, square, (T)-0.0019392957f);
+    odd = mul_add(odd, square, (T)-0.018549845f);
+    odd = mul_add(odd, square, (T)-0.21181375f);
 #else
     T even = (T)2.478695345606839e-10;
     even = mul_add(even, square, (T)8.657533672812613e-10);
@@ -525,15 +525,15 @@ static T fit_psi(T x)
 // y (log(y) - psi(y)) with x = 1 / y, for x from 0 to 0.5.
 static T fit_psi_tail(T x)
 {
-    T t = (x - (T)0.25) * (T)4.0, square = t * t;
+    T t = (x - (T)REAL(0.25)) * (T)REAL(4.0), square = t * t;
 #if BITS == 32
-    T even = (T)-5.41894e-07;
-    even = mul_add(even, square, (T)1.2993473e-05);
-    even = mul_add(even, square, (T)-0.00035637687);
-    even = mul_add(even, square, (T)0.5207068);
-    T odd = (T)8.947288e-07;
-    odd = mul_add(odd, square, (T)-9.857811e-05);
-    odd = mul_add(odd, square, (T)0.020460527);
+    T even = (T)-5.41894e-07f;
+    even = mul_add(even, square, (T)1.2993473e-05f);
+    even = mul_add(even, square, (T)-0.00035637687f);
+    even = mul_add(even, square, (T)0.5207068f);
+    T odd = (T)8.947288e-07f;
+    odd = mul_add(odd, square, (T)-9.857811e-05f);
+    odd = mul_add(odd, square, (T)0.020460527f);
 #else
     T even = (T)4.174826362970693e-12;
     even = mul_add(even, square, (T)-7.762900771222267e-12);
@@ -559,19 +559,19 @@ static T fit_psi_tail(T x)
 // i0(y) with x = y^2, for x from 0 to 64.
 static T fit_i0(T x)
 {
-    T t = (x - (T)0.0) * (T)0.015625, square = t * t;
+    T t = (x - (T)REAL(0.0)) * (T)REAL(0.015625), square = t * t;
 #if BITS == 32
-    T even = (T)0.17096563;
-    even = mul_add(even, square, (T)2.9692776);
-    even = mul_add(even, square, (T)32.517437);
-    even = mul_add(even, square, (T)113.78943);
-    even = mul_add(even, square, (T)64.00009);
-    even = mul_add(even, square, (T)1.0);
-    T odd = (T)0.29052037;
-    odd = mul_add(odd, square, (T)10.286054);
-    odd = mul_add(odd, square, (T)72.76404);
-    odd = mul_add(odd, square, (T)113.776306);
-    odd = mul_add(odd, square, (T)15.999997);
+    T even = (T)0.17096563f;
+    even = mul_add(even, square, (T)2.9692776f);
+    even = mul_add(even, square, (T)32.517437f);
+    even = mul_add(even, square, (T)113.78943f);
+    even = mul_add(even, square, (T)64.00009f);
+    even = mul_add(even, square, (T)1.0f);
+    T odd = (T)0.29052037f;
+    odd = mul_add(odd, square, (T)10.286054f);
+    odd = mul_add(odd, square, (T)72.76404f);
+    odd = mul_add(odd, square, (T)113.776306f);
+    odd = mul_add(odd, square, (T)15.999997f);
 #else
     T even = (T)6.725742072411059e-08;
     even = mul_add(even, square, (T)9.734997549064576e-06);
@@ -597,14 +597,14 @@ static T fit_i0(T x)
 // sqrt(y) i0e(y) with x = 1 / y, for x from 0 to 0.125.
 static T fit_i0_tail(T x)
 {
-    T t = (x - (T)0.0625) * (T)16.0, square = t * t;
+    T t = (x - (T)REAL(0.0625)) * (T)REAL(16.0), square = t * t;
 #if BITS == 32
-    T even = (T)1.6391349e-06;
-    even = mul_add(even, square, (T)0.00013615603);
-    even = mul_add(even, square, (T)0.4021765);
-    T odd = (T)3.6266704e-07;
-    odd = mul_add(odd, square, (T)1.1112148e-05);
-    odd = mul_add(odd, square, (T)0.0033605557);
+    T even = (T)1.6391349e-06f;
+    even = mul_add(even, square, (T)0.00013615603f);
+    even = mul_add(even, square, (T)0.4021765f);
+    T odd = (T)3.6266704e-07f;
+    odd = mul_add(odd, square, (T)1.1112148e-05f);
+    odd = mul_add(odd, square, (T)0.0033605557f);
 #else
     T even = (T)9.36508689281819e-11;
     even = mul_add(even, square, (T)-6.633287112547084e-10);
@@ -637,19 +637,19 @@ static T fit_i0_tail(T x)
 // i1(y) / y with x = y^2, for x from 0 to 64.
 static T fit_i1(T x)
 {
-    T t = (x - (T)0.0) * (T)0.015625, square = t * t;
+    T t = (x - (T)REAL(0.0)) * (T)REAL(0.015625), square = t * t;
 #if BITS == 32
-    T even = (T)0.0073365117;
-    even = mul_add(even, square, (T)0.15987986);
-    even = mul_add(even, square, (T)2.3178182);
-    even = mul_add(even, square, (T)11.378242);
-    even = mul_add(even, square, (T)10.666671);
-    even = mul_add(even, square, (T)0.5);
-    T odd = (T)0.01679708;
-    odd = mul_add(odd, square, (T)0.64922833);
-    odd = mul_add(odd, square, (T)6.0660067);
-    odd = mul_add(odd, square, (T)14.222164);
-    odd = mul_add(odd, square, (T)4.0);
+    T even = (T)0.0073365117f;
+    even = mul_add(even, square, (T)0.15987986f);
+    even = mul_add(even, square, (T)2.3178182f);
+    even = mul_add(even, square, (T)11.378242f);
+    even = mul_add(even, square, (T)10.666671f);
+    even = mul_add(even, square, (T)0.5f);
+    T odd = (T)0.01679708f;
+    odd = mul_add(odd, square, (T)0.64922833f);
+    odd = mul_add(odd, square, (T)6.0660067f);
+    odd = mul_add(odd, square, (T)14.222164f);
+    odd = mul_add(odd, square, (T)4.0f);
 #else
     T even = (T)2.670429081612229e-07;
     even = mul_add(even, square, (T)4.702014543750919e-05);
@@ -674,14 +674,14 @@ static T fit_i1(T x)
 // sqrt(y) i1e(y) with x = 1 / y, for x from 0 to 0.125.
 static T fit_i1_tail(T x)
 {
-    T t = (x - (T)0.0625) * (T)16.0, square = t * t;
+    T t = (x - (T)REAL(0.0625)) * (T)REAL(16.0), square = t * t;
 #if BITS == 32
-    T even = (T)-2.009789e-06;
-    even = mul_add(even, square, (T)-0.00021916808);
-    even = mul_add(even, square, (T)0.38939846);
-    T odd = (T)-4.2103503e-07;
-    odd = mul_add(odd, square, (T)-1.5003965e-05);
-    odd = mul_add(odd, square, (T)-0.009749581);
+    T even = (T)-2.009789e-06f;
+    even = mul_add(even, square, (T)-0.00021916808f);
+    even = mul_add(even, square, (T)0.38939846f);
+    T odd = (T)-4.2103503e-07f;
+    odd = mul_add(odd, square, (T)-1.5003965e-05f);
+    odd = mul_add(odd, square, (T)-0.009749581f);
 #else
     T even = (T)-9.752397204138195e-11;
     even = mul_add(even, square, (T)6.917089294193807e-10);
@@ -715,27 +715,27 @@ static T fit_i1_tail(T x)
 static COMPLEX fit_complex_erfcx(COMPLEX u)
 {
 #if BITS == 32
-    COMPLEX p = c_make((T)-1.9476803e-07, (T)0);
-    p = c_multiply(p, u), p.re += (T)-3.7317068e-07;
-    p = c_multiply(p, u), p.re += (T)8.48217e-07;
-    p = c_multiply(p, u), p.re += (T)5.2028745e-06;
-    p = c_multiply(p, u), p.re += (T)6.049874e-06;
-    p = c_multiply(p, u), p.re += (T)-3.0641982e-05;
-    p = c_multiply(p, u), p.re += (T)-0.00015991695;
-    p = c_multiply(p, u), p.re += (T)-0.00028186277;
-    p = c_multiply(p, u), p.re += (T)0.0005301066;
-    p = c_multiply(p, u), p.re += (T)0.005675991;
-    p = c_multiply(p, u), p.re += (T)0.024008079;
-    p = c_multiply(p, u), p.re += (T)0.07381028;
-    p = c_multiply(p, u), p.re += (T)0.18614073;
-    p = c_multiply(p, u), p.re += (T)0.40450278;
-    p = c_multiply(p, u), p.re += (T)0.7774606;
-    p = c_multiply(p, u), p.re += (T)1.3427083;
-    p = c_multiply(p, u), p.re += (T)2.1054304;
-    p = c_multiply(p, u), p.re += (T)3.0189042;
-    p = c_multiply(p, u), p.re += (T)3.9780152;
-    p = c_multiply(p, u), p.re += (T)4.833758;
-    p = c_multiply(p, u), p.re += (T)5.428568;
+    COMPLEX p = c_make((T)-1.9476803e-07f, (T)0);
+    p = c_multiply(p, u), p.re += (T)-3.7317068e-07f;
+    p = c_multiply(p, u), p.re += (T)8.48217e-07f;
+    p = c_multiply(p, u), p.re += (T)5.2028745e-06f;
+    p = c_multiply(p, u), p.re += (T)6.049874e-06f;
+    p = c_multiply(p, u), p.re += (T)-3.0641982e-05f;
+    p = c_multiply(p, u), p.re += (T)-0.00015991695f;
+    p = c_multiply(p, u), p.re += (T)-0.00028186277f;
+    p = c_multiply(p, u), p.re += (T)0.0005301066f;
+    p = c_multiply(p, u), p.re += (T)0.005675991f;
+    p = c_multiply(p, u), p.re += (T)0.024008079f;
+    p = c_multiply(p, u), p.re += (T)0.07381028f;
+    p = c_multiply(p, u), p.re += (T)0.18614073f;
+    p = c_multiply(p, u), p.re += (T)0.40450278f;
+    p = c_multiply(p, u), p.re += (T)0.7774606f;
+    p = c_multiply(p, u), p.re += (T)1.3427083f;
+    p = c_multiply(p, u), p.re += (T)2.1054304f;
+    p = c_multiply(p, u), p.re += (T)3.0189042f;
+    p = c_multiply(p, u), p.re += (T)3.9780152f;
+    p = c_multiply(p, u), p.re += (T)4.833758f;
+    p = c_multiply(p, u), p.re += (T)5.428568f;
 #else
     COMPLEX p = c_make((T)1.0982938864678084e-16, (T)0);
     p = c_multiply(p, u), p.re += (T)-7.072301024472778e-16;
@@ -788,11 +788,11 @@ static COMPLEX fit_complex_erfcx(COMPLEX u)
 static COMPLEX stirling_series(COMPLEX u)
 {
 #if BITS == 32
-    COMPLEX p = c_make((T)0.0008417508, (T)0);
-    p = c_multiply(p, u), p.re += (T)-0.0005952381;
-    p = c_multiply(p, u), p.re += (T)0.0007936508;
-    p = c_multiply(p, u), p.re += (T)-0.0027777778;
-    p = c_multiply(p, u), p.re += (T)0.083333336;
+    COMPLEX p = c_make((T)0.0008417508f, (T)0);
+    p = c_multiply(p, u), p.re += (T)-0.0005952381f;
+    p = c_multiply(p, u), p.re += (T)0.0007936508f;
+    p = c_multiply(p, u), p.re += (T)-0.0027777778f;
+    p = c_multiply(p, u), p.re += (T)0.083333336f;
 #else
     COMPLEX p = c_make((T)0.17964437236883057, (T)0);
     p = c_multiply(p, u), p.re += (T)-0.029550653594771242;
@@ -811,11 +811,11 @@ static COMPLEX stirling_series(COMPLEX u)
 static COMPLEX psi_series(COMPLEX u)
 {
 #if BITS == 32
-    COMPLEX p = c_make((T)0.007575758, (T)0);
-    p = c_multiply(p, u), p.re += (T)-0.004166667;
-    p = c_multiply(p, u), p.re += (T)0.003968254;
-    p = c_multiply(p, u), p.re += (T)-0.008333334;
-    p = c_multiply(p, u), p.re += (T)0.083333336;
+    COMPLEX p = c_make((T)0.007575758f, (T)0);
+    p = c_multiply(p, u), p.re += (T)-0.004166667f;
+    p = c_multiply(p, u), p.re += (T)0.003968254f;
+    p = c_multiply(p, u), p.re += (T)-0.008333334f;
+    p = c_multiply(p, u), p.re += (T)0.083333336f;
 #else
     COMPLEX p = c_make((T)3.0539543302701198, (T)0);
     p = c_multiply(p, u), p.re += (T)-0.4432598039215686;
@@ -835,20 +835,20 @@ static bool gauss_point(int k, T *node, T *weight)
 {
     switch (k) {
 #if BITS == 32
-    case 0: *node = (T)0.9931419, *weight = (T)0.01755973; return true;
-    case 1: *node = (T)0.9642174, *weight = (T)0.040079042; return true;
-    case 2: *node = (T)0.9136007, *weight = (T)0.060759284; return true;
-    case 3: *node = (T)0.84364647, *weight = (T)0.078601584; return true;
-    case 4: *node = (T)0.7576243, *weight = (T)0.0927692; return true;
-    case 5: *node = (T)0.6595562, *weight = (T)0.10259923; return true;
-    case 6: *node = (T)0.5540275, *weight = (T)0.10763193; return true;
-    case 7: *node = (T)0.44597253, *weight = (T)0.10763193; return true;
-    case 8: *node = (T)0.34044382, *weight = (T)0.10259923; return true;
-    case 9: *node = (T)0.24237569, *weight = (T)0.0927692; return true;
-    case 10: *node = (T)0.15635355, *weight = (T)0.078601584; return true;
-    case 11: *node = (T)0.08639934, *weight = (T)0.060759284; return true;
-    case 12: *node = (T)0.035782557, *weight = (T)0.040079042; return true;
-    case 13: *node = (T)0.0068580955, *weight = (T)0.01755973; return true;
+    case 0: *node = (T)0.9931419f, *weight = (T)0.01755973f; return true;
+    case 1: *node = (T)0.9642174f, *weight = (T)0.040079042f; return true;
+    case 2: *node = (T)0.9136007f, *weight = (T)0.060759284f; return true;
+    case 3: *node = (T)0.84364647f, *weight = (T)0.078601584f; return true;
+    case 4: *node = (T)0.7576243f, *weight = (T)0.0927692f; return true;
+    case 5: *node = (T)0.6595562f, *weight = (T)0.10259923f; return true;
+    case 6: *node = (T)0.5540275f, *weight = (T)0.10763193f; return true;
+    case 7: *node = (T)0.44597253f, *weight = (T)0.10763193f; return true;
+    case 8: *node = (T)0.34044382f, *weight = (T)0.10259923f; return true;
+    case 9: *node = (T)0.24237569f, *weight = (T)0.0927692f; return true;
+    case 10: *node = (T)0.15635355f, *weight = (T)0.078601584f; return true;
+    case 11: *node = (T)0.08639934f, *weight = (T)0.060759284f; return true;
+    case 12: *node = (T)0.035782557f, *weight = (T)0.040079042f; return true;
+    case 13: *node = (T)0.0068580955f, *weight = (T)0.01755973f; return true;
 #else
     case 0: *node = (T)0.9975936099985107, *weight = (T)0.0061706148999936; return true;
     case 1: *node = (T)0.9873642779856547, *weight = (T)0.014265694314466832; return true;
