@@ -111,3 +111,19 @@ def test_ten_times_the_steps_take_no_more_builds(dtype):
         return len(x.device._kernels)
 
     assert kernels(10_000) <= kernels(1000) < 20
+
+
+def test_modest_work_between_small_writes_stays_on_a_cpus_tape():
+    def relax(m, u):
+        for _ in range(20):
+            old = u.copy()
+            u[1:-1] = (old[2:] + old[:-2]) * 0.5
+            u[0] = u[1]
+        return u
+
+    device = with_tape("cpu")
+    if not device.uses_general_kernel:
+        pytest.skip("this driver has no tape")
+    with xp.profile() as counts:
+        compare(device, relax, sample(35_000))
+    assert counts.launches <= 10

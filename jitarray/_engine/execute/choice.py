@@ -24,7 +24,7 @@ from ..schedule.trace import Work
 from .tape import Tape, tape_of
 
 # Small work has up to this many elements or, on a CPU, steps times elements. One core does that in
-# the time that Python needs for a launch.
+# the time that Python needs for a launch. Work that would cut a tape short costs two launches.
 _SMALL, _SMALL_CPU_WORK = 2048, 1 << 17
 # What an expression may spend on the general kernel, in steps times elements, on a CPU and on a
 # GPU: about 20 ms. A launch counts for at least a share of it.
@@ -49,7 +49,9 @@ def is_small(device: Device, work: Work) -> bool:
     if work.size <= _SMALL:
         return True
     steps: Word = len(work.trace.operations) + len(work.trace.reads) + len(work.roots)
-    return work.size <= _SMALL_CPU_WORK // steps and not device.gpu_kernels
+    tape: Tape = tape_of(device)
+    launches: Word = 1 if tape.commands is None else 2
+    return work.size <= launches * _SMALL_CPU_WORK // steps and not device.gpu_kernels
 
 
 def is_new(device: Device, program: Program, size: int, sooner: int = 1) -> bool:

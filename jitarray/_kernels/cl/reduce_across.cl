@@ -38,19 +38,21 @@
         totals[0] = identity();
         {{ each_vector }}
             totals[k] = identity();
-        // Long steps lie on pages of their own, and memory is faster when it reads several at once.
+        // A total stays in registers for this many steps. Memory is also faster when it reads
+        // several pages at once.
         const bool is_long = g.lanes >= g.tile_lanes;
-        const idx at_once = is_long ? 8 : 1, piece = is_long ? 2 : {{ vectors }};
+        const idx at_once = 8;
         for (idx near = first_step; near < end_step; near += at_once)
-            for (idx left = 0; left < {{ vectors }} && first + left * stride < end; left += piece)
+            {{ each_vector }} {
+                State total = totals[k];
+{{ lines(body.lanes(), 16) }}
                 for (idx step = near; step < min(near + at_once, end_step); step++) {
 {{ lines(body.coordinates("step", "step"), 20) }}
-                    for (idx k = left, i = first + k * stride; k < left + piece && i < end; i += stride, k++) {
-{{ lines(body.lanes(), 24) }}
-{{ lines(body.values(), 24) }}
-                        totals[k] = merge(totals[k], {{ element }});
-                    }
+{{ lines(body.values(), 20) }}
+                    total = merge(total, {{ element }});
                 }
+                totals[k] = total;
+            }
         {{ each_vector }} {
             const State total = totals[k];
 {% endif %}
