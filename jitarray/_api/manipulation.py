@@ -13,7 +13,6 @@ from .._array import Array
 from .._engine import record
 from .._engine.nodes import View
 from .._layout import Shape
-from .._routines import join
 from .._routines import shape as shapes
 from .._scalar import same_kind
 from .arguments import (
@@ -249,14 +248,13 @@ def roll(a: ArrayLike, shift: int | Sequence[int], axis: Axes = None) -> Array:
     """The elements shifted along some axes, wrapping around; without an axis, in C order."""
     view, shifts = view_of("roll", a), _layout.integers("roll", shift)
     if axis is None:
-        return Array(shapes.reshape(join.roll(shapes.flatten(view), {0: sum(shifts)}), view.shape))
+        return Array(shapes.reshape(record.roll(shapes.flatten(view), [sum(shifts)]), view.shape))
     axes = [_layout.checked_axis("roll", k, view.ndim) for k in _layout.integers("roll", axis)]
     (count,) = _layout.broadcast_shapes("roll", (len(shifts),), (len(axes),))
-    order = shapes.order_of(view)
-    totals = dict.fromkeys(range(view.ndim), 0)
+    order, totals = shapes.order_of(view), [0] * view.ndim
     for k in range(count):
         totals[axes[k % len(axes)]] += shifts[k % len(shifts)]
     if order is None:
-        return Array(join.roll(view, totals))
-    rolled = join.roll(view.permute(order), {k: totals[axis] for k, axis in enumerate(order)})
+        return Array(record.roll(view, totals))
+    rolled = record.roll(view.permute(order), [totals[axis] for axis in order])
     return Array(shapes.unpermute(rolled, order))

@@ -1,12 +1,15 @@
 """Describes the kernels that pending arrays would run, without running them."""
 
 from collections.abc import Sequence
+from math import prod
 
 from .._kernels.fused import LOAD
 from .._layout import size_of
+from . import policy
 from .execute import choice
 from .execute.tape import tape_of
 from .nodes import Node, View
+from .schedule import boxes
 from .schedule.listing import Listing
 from .schedule.outputs import choose_outputs
 from .schedule.trace import Trace, Work
@@ -26,9 +29,9 @@ def _general_use(view: View, work: Work, listing: Listing) -> str:
     return ""
 
 
-def _describe_kernel(view: View, trace: Trace, outputs: list[Node]) -> str:
-    device, shape = view.device, outputs[0].shape
-    work, listing = Work(trace, tuple(outputs), shape, size_of(shape), []), Listing(device, outputs)
+def _describe_kernel(view: View, work: Work) -> str:
+    device, trace, outputs = view.device, work.trace, work.roots
+    listing = Listing(device, outputs)
     plan = choice.map_plan_for(device, work, listing, tuple(listing.instructions))
     lines = [f"1 kernel of the {'GPU' if device.gpu_kernels else 'CPU'} family on {device}"]
     if use := _general_use(view, work, listing):
@@ -41,6 +44,17 @@ def _describe_kernel(view: View, trace: Trace, outputs: list[Node]) -> str:
         cut = f", cut off because {node.block.origin}" if node.block.origin else ""
         lines.append(f"  in{listing.positions[node]}: {node.dtype} {node.shape}{cut}")
     return "\n".join((*lines, "", plan.source))
+
+
+def _describe_boxes(view: View, rolls: list[Node]) -> str:
+    root = view.storage.node
+    count = boxes.count(root.shape, rolls)
+    if policy.too_many_boxes(count, len(rolls), size_of(root.shape)):
+        return f"its {len(rolls)} rolls would part it into {count} boxes, so some are stored first"
+    largest = max(boxes.boxes(root.shape, rolls), key=lambda box: prod(b - a for a, b in box))
+    # Any block of ours is aligned as the result's will be.
+    kernel = _describe_kernel(view, boxes.work_for(root, largest, rolls[0].inputs[0].block))
+    return f"its rolls part it into {count} boxes, and the largest is {kernel}"
 
 
 def explain(views: Sequence[View]) -> str:
@@ -57,9 +71,13 @@ def explain(views: Sequence[View]) -> str:
                 text = "empty, so no kernel runs"
             elif node in covered:
                 text = "an output of a kernel above"
+            elif rolls := boxes.rolls_under(node):
+                text = _describe_boxes(view, rolls)
             else:
                 outputs = choose_outputs(node, Trace((node,)).needed_later(), wanted)
                 covered.update(outputs)
-                text = _describe_kernel(view, Trace(tuple(outputs)), outputs)
+                trace = Trace(tuple(outputs))
+                work = Work(trace, trace.roots, node.shape, size_of(node.shape), [])
+                text = _describe_kernel(view, work)
         sections.append(f"array {number}, {view.dtype} {view.shape}: {text}")
     return "\n".join(sections)

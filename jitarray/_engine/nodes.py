@@ -22,8 +22,12 @@ from .._runtime.memory import Block
 from .._runtime.program import Change
 from . import policy
 
+# The one operation that no kernel has. Its input is a load, and its value each axis's shift.
+ROLL = "roll"
+
 _MEMORY: Word = 1
 _SHARED: Word = 2
+_ROLLED: Word = 4
 _LOAD_WEIGHT: Word = policy.LOAD_WEIGHT
 _LOAD_COST: Word = policy.LOAD_COST
 _OF_A_LOAD = ("op", "inputs", "weight", "cost", "reads", "runs", "block", "strides", "offset")
@@ -44,7 +48,7 @@ class Node:
     # Upper bounds for the whole graph under the node.
     weight: Word
     cost: Word
-    # _MEMORY and _SHARED, for the kinds of block that the graph under the node reads.
+    # _MEMORY and _SHARED, for the kinds of block that the graph under the node reads, and _ROLLED.
     reads: Word
     # How often it, or a part of it, has been computed and thrown away while still needed.
     runs: Real
@@ -99,6 +103,10 @@ class Node:
 
     def reads_shared_memory(self) -> bool:
         return self.reads & _SHARED != 0
+
+    def may_roll(self) -> bool:
+        """Whether the graph under it had a roll, which may have been computed since."""
+        return self.reads & _ROLLED != 0
 
     def become_constant(self, value: Any) -> None:
         """Take a value that the host has computed, letting go of any inputs."""
@@ -181,6 +189,13 @@ def load_node(
     node.owner, node.inputs, node.runs = nobody, (), 0
     node.weight, node.cost = _LOAD_WEIGHT, _LOAD_COST
     node.reads = _SHARED if block.shared else _MEMORY
+    return node
+
+
+def roll_node(load: Node, shifts: tuple[int, ...]) -> Node:
+    """The elements of a load, moved on along each axis by less than its size."""
+    node = Node(ROLL, load.dtype, load.shape, (load,), policy.ROLL_COST)
+    node.value, node.weight, node.reads = shifts, 2 * _LOAD_WEIGHT, load.reads | _ROLLED
     return node
 
 

@@ -14,6 +14,8 @@ ARGUMENT_BYTES = 1024
 LOAD_COST = 1
 # A broadcast input is computed again for each element of the result, so it must be trivial.
 MAX_BROADCAST_COST = 2
+# So a roll is stored before it is broadcast, and the rolls in a graph all have its size.
+ROLL_COST = MAX_BROADCAST_COST
 # About what it costs to write a value to memory and read it back.
 STORE_COST = 32
 
@@ -27,6 +29,13 @@ LARGE_GRAPH = 1 << 18
 # How often such views may cover an array: one made from indices alone, and one that reads memory.
 _MAX_RESTRIDED_RUNS = {False: 3, True: 1}
 
+# From this many elements a roll stays pending, and a write sets aside the few that are in its way.
+WORTH_A_PASS = 1 << 14
+# One roll moves at most this many axes.
+MAX_ROLLED_AXES = 3
+# A graph with rolls is computed in boxes. Each costs Python as much as a pass over these elements.
+MAX_BOXES, BOX_ELEMENTS = 64, 1 << 12
+
 
 def too_much_is_dead(dead: int, live: int, capacity: int) -> bool:
     """Whether to free dead inputs. They must leave room for the results that replace them."""
@@ -36,6 +45,11 @@ def too_much_is_dead(dead: int, live: int, capacity: int) -> bool:
 def worth_restriding(size: int, viewed: int, runs: float, reads: bool) -> bool:
     """Whether to compute a view's elements apart from its storage, which then takes no memory."""
     return size >= LARGE_GRAPH and 0 < viewed <= size and runs < _MAX_RESTRIDED_RUNS[reads]
+
+
+def too_many_boxes(boxes: int, rolls: int, size: int) -> bool:
+    """Whether to store one of a graph's rolls."""
+    return rolls > 1 and boxes > min(MAX_BOXES, size // BOX_ELEMENTS)
 
 
 def worth_an_output(cost: int, runs: float) -> bool:

@@ -1,7 +1,8 @@
 """Adds nodes to the graph, within the policy's limits. Callers hold the device's lock."""
 
+from collections.abc import Sequence
 from functools import cache
-from operator import attrgetter
+from operator import add, attrgetter, mod, sub
 from typing import Any
 
 from .. import _layout
@@ -16,7 +17,7 @@ from .._runtime.memory import Block
 from . import known, policy
 from .execute import dead_inputs as dead_inputs  # It hooks itself into the pools.
 from .execute.compute import block_of, compute
-from .nodes import Node, View, iota_node, load_node, scalar_node
+from .nodes import ROLL, Node, View, iota_node, load_node, roll_node, scalar_node
 from .restride import restrided
 
 _MAX_BROADCAST_COST: Word = policy.MAX_BROADCAST_COST
@@ -87,7 +88,7 @@ def table_of(view: View, gathered: Shape) -> Node:
 
 @cache
 def _cost_of(op: str) -> int:
-    return OPS[op].cost
+    return policy.ROLL_COST if op is ROLL else OPS[op].cost
 
 
 def record(device: Device, op: str, dtype: DType, shape: Shape, inputs: tuple[Node, ...]) -> Node:
@@ -118,7 +119,8 @@ def _measure(node: Node) -> None:
     seen, found = {node}, [node]
     for each in found:
         if each.inputs:
-            weight += 1
+            # Each roll of one load becomes a load of its own.
+            weight += policy.LOAD_WEIGHT if each.op is ROLL else 1
             cost += _cost_of(each.op)
             for source in each.inputs:
                 if source not in seen:
@@ -159,6 +161,28 @@ def copy(view: View, dtype: DType | None = None) -> View:
     with device.lock:
         dtype = view.dtype if dtype is None else dtype
         return View(device, copy_node(device, node_of(view), dtype, view.shape)).made_from(view)
+
+
+def roll(view: View, shifts: Sequence[int]) -> View:
+    """A new array with a view's elements moved on along each axis, wrapping round."""
+    device, shape = view.device, view.shape
+    if view.size <= 1:
+        return copy(view)
+    with device.lock:
+        node: Node = view.storage.node
+        if node.op is ROLL and view.whole and node.shape == shape:
+            shifts, node = [*map(add, shifts, node.value)], node.inputs[0]
+        else:
+            node = _load(view)
+        left = [*map(mod, shifts, shape)]
+        while True:
+            axes = [axis for axis in range(len(shape)) if left[axis]][: policy.MAX_ROLLED_AXES]
+            now = tuple([left[axis] if axis in axes else 0 for axis in range(len(shape))])
+            node, left = roll_node(node, now), [*map(sub, left, now)]
+            if any(left) or view.size < policy.WORTH_A_PASS or node.reads_shared_memory():
+                compute(device, node, "it was rolled")
+            if not any(left):
+                return View(device, node)
 
 
 def item(view: View) -> Any:

@@ -15,6 +15,8 @@ def restrided(view: View) -> Node | None:
     """The view's own graph. None if the array is better stored, or if no strides can express it."""
     root = view.storage.node
     size = _layout.size_of(root.shape)
+    if root.may_roll():
+        return None
     if _is_the_result(view):
         if policy.worth_a_kernel(root.cost, root.runs + 1):
             return None

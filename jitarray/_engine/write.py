@@ -11,11 +11,15 @@ from .execute.compute import (
     block_of_target,
     compute,
     release_readers,
+    store_if_rolled,
     trace_for_kernel,
 )
 from .nodes import Node, View, dependents, leads_only_to, load_node
 from .record import copy, copy_node, node_of
 from .schedule.trace import Trace, Work
+
+# A part of a target is small if the target is this many times as large.
+_SMALL_SHARE = 4
 
 
 def is_shared(view: View) -> bool:
@@ -111,9 +115,26 @@ def _misses(node: Node, target: View, block: Block) -> bool:
     return True
 
 
+def _set_aside(target: View, block: Block, value: Node) -> None:
+    """Copy the small parts of a target that its value reads, as in `a[1:] -= a[1:, :1] * a[0]`.
+
+    The whole value would otherwise be stored first.
+    """
+    read: Node
+    for read in Trace((value,)).reads:
+        is_small = read.op is LOAD and _SMALL_SHARE * _layout.size_of(read.shape) <= target.size
+        if is_small and read.block is block and _may_meet(read, target):
+            kept = Node("copy", read.dtype, read.shape, (read,))
+            compute(target.device, kept, OVERWRITTEN, (), False)
+            read.read_from(kept.block, kept.strides, 0, LOAD)
+
+
 def _write_now(target: View, value: Node, fits: bool, temporary: bool) -> None:
     device = target.device
+    store_if_rolled(device, value)
     block = block_of_target(target)
+    if target.size >= policy.WORTH_A_PASS and not block.shared:
+        _set_aside(target, block, value)
     if not leads_only_to(block.readers, value):
         _release_others(target, block, value)
     trace = Trace((value,))

@@ -80,7 +80,12 @@ def _get_at(x: View, key: Any, parts: tuple[Any, ...]) -> View:
     if resolved.indices:
         return gather.gather(resolved.base, _addresses(resolved))
     is_element = not resolved.base.ndim and not has_ellipsis(key)
-    return copy(resolved.base) if is_element or any(map(_is_array, parts)) else resolved.base
+    is_copy = is_element or _has_array(entries) or any(map(_is_array, parts))
+    return copy(resolved.base) if is_copy else resolved.base
+
+
+def _has_array(entries: list[Any]) -> bool:
+    return not {View, np.ndarray}.isdisjoint(map(type, entries))
 
 
 def has_ellipsis(key: Any) -> bool:
@@ -213,7 +218,7 @@ def _assign_at(x: View, entries: list[Any], value: View) -> None:
     base = resolved.base
     if not resolved.indices:
         # Ranges give a view, but NumPy casts for them as for any array of indices.
-        if View in map(type, entries):
+        if _has_array(entries):
             write(base, fitted(value, base.shape))
         else:
             _write_checked(base, value)

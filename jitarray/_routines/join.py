@@ -54,18 +54,6 @@ def stack(name: str, pieces: Sequence[View], axis: int) -> View:
     return result
 
 
-def roll(x: View, shifts: dict[int, int]) -> View:
-    """`x` shifted along some axes, with the elements that leave one end entering at the other."""
-    result = x
-    for axis, shift in shifts.items():
-        size = x.shape[axis]
-        if x.size and (cut := -shift % size):
-            result = concat(
-                "roll", [narrow(result, axis, cut, size), narrow(result, axis, 0, cut)], axis
-            )
-    return copy(x) if result is x else result
-
-
 def repeat_evenly(name: str, x: View, counts: Sequence[int], whole: bool) -> View:
     """Repeats along each axis: the `whole` axis over again, or else each element."""
     shape = _layout.checked_shape(name, [size * count for size, count in zip(x.shape, counts)])

@@ -14,10 +14,12 @@ from .._plumbing import is_word
 from . import gather, host
 from .bounds import checked_indices, out_of_bounds
 from .host import Handle
-from .ranges import known_range
+from .ranges import iota, known_range
 
 _NAME = "index"
 _MOST_AXES: Word = _layout.MAX_DIMENSIONS
+# Up to this many indices from the host are looked at one by one.
+_SHORT = 32
 
 
 class Key(NamedTuple):
@@ -161,12 +163,22 @@ def _from_front(x: View, index: Any, axis: int) -> Any:
     size = x.shape[axis]
     if type(index) is View:
         return checked_indices(_NAME, index, size, axis)
-    extremes = [index] if type(index) is int else [index.min(), index.max()] if index.size else []
-    for value in map(int, extremes):
+    is_short = type(index) is int or (index.ndim == 1 and index.size <= _SHORT)
+    if is_short:
+        values = [index] if type(index) is int else index.tolist()
+    else:
+        values = [int(index.min()), int(index.max())] if index.size else []
+    for value in values:
         if not -size <= value < size:
             raise out_of_bounds(_NAME, value, size, axis)
     if type(index) is int:
         return index % size
+    if is_short and values:
+        # Evenly spaced indices, such as any two, are a range, which needs no upload.
+        places = [value % size for value in values]
+        step = places[1] - places[0] if len(places) > 1 else 1
+        if places == [places[0] + k * step for k in range(len(places))]:
+            return iota(x.device, (size,)).restride((len(places),), (step,), places[0], True)
     return host.from_host(_NAME, index.astype(INT64) % (size or 1), INT64, x.device)
 
 

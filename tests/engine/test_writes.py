@@ -248,3 +248,20 @@ def test_an_operand_is_stored_only_if_the_write_would_change_it(device, target, 
     expected = update(host)
     x[source] = host[source] = 7
     assert_same((x, term), (host, expected))
+
+
+def test_an_update_by_its_own_row_and_column_stores_no_whole_temporary(device):
+    def eliminate(m, a):
+        before = a[5:, 2] + 1
+        a[1:] -= m.outer(a[1:, 0], a[0])
+        a[:, 1:] /= a[:, 1:2]
+        a[1:] = a[7] + a[1:, 3:4]
+        return m.concat([a.ravel(), before])
+
+    host = sample((200, 210))
+    compare(device, eliminate, host)
+    a = xp.asarray(host, device=device)
+    with xp.profile() as p:
+        a[1:] -= xp.outer(a[1:, 0], a[0])
+        xp.evaluate(a)
+    assert p.peak_bytes < a.nbytes / 10 or device.ends_long_loops

@@ -24,6 +24,7 @@ LEAST_LINES = 10
 _LIMITS = [
     {"REUSED_ELEMENTS": 1},
     {"LARGE_GRAPH": 2},
+    {"WORTH_A_PASS": 2, "BOX_ELEMENTS": 1, "MAX_BOXES": 12, "MAX_ROLLED_AXES": 2},
     {"MAX_WEIGHT": 14, "CUT_WEIGHT": 10},
     {"STORE_COST": 1},
     {"DEAD_BYTES": 0, "TRACKED_BYTES": 1, "REVIEW_BYTES": 0},
@@ -36,7 +37,7 @@ _SEEDS = strategies.integers(0, 2**64 - 1)
 _STEPS = {
     "create": 1, "elementwise": 4, "chain": 2, "view": 3, "reinterpret": 1, "assign": 3,
     "assign_advanced": 2, "update": 3, "gather": 2, "join": 1, "reduce": 2, "scan": 1, "sort": 1,
-    "scalar": 2, "index_by_scalar": 1, "delete": 2, "read": 2,
+    "scalar": 2, "index_by_scalar": 1, "delete": 2, "read": 2, "roll": 2,
 }  # fmt: skip
 
 

@@ -362,6 +362,18 @@ class Writer:
         ]
         self._bind(self._pick(options))
 
+    def roll(self):
+        x, array = self._operand(lambda x: x.ndim)
+
+        def rolled(text):
+            axes = tuple(self.random.choices(range(array.ndim), k=self._pick([1, 1, 2, 3])))
+            shifts = tuple(self._pick([1, 1, -1, -1, 0, 2, 7]) for _ in axes)
+            return f"m.roll({text}, {shifts}, {axes})"
+
+        first = rolled(rolled(x) if self._chance(0.3) else x)
+        other = self._pick([rolled(x), self._fitting(array.shape)])
+        self._bind(first if self._chance(0.4) else f"m.add({first}, {other})")
+
     def reduce(self):
         x, array = self._operand()
         function = self._pick("sum sum mean var max min argmax argmin any all count_nonzero prod")

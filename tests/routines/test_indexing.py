@@ -184,3 +184,25 @@ def test_places_from_a_sort_or_a_mask_need_no_check_until_they_change(device):
         indices[5] = 300
         with pytest.raises(IndexError, match="index 300 is out of bounds"):
             x[indices]
+
+
+@pytest.mark.parametrize("rows", [[3], [-1, 2], [4, 4], [0, 2, 4], [5, -3, 1], [-1, 0, 1]])
+def test_a_short_list_of_indices_reads_a_copy_and_writes_in_order(device, rows):
+    def work(m, a):
+        taken, diagonal = a[rows], a[rows, rows[::-1]]
+        a[rows] = a[rows[::-1]] + 1
+        a[:, rows] = m.arange(len(rows), like=a)
+        taken[0] = 9
+        return m.concat([a.ravel(), taken.ravel(), diagonal, a[rows, 1], a[rows, [2]]])
+
+    compare(device, work, sample((6, 6)))
+
+
+def test_swapping_two_rows_uploads_nothing(device):
+    host = sample((6, 6))
+    a = xp.asarray(host, device=device)
+    with xp.profile() as p:
+        a[[1, 4]] = a[[4, 1]]
+        xp.evaluate(a)
+    assert not p.uploads
+    assert_same(a, host[[0, 4, 2, 3, 1, 5]])

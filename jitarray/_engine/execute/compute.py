@@ -9,6 +9,7 @@ from ..._runtime.memory import Block
 from ..._runtime.program import Change
 from .. import policy
 from ..nodes import Node, View, dependents, load_node
+from ..schedule import boxes
 from ..schedule.outputs import choose_outputs, spare_blocks
 from ..schedule.trace import Trace, Work
 from .choice import run_map
@@ -40,6 +41,8 @@ def compute(
     if not size:
         _store([root], [device.pool.allocate(0)], reason)
         return
+    if root.may_roll() and _computed_in_boxes(device, root, size, reason):
+        return
     trace = Trace((root,))
     later = trace.needed_later() if len(trace.operations) > 1 else []
     outputs: list[Node] = [root]
@@ -65,6 +68,31 @@ def compute(
         run_map(device, work)
 
 
+def _computed_in_boxes(device: Device, root: Node, size: int, reason: str) -> bool:
+    """`compute`, for a graph that turns out to have rolls."""
+    rolls = boxes.rolls_under(root)
+    while policy.too_many_boxes(boxes.count(root.shape, rolls), len(rolls), size):
+        compute(device, rolls.pop(), "it was one of too many rolls")
+    if not rolls:
+        return False
+    _without_recurring(device, Trace((root,)), root)
+    block = device.pool.allocate(size * root.dtype.itemsize)
+    for box in boxes.boxes(root.shape, boxes.rolls_under(root)):
+        run_map(device, boxes.work_for(root, box, block))
+    # An allocation on the way may have computed it.
+    if root.op is not LOAD:
+        _store([root], [block], reason)
+    return True
+
+
+def store_if_rolled(device: Device, root: Node) -> bool:
+    """Only `compute` takes rolls, so other work begins with this. Returns whether it stored."""
+    if not (root.may_roll() and boxes.rolls_under(root)):
+        return False
+    compute(device, root, "it has a roll, which fuses only with elementwise work")
+    return True
+
+
 def _storing(node: Node, block: Block, reason: str) -> list[Change]:
     """What `_store` does, as data. A reused block's readers were this kernel's own nodes."""
     changes = node.becoming(load_node(block, node.dtype, node.shape))
@@ -82,13 +110,20 @@ def _store(outputs: list[Node], blocks: list[Block], reason: str) -> None:
 
 def trace_for_kernel(device: Device, roots: tuple[Node, ...], trace: Trace | None) -> Trace:
     """The trace for a kernel that has no spare outputs, after storing what recurs too often."""
-    trace = trace or Trace(roots)
+    root: Node
+    for root in roots:
+        if store_if_rolled(device, root):
+            trace = None
+    return _without_recurring(device, trace or Trace(roots), None)
+
+
+def _without_recurring(device: Device, trace: Trace, output: Node | None) -> Trace:
     later = trace.needed_later()
     node: Node
     for node in later:
-        if node.runs > 1 and policy.worth_a_kernel(node.cost, node.runs + 1):
+        if node.runs > 1 and node is not output and policy.worth_a_kernel(node.cost, node.runs + 1):
             compute(device, node, "it was being computed again and again")
-            return trace_for_kernel(device, roots, None)
+            return _without_recurring(device, Trace(trace.roots), output)
     for node in later:
         node.runs += 1
     return trace
