@@ -363,9 +363,11 @@ class Writer:
         self._bind(self._pick(options))
 
     def roll(self):
-        x, array = self._operand(lambda x: x.ndim)
+        x, array = self._operand()
 
         def rolled(text):
+            if not array.ndim:
+                return f"m.roll({text}, 1)"
             axes = tuple(self.random.choices(range(array.ndim), k=self._pick([1, 1, 2, 3])))
             shifts = tuple(self._pick([1, 1, -1, -1, 0, 2, 7]) for _ in axes)
             return f"m.roll({text}, {shifts}, {axes})"
