@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._engine import policy
 from tests.helpers import assert_same, looks_inside_the_core, twin
 
 N = 5000
@@ -67,6 +68,24 @@ def test_a_write_of_a_value_that_reads_its_target_happens_once(own_device):
         stopped = interrupted(lambda x=x, value=value: x.__setitem__(slice(1, None), value), after)
         assert_same(value, np.ones(N - 1))
         assert set(x[1:].tolist()) in ({0}, {1})
+        if not stopped:
+            break
+    assert after > 50
+
+
+@looks_inside_the_core
+def test_a_write_that_sets_a_row_aside_or_rolls_happens_once(monkeypatch):
+    monkeypatch.setattr(policy, "WORTH_A_PASS", 2)
+    device, host = twin(), np.arange(24.0).reshape(6, 4)
+    # Every fifth line, since there are thousands.
+    for after in count(0, 5):
+        x = xp.asarray(host, device=device)
+        value, rolled = x + x[0], xp.roll(x, 1, 0) + x
+        stopped = interrupted(lambda x=x, value=value: x.__setitem__(np.s_[:5], value[:5]), after)
+        stopped |= interrupted(lambda x=x: x[:5].__isub__(x[1]), after)
+        assert_same((value, rolled), (host + host[0], np.roll(host, 1, 0) + host))
+        first = [host[:5], host[:5] + host[0]]
+        assert x[:5].tolist() in [each.tolist() for a in first for each in (a, a - a[1])]
         if not stopped:
             break
     assert after > 50

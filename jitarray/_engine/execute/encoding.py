@@ -411,7 +411,8 @@ class Encoder:
             return block.slot
         if block.shared:
             self.shared = True
-            return self.buffers.index(block) if block in self.buffers else self.new_slot(block)
+            is_known = block in self.buffers[:_BUFFERS]
+            return self.buffers.index(block) if is_known else self.new_slot(block)
         if block.address is None:
             block.address = block.buffer.int_ptr
         slot = self.slots.get(block.address)
@@ -422,7 +423,11 @@ class Encoder:
         return slot
 
     def new_slot(self, buffer: Any) -> Word:
-        if len(self.buffers) >= _BUFFERS:
-            raise TooManyBuffers
         self.buffers.append(buffer)
-        return len(self.buffers) - 1
+        slot: Word = len(self.buffers) - 1
+        # A signal handler may have added others since.
+        while self.buffers[slot] is not buffer:
+            slot -= 1
+        if slot >= _BUFFERS:
+            raise TooManyBuffers
+        return slot

@@ -212,7 +212,8 @@ class Tape:
             if self.stream is None:
                 self.stream = transfer.Stream(self.device, 8 * (_MOST_WORDS + general.LONGEST))
             arguments = [bytes(_ARGUMENT_BYTES), self.stream.send(data), len(data) // 8]
-        arguments += self.buffers + [None] * (general.BUFFERS - len(self.buffers))
+        # Any beyond these belong to a command that didn't fit.
+        arguments += (self.buffers + [None] * general.BUFFERS)[: general.BUFFERS]
         labels, label, nbytes = self.labels, "", self.work
         if labels:
             more = f" and {len(labels) - 1} more" if len(labels) > 1 else ""
