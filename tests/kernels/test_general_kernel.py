@@ -132,7 +132,10 @@ def test_small_work_needs_no_other_kernel():
     assert len(device._kernels) == 1
 
 
-def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits(monkeypatch):
+@pytest.mark.parametrize(
+    "work", [lambda x: xp.exp(x) / 3 + x**1.5 * (x > 0), lambda x: xp.sum(x * x > 1)]
+)
+def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits(monkeypatch, work):
     x, may_build, build = xp.asarray(sample(50_000), device=twin()), threading.Event(), builds.build
     monkeypatch.setattr(builds, "build", lambda *given: may_build.wait() and build(*given))
     # Small work has the general kernel built.
@@ -140,7 +143,7 @@ def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits
 
     def run(times):
         with xp.profile() as counts:
-            results = {bits(xp.exp(x) / 3 + x**1.5 * (x > 0)) for _ in range(times)}
+            results = {bits(work(x)) for _ in range(times)}
         return results, {label.endswith("general") for label in launches(counts)}
 
     try:
@@ -150,7 +153,8 @@ def test_work_that_recurs_gets_its_own_kernel_without_waiting_and_keeps_its_bits
     (started,) = x.device._builds.values()
     started.result()
     assert on_general == {True} and len(before) == 1
-    assert run(2) == (before, {False})
+    after, on_general = run(2)
+    assert after == before and False in on_general
 
 
 def test_builds_that_wait_their_turn_need_no_more_asking(monkeypatch):

@@ -60,6 +60,12 @@ def is_new(device: Device, program: Program, size: int, sooner: int = 1) -> bool
     return spent * sooner <= _ALLOWANCE[device.gpu_kernels]
 
 
+def is_building(device: Device, plan: Plan, program: Program, size: int) -> bool:
+    """Whether to go on without a plan's kernel, whose build this starts in the background."""
+    is_cheap = plan.kernel is None and size * len(program) <= _ALLOWANCE[device.gpu_kernels]
+    return is_cheap and device.is_building(plan.source)
+
+
 def builds_general(device: Device) -> bool:
     """Whether large elementwise work would wait for a build of the general kernel."""
     return tape_of(device).passed_on >= _WORTH_OF_GENERAL
@@ -109,9 +115,8 @@ def run_map(device: Device, work: Work) -> None:
             return
         general = False
     plan = map_plan_for(device, work, listing, program)
-    waits = general and plan.kernel is None
-    waits = waits and work.size * len(program) <= _ALLOWANCE[device.gpu_kernels]
-    if not (waits and device.is_building(plan.source) and stand_in(device, program, work, share)):
+    stands_in = general and is_building(device, plan, program, work.size)
+    if not (stands_in and stand_in(device, program, work, share)):
         launch(device, plan, listing, work, (work.offset,))
 
 

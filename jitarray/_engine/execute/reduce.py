@@ -80,14 +80,17 @@ def reduce(
     program, parts = tuple(listing.instructions), 0
     dtypes: tuple[DType, ...] = (result,)
     is_exact = dtype.kind in "biu" and not name.startswith("arg") and not reads_states
-    if may_be_general and is_exact and results == 1 and choice.is_new(device, program, size):
+    layouts = tuple(listing.layouts)
+    problem = device, program, listing.results, work.shape, layouts, walk, axes, stage
+    if (may_be_general and is_exact and results == 1) and (
+        choice.is_new(device, program, size)
+        or choice.is_building(device, reduce_plan.plan(*problem).plan, program, size)
+    ):
         parts = divide_up(size, _SHARE[gpu])
         work.blocks = [device.pool.allocate(parts * itemsize)]
         parts *= choice.stand_in(device, program, work, _SHARE[gpu])
     if not parts:
-        plan, parts, dtypes = reduce_plan.plan(
-            device, program, listing.results, work.shape, tuple(listing.layouts), walk, axes, stage
-        )
+        plan, parts, dtypes = reduce_plan.plan(*problem)
         work.blocks = [device.pool.allocate(parts * results * each.itemsize) for each in dtypes]
         choice.launch(device, plan, listing, work, scalars)
     if parts == 1:
