@@ -62,12 +62,11 @@ class Device(Essentials):
         self.local_bytes: int = handle.local_mem_size
         self.vector_bytes: int = 4 * handle.native_vector_width_float
         # Mesa's CPU driver ends a work-item's loops after 65,535 rounds, which only GPU kernels
-        # stay under. See loop_guard.py.
+        # stay under. See loop_guard.py. It also gets the CPU family's scans wrong.
         self.ends_long_loops = "llvmpipe" in self.name
         # Whether to launch the GPU family of kernels, and its work-group size: a power of two.
-        natural = "gpu" if self.ends_long_loops else self.type
         family = family or _config.forced_family()
-        self.gpu_kernels = (family or natural) == "gpu"
+        self.gpu_kernels = self.ends_long_loops or (family or self.type) == "gpu"
         # A family is forced in order to test its specialised kernels. Mesa 22.3's Rusticl crashes
         # in the general kernel, and builds quickly enough to do without it.
         self.uses_general_kernel = family is None and self.platform != "rusticl"

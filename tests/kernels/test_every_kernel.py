@@ -99,8 +99,6 @@ def visit(stop, device):
 
 @pytest.mark.parametrize("stop", TOUR)
 def test_a_specialised_kernel(device, stop):
-    if device.platform == "rusticl" and not device.gpu_kernels and stop not in list(TOUR)[:10]:
-        pytest.skip("Rusticl never gets the CPU family by itself, and gets its scans wrong")
     visit(stop, device)
 
 

@@ -37,6 +37,11 @@ def test_an_operation_that_loops_too_long_raises_each_time_it_is_read(limited):
             xp.evaluate(result)
 
 
+def test_asking_for_the_cpu_family_gives_no_wrong_scan(limited):
+    x = np.arange(1024, dtype="float32")
+    assert_same(xp.cumulative_sum(xp.asarray(x, device=twin("cpu"))), np.cumsum(x))
+
+
 def test_a_looping_operation_in_a_reduction_stays_under_the_limit(limited):
     device = twin()
     device.compute_units = 1
