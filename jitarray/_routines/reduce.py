@@ -71,6 +71,9 @@ def _reduce(reducer: str, x: View, over: _Axes, empty: float, divisor: float = 1
         return copy(reshape(x, over.shape))
     if x.dtype is FLOAT16:
         return cast(_reduce(reducer, widened(x), over, empty, divisor), dtype)
+    if searches and device.ends_long_loops and x.dtype.itemsize < 4:
+        # Mesa's CPU driver finds the wrong place among narrower elements.
+        x = cast(x, INT32)
     elements, axes = over.elements, over.axes
     stage = _first_pass(reducer, x.dtype, elements < _LONG)
     with device.lock:

@@ -42,6 +42,13 @@ def test_asking_for_the_cpu_family_gives_no_wrong_scan(limited):
     assert_same(xp.cumulative_sum(xp.asarray(x, device=twin("cpu"))), np.cumsum(x))
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16"])
+def test_the_place_of_an_extreme_among_narrow_elements(limited, dtype):
+    host = sample(100_000, dtype)
+    x = xp.asarray(host)
+    assert (int(xp.argmax(x)), int(xp.argmin(x))) == (host.argmax(), host.argmin())
+
+
 def test_a_looping_operation_in_a_reduction_stays_under_the_limit(limited):
     device = twin()
     device.compute_units = 1
