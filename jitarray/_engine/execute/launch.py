@@ -7,6 +7,7 @@ write any other.
 from collections.abc import Sequence
 from typing import Any
 
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.program import Kernel
@@ -43,4 +44,4 @@ def launch_items(kernel: Kernel, count: int, arguments: Sequence[Any], nbytes: i
     """Queue at least `count` independent work-items. `count` is the kernel's last argument."""
     size = kernel.items_per_group
     if count:
-        launch(kernel, -(-count // size), [*arguments, count], nbytes, size)
+        launch(kernel, divide_up(count, size), [*arguments, count], nbytes, size)

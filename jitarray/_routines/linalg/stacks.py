@@ -26,7 +26,7 @@ def read(view: View) -> list[Any]:
 
 
 def overwritten(view: View) -> list[Any]:
-    """The block, offset and strides by which a kernel writes a view."""
+    """The arguments by which a kernel writes a view."""
     return [view, view.offset, *view.strides]
 
 
