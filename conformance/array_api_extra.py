@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .runner import judge, print_table, run_pytest
+from .runner import judge, known_failures, print_table, run_pytest
 
 
 def main() -> int:
@@ -19,7 +19,7 @@ def main() -> int:
     arguments = ["tests/main", "--no-showlocals", "--tb=short", "-rf", *others]
     status, tests = run_pytest("array_api_extra", options.source, arguments)
     print_table(tests, lambda path: path.stem.removeprefix("test_"))
-    return judge("array_api_extra", status, tests)
+    return judge(known_failures("array_api_extra"), status, tests)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from .runner import judge, print_table, run_pytest
+from .runner import judge, known_failures, print_table, run_pytest
 
 
 def parser_for(description: str) -> argparse.ArgumentParser:
@@ -45,4 +45,4 @@ def run_suite(package: str, marker: str, options: argparse.Namespace, others: li
         options.report.write_text(
             json.dumps(report | {"package": package, "tests": tests}), encoding="utf-8"
         )
-    return judge(package, status, tests)
+    return judge(known_failures(package), status, tests)

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from .library import parser_for
-from .runner import judge, print_table, run_pytest
+from .runner import judge, known_failures, print_table, run_pytest
 
 FILES = {
     "_core": "einsum indexing numeric shape_base",
@@ -38,7 +38,7 @@ def main() -> int:
     print(f"{on_host} of the {len(passed)} that passed left some call to NumPy")
     if options.report:
         options.report.write_text(json.dumps({"tests": tests}), encoding="utf-8")
-    return judge("numpy", status, tests)
+    return judge(known_failures("numpy"), status, tests)
 
 
 if __name__ == "__main__":

@@ -53,23 +53,27 @@ def _error_of(test: dict) -> str:
     return "\n".join(str(test.get(stage, {}).get("longrepr", "")) for stage in ("setup", "call"))
 
 
-def judge(suite: str, status: int, tests: list[dict]) -> int:
-    """Print each failure's known cause. The exit status is 0 only if every failure has one."""
+def known_failures(suite: str) -> list[dict]:
     lists = (
         path.read_text(encoding="utf-8") for path in sorted(HERE.glob("known_failures/*.toml"))
     )
-    known = [entry for text in lists for entry in tomllib.loads(text).get(suite, [])]
+    return [entry for text in lists for entry in tomllib.loads(text).get(suite, [])]
+
+
+def cause_of(test: dict, known: list[dict]) -> dict | None:
+    """The first of the known failures that fits a test's name and its error."""
+    name, error = test["nodeid"], _error_of(test)
+    fitting = (k for k in known if re.search(k["test"], name) and re.search(k["error"], error))
+    return next(fitting, None)
+
+
+def judge(known: list[dict], status: int, tests: list[dict]) -> int:
+    """Print each failure's known cause. The exit status is 0 only if every failure has one."""
     causes, unknown = Counter(), []
     for test in tests:
         if test["outcome"] == "failed":
-            fitting = (
-                entry["cause"]
-                for entry in known
-                if re.search(entry["test"], test["nodeid"])
-                and re.search(entry["error"], _error_of(test))
-            )
-            if cause := next(fitting, None):
-                causes[cause] += 1
+            if entry := cause_of(test, known):
+                causes[entry["cause"]] += 1
             else:
                 unknown.append(test["nodeid"])
     for cause, count in causes.most_common():

@@ -16,7 +16,7 @@ __all__ += ["__array_api_version__", "__array_namespace_info__"]
 
 
 def __getattr__(name: str) -> _Any:
-    # It imports unittest, which takes longer than all the rest.
-    if name == "testing":
-        return _importlib.import_module(f"{__name__}.testing")
+    # `testing` imports unittest, which takes longer than all the rest.
+    if name in ("scipy", "testing"):
+        return _importlib.import_module(f"{__name__}.{name}")
     return _missing_names("numpy")(name)

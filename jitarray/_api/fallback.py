@@ -22,6 +22,18 @@ class _Copy(NamedTuple):
     original: host.HostArray
 
 
+class Composite:
+    """An object of `jitarray.scipy` that holds arrays, such as a sparse matrix."""
+
+    def _host_bytes(self) -> int:
+        """How much `_on_host` copies."""
+        raise NotImplementedError
+
+    def _on_host(self) -> Any:
+        """SciPy's own form of it, which a fallback may read."""
+        raise NotImplementedError
+
+
 def leaves(value: Any) -> Iterator[Any]:
     """Everything within the lists, tuples and dicts of `value`."""
     if type(value) is dict or isinstance(value, list | tuple):
@@ -50,7 +62,10 @@ def changes(new: host.HostArray, old: host.HostArray) -> host.HostArray:
 
 def _announce(name: str, reason: object, nbytes: int) -> None:
     if nbytes > QUIET_BYTES and name not in _warned:
-        message = f"{name} runs in NumPy, on {nbytes / 1e6:,.1f} MB copied to the host: {reason}"
+        library = "SciPy" if name.startswith("scipy.") else "NumPy"
+        message = (
+            f"{name} runs in {library}, on {nbytes / 1e6:,.1f} MB copied to the host: {reason}"
+        )
         warn(message, HostFallbackWarning)
         # Only now, so that a warning that is an error is one every time.
         _warned.add(name)
@@ -66,8 +81,8 @@ def on_host(
     not reach the device.
     """
     start = time.perf_counter()
-    ours = {id(x): x for x in leaves((args, kwargs)) if isinstance(x, Array)}
-    nbytes = sum(x.nbytes for x in ours.values())
+    ours = {id(x): x for x in leaves((args, kwargs)) if isinstance(x, Array | Composite)}
+    nbytes = sum(x.nbytes if isinstance(x, Array) else x._host_bytes() for x in ours.values())
     _announce(name, reason, nbytes)
     copies: dict[int, _Copy] = {}
 
@@ -75,7 +90,7 @@ def on_host(
         if isinstance(value, ArrayScalar):
             return value._value()
         if not isinstance(value, Array):
-            return value
+            return value._on_host() if isinstance(value, Composite) else value
         if id(value) not in copies:
             data = host.to_host_in_order(value._view)
             data.flags.writeable = value._view.writable

@@ -1,4 +1,4 @@
-"""Compiles a program's own modules so that their imports of NumPy name jitarray.
+"""Compiles a program's own modules so that their imports of NumPy and SciPy name jitarray.
 
 Nothing is hooked into `import` itself, so installed libraries and tracebacks are untouched.
 """
@@ -11,12 +11,17 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
+_PACKAGES = {"numpy": "jitarray", "scipy": "jitarray.scipy"}
+
 
 def _ours(module: str | None) -> str | None:
-    """The name of our form of one of NumPy's public modules. It exists once it has been got."""
+    """The name of our form of one of NumPy's or SciPy's public modules, which can be imported."""
     package, *parts = (module or "").split(".")
-    if package != "numpy" or any(part.startswith("_") for part in parts):
+    if package not in _PACKAGES or any(part.startswith("_") for part in parts):
         return None
+    if package == "scipy":
+        return f"jitarray.{module}"
+    # A stand-in for one of NumPy's modules exists once it has been got.
     found: object = sys.modules["jitarray"]
     for part in parts:
         found = getattr(found, part, None)
@@ -39,8 +44,8 @@ class _Redirect(ast.NodeTransformer):
         for alias in node.names:
             if alias.asname:
                 names.append(ast.alias(_ours(alias.name) or alias.name, alias.asname))
-            elif alias.name.partition(".")[0] == "numpy":
-                names += [alias, ast.alias("jitarray", "numpy")]
+            elif (package := alias.name.partition(".")[0]) in _PACKAGES:
+                names += [alias, ast.alias(_PACKAGES[package], package)]
             else:
                 names.append(alias)
         node.names = names
@@ -49,7 +54,7 @@ class _Redirect(ast.NodeTransformer):
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.ImportFrom:
         if not node.level and (ours := _ours(node.module)):
             if node.names[0].name == "*":
-                # NumPy's names, so that ours beyond them hide none of the program's.
+                # Their names, so that ours beyond them hide none of the program's.
                 theirs = importlib.import_module(node.module or "")
                 public = (name for name in vars(theirs) if not name.startswith("_"))
                 node.names = [ast.alias(name) for name in getattr(theirs, "__all__", public)]
@@ -89,5 +94,5 @@ class Finder:
 
 
 def redirect_modules_beside(folder: Path) -> None:
-    """From now on, the modules of this folder get jitarray for NumPy."""
+    """From now on, the modules of this folder get jitarray for NumPy and SciPy."""
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder(folder))

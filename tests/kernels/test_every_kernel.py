@@ -3,12 +3,14 @@
 `python -m conformance.drivers` takes it to the other drivers.
 """
 
+import importlib
 import os
+import pkgutil
 import sys
 
 import numpy as np
 import pytest
-from scipy import special
+import scipy
 
 import jitarray as xp
 from jitarray._kernels import source
@@ -16,6 +18,7 @@ from jitarray._routines import gemm, radix, select
 from jitarray._routines.fft import passes, real
 from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
 from jitarray._runtime import transfer
+from tests import tours
 from tests.expressions import run_line
 from tests.helpers import assert_same, compare, run_python, sample, twin, with_tape
 
@@ -64,6 +67,11 @@ TOUR = {
     "svd": "m.linalg.svd(r(5, 5)).S, m.linalg.svd(r(18, 17)).S",
     "eig": "rebuilt(*m.linalg.eig(p(5))).real, m.sort(m.linalg.eigvals(r(14, 14)).real)",
 }  # fmt: skip
+# The stops of `jitarray.scipy`, in whose lines s is that or SciPy.
+for found in pkgutil.iter_modules(tours.__path__):
+    part = importlib.import_module(f"{tours.__name__}.{found.name}")
+    TOUR |= part.TOUR
+    SHRUNK += part.SHRUNK
 
 
 def _add_at(x, indices, values):
@@ -82,7 +90,8 @@ def _run(code, m, make):
         "z": lambda *shape: make(sample(shape, "complex64")),
         "k": lambda *shape: make(sample(shape, "int32") % 40),
         "p": p,
-        "special": xp.special if m is xp else special,
+        "s": xp.scipy if m is xp else scipy,
+        "special": xp.special if m is xp else scipy.special,
         "index_add": xp.index_add if m is xp else _add_at,
         "rebuilt": lambda values, vectors: vectors * values @ vectors.T.conj(),
     }

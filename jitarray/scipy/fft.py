@@ -1,0 +1,5 @@
+"""Fourier, cosine and sine transforms."""
+
+from .._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.fft")

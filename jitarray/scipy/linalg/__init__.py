@@ -1,0 +1,5 @@
+"""Factorisations, solvers and the matrix exponential."""
+
+from ..._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.linalg")

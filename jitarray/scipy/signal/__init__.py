@@ -1,0 +1,5 @@
+"""Convolution, filters, resampling and spectra."""
+
+from ..._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.signal")

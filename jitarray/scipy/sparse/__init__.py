@@ -1,0 +1,5 @@
+"""Sparse arrays and matrices."""
+
+from ..._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.sparse")

@@ -1,0 +1,5 @@
+"""Linear operators, and iterative methods for them."""
+
+from ..._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.sparse.linalg")

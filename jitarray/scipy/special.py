@@ -1,0 +1,5 @@
+"""Special functions."""
+
+from .._api.scipy.host import missing_names as _missing_names
+
+__getattr__ = _missing_names("scipy.special")
