@@ -60,7 +60,7 @@ def test_the_conformance_runner_refuses_another_commit(tmp_path):
 )
 def test_only_a_known_failure_lets_a_suite_pass(name, error, status, expected):
     failure = {"nodeid": name, "outcome": "failed", "call": {"longrepr": error}}
-    assert runner.judge("scipy", status, [failure]) == expected
+    assert runner.judge(runner.known_failures("scipy"), status, [failure]) == expected
 
 
 def test_the_support_page_sorts_functions_by_their_downloads():
