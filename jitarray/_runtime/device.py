@@ -18,6 +18,7 @@ from .essentials import Essentials
 from .memory import Pool
 from .opencl import POCL, cl
 from .program import Kernel
+from .staging import Staging
 
 FORK_MESSAGE = (
     "jitarray can't be used in a process that was forked after OpenCL started. Start workers "
@@ -97,6 +98,8 @@ class Device(Essentials):
         self.queue = cl.CommandQueue(self.context, handle)
         self.pool = Pool(self)
         self.backlog = Backlog(self.queue, self.type)
+        is_apart = self.type == "gpu" and not handle.host_unified_memory
+        self.staging = Staging(self.queue) if is_apart else None
         # Guards the queue, the kernels' arguments and the graph of this device's pending arrays.
         self.lock = Lock()
         # Queued copies from the host. Each keeps its bytes alive, and waits as it is dropped.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import counters
+from . import counters, staging
 from .device import Device
 from .memory import Block
 from .opencl import cl
@@ -95,7 +95,10 @@ def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
     with device.lock:
         block = (_off_the_tape if is_small else _fresh)(device, host.nbytes)
         start = time.perf_counter()
-        if not is_small:
+        if device.staging and host.nbytes >= staging.LEAST_BYTES:
+            copy = partial(device.staging.write, block, np.frombuffer(host, np.uint8))
+            device.pool.attempt("copy from the host", copy)
+        elif not is_small:
             _write(device, block, 0, host)
         elif host.nbytes:
             _send(device, block.buffer, host.tobytes())
@@ -110,7 +113,11 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
         start = time.perf_counter()
         if host.nbytes:
             buffer, first = _readable(device, block, first, host.nbytes)
-            cl.enqueue_copy(device.queue, host, buffer, src_offset=first)
+            if device.staging and host.nbytes >= staging.LEAST_BYTES:
+                copy = partial(device.staging.read, buffer, first, np.frombuffer(host, np.uint8))
+                device.pool.attempt("copy to the host", copy)
+            else:
+                cl.enqueue_copy(device.queue, host, buffer, src_offset=first)
     if counters.active:
         counters.note("download", device, time.perf_counter() - start, host.nbytes)
 
