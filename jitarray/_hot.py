@@ -25,10 +25,11 @@ MODULES = tuple(
     for name in """
     _plumbing _dtypes _layout _runtime.memory _runtime.essentials _runtime.program _engine.nodes
     _engine.known _engine.record _engine.write _engine.schedule.trace _engine.schedule.listing
-    _engine.schedule.tiling _engine.schedule.boxes _engine.execute.encoding _engine.execute.tape
-    _engine.execute.choice _engine.execute.compute _engine.execute.reduce _engine.execute.launch
-    _routines.host _routines.shape _routines.elementwise _routines.keys _routines.indexing
-    _routines.reduce _routines.matmul _array _scalar _api.dispatch
+    _engine.schedule.tiling _engine.schedule.map_plan _engine.schedule.reduce_plan
+    _engine.schedule.boxes _engine.execute.encoding _engine.execute.tape _engine.execute.choice
+    _engine.execute.compute _engine.execute.reduce _engine.execute.launch _routines.host
+    _routines.shape _routines.elementwise _routines.keys _routines.indexing _routines.reduce
+    _routines.matmul _array _scalar _api.dispatch
     """.split()
 )
 PACKAGE = Path(__file__).parent

@@ -22,6 +22,7 @@ _SELECTED = "it took part in a selection by a mask"
 _CPU_TILE = 1 << 16
 # A mask of up to this size is counted on the tape, which saves a launch.
 _TAPED = 1 << 12
+_IN_TURN = 1 << 16
 # A table that is mostly unused may take the largest buffer's size divided by this.
 _TABLE_SHARE = 8
 
@@ -73,9 +74,11 @@ class Selection:
             ends = reduce.fold("sum", self.mask, INT64)
             return ends, item(ends)
         ends = allocate(device, INT64, (tiles,))
+        # One group takes a few tiles in turn, which saves the launch of a scan.
+        groups = 1 if size <= _IN_TURN else tiles
         kernel = device.fitted_kernel(lambda n: fixed("mask_count", BOOL, group=n, **self._options))
-        launch(kernel, tiles, (self._bytes, size, ends), size)
-        ends = scan("sum", ends, INT64) if tiles > 1 else ends
+        launch(kernel, groups, (self._bytes, size, tiles // groups, ends), size)
+        ends = scan("sum", ends, INT64) if groups > 1 else ends
         return ends, item(narrow(ends, 0, tiles - 1, tiles))
 
     def _remembered(self) -> tuple[View, int] | None:

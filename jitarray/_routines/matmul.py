@@ -15,6 +15,8 @@ from .shape import broadcast, expand, reshape, transpose_matrices
 
 # Up to this many results in a matrix, a long product is better run as a reduction.
 _FEW_RESULTS = 16
+# So, on a GPU, is a small matrix by a few long rows, as in a rotation of coordinates.
+_FEW_ROWS, _LONG_ROWS = 4, 1 << 10
 # Up to this many multiplications in all, a product goes on the tape, as a reduction.
 _SMALL = 1 << 12
 # Multiplications from which skipping half of a symmetric result pays for mirroring it.
@@ -43,7 +45,11 @@ def matmul(a: View, b: View) -> View:
         # Matrices that share a right operand are the rows of one large product.
         rows = reshape(a, (a.size // inner, inner))
         return reshape(matmul(rows, reshape(b, b.shape[-2:])), shape)
-    if is_small or _is_reduction(a.shape[-2] if a.ndim > 1 else 1, b.shape[-1], inner):
+    height = a.shape[-2] if a.ndim > 1 else 1
+    mixes_rows = (
+        device.gpu_kernels and max(height, inner) <= _FEW_ROWS and b.shape[-1] >= _LONG_ROWS
+    )
+    if is_small or mixes_rows or _is_reduction(height, b.shape[-1], inner):
         right = expand(b, [b.ndim - 2]) if a.ndim > 1 else b
         return reduce.fold("sum", apply_to_pair("multiply", expand(a, [a.ndim]), right), dtype, -2)
     # Unsigned products wrap to the right bits of every integer dtype.

@@ -21,7 +21,7 @@ Bytes: TypeAlias = np.ndarray[Any, np.dtype[np.uint8]]
 
 # Under this size the driver's own copy is as quick.
 LEAST_BYTES = 4 << 20
-_PIECE_BYTES = 4 << 20
+_PIECE_BYTES = 8 << 20
 _THREADS = min(8, os.cpu_count() or 1)
 
 

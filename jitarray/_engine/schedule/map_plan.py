@@ -81,7 +81,7 @@ def _tile(device: Device, axes: Axes, width: int) -> Tile:
     return Tile(device.group_size // across, 1, across * width * repeats, across)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=tiling.KEPT_PLANS)
 def plan(
     device: Device,
     program: Program,

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from ... import _layout
 from ..._dtypes import BOOL, FLOAT64, DType
 from ..._kernels import ops, reducers
-from ..._kernels.fused import IOTA, LOAD, STRIDED, Loop, Program
-from ..._kernels.reducers import Pass, Reducer
+from ..._kernels.fused import LOAD, STRIDED, Loop, Program
+from ..._kernels.reducers import Pass
 from ..._layout import Axis, Shape, Strides, divide_up
 from ..._runtime.device import Device
 from . import tiling
@@ -50,13 +50,19 @@ class Reduction(NamedTuple):
 
 def _ordered(program: Program, layouts: tuple[Layout, ...], axes: list[Axis]) -> list[int]:
     """The axes from slowest to fastest in the memory of the largest input."""
-    kinds = [op for op, *_ in program if op in (LOAD, IOTA)]
-    loads = [k for k, op in enumerate(kinds) if op == LOAD]
     order = [axis for axis, (size, _) in enumerate(axes) if size > 1]
-    if loads:
+    if len(order) > 1 and (loads := tiling.loads_of(program)):
         largest = max(loads, key=lambda k: math.prod(size for size, strides in axes if strides[k]))
         order.sort(key=lambda axis: -(abs(axes[axis][1][largest]) or math.inf))
     return order
+
+
+def _parted(
+    axes: list[Axis], order: list[int], reduced_axes: tuple[int, ...]
+) -> tuple[list[Axis], list[Axis]]:
+    """The kept axes and the reduced ones, in order."""
+    kept = [axes[axis] for axis in order if axis not in reduced_axes]
+    return kept, [axes[axis] for axis in order if axis in reduced_axes]
 
 
 def _split(
@@ -131,11 +137,14 @@ def _tile_across(device: Device, axes: Axes, width: int, may_split: bool, most: 
     return Tile(tile_rows, tile_steps, tile_lanes, across, single=device.gpu_kernels)
 
 
-def _group_size(device: Device, rule: Reducer, width: int) -> int:
-    """The most items whose states fit in local memory."""
+@lru_cache(maxsize=1024)
+def _states(device: Device, stage: Pass, width: int) -> tuple[int, DType, tuple[DType, ...]]:
+    """The most items whose states fit in local memory; the result's dtype, and the state's."""
+    rule = reducers.reducer(stage.name, stage.dtype, width, stage.place)
     sizes = [field.dtype.itemsize * width for field in rule.fields]
     state_bytes = divide_up(sum(sizes), max(sizes)) * max(sizes)
-    return min(device.group_size, power_of_two(device.local_room // state_bytes + 1) // 2)
+    items = min(device.group_size, power_of_two(device.local_room // state_bytes + 1) // 2)
+    return items, rule.result, tuple(field.dtype for field in rule.fields)
 
 
 def _order_matters(program: Program, result: int, stage: Pass) -> bool:
@@ -167,7 +176,7 @@ def _regrouped(model: Axes, across: bool, kept: list[Axis], reduced: list[Axis])
     return axes
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=tiling.KEPT_PLANS)
 def plan(
     device: Device,
     program: Program,
@@ -182,7 +191,7 @@ def plan(
 
     `walk` has the strides that the terms would have if they were stored.
     """
-    kept_shape = tuple(1 if axis in reduced_axes else size for axis, size in enumerate(shape))
+    kept_shape = tuple([1 if axis in reduced_axes else size for axis, size in enumerate(shape)])
     count = math.prod(kept_shape)
     # Each part's results follow the last one's, so their number decides the alignment.
     layouts = (*layouts, (kept_shape, _layout.contiguous_strides(kept_shape), count))
@@ -192,14 +201,12 @@ def plan(
     model_axes = tiling.axes_of(shape, model_layouts)
     order = _ordered(model, model_layouts, model_axes)
 
-    def parted(every: list[Axis]) -> tuple[list[Axis], list[Axis]]:
-        kept = [every[axis] for axis in order if axis not in reduced_axes]
-        return kept, [every[axis] for axis in order if axis in reduced_axes]
-
     width = tiling.vector_width(device, model, (stage.dtype,))
-    kept, reduced = map(_layout.collapse, parted(model_axes))
+    kept, reduced = _parted(model_axes, order, reduced_axes)
+    kept, reduced = _layout.collapse(kept), _layout.collapse(reduced)
     modelled, across = _split(device, kept, reduced, order[-1] not in reduced_axes, width)
-    axes = _regrouped(modelled, across, *parted(tiling.axes_of(shape, layouts)))
+    kept, reduced = _parted(tiling.axes_of(shape, layouts), order, reduced_axes)
+    axes = _regrouped(modelled, across, kept, reduced)
     # Strided lanes load one by one anyway, and neighbouring items then share cache lines.
     strided = device.gpu_kernels and across and STRIDED in axes.access
     spread = strided or tiling.must_spread(device, program, axes, layouts, width)
@@ -210,7 +217,10 @@ def plan(
     short = device.gpu_kernels and size <= _GPU_UNSPLIT and size // count <= _GPU_UNSPLIT_STEPS
     may_split = not (stage.reads_states or short)
     most = _most_vectors(device, program)
-    tile = (_tile_across if across else _tile_along)(device, modelled, width, may_split, most)
+    if across:
+        tile = _tile_across(device, modelled, width, may_split, most)
+    else:
+        tile = _tile_along(device, modelled, width, may_split, most)
     _, deep, wide = tile.counts(axes)
     parts = deep if across else deep * wide
 
@@ -219,9 +229,8 @@ def plan(
     def source_for(loop: Loop) -> str:
         return reducers.reduction_source(program, results, loop, stage, vectors, parts == 1)
 
-    rule = reducers.reducer(stage.name, stage.dtype, width, stage.place)
-    group_size = _group_size(device, rule, width)
+    group_size, dtype, fields = _states(device, stage, width)
     result = Plan(device, program, axes, tile, width, spread, source_for, group_size, results=count)
-    outputs = (rule.result,) if parts == 1 else tuple(field.dtype for field in rule.fields)
-    result.bytes_written = parts * count * sum(dtype.itemsize for dtype in outputs)
+    outputs = (dtype,) if parts == 1 else fields
+    result.bytes_written = parts * count * sum([each.itemsize for each in outputs])
     return Reduction(result, parts, outputs)

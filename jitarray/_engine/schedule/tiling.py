@@ -29,6 +29,8 @@ from .listing import Layout
 # a build would cost far more than a specialised one saves.
 SMALL = 1024
 _GENERAL_RANK = 3
+# Plans of each kind that are kept. A loop over a matrix's triangle takes a few for each row.
+KEPT_PLANS = 1 << 14
 # Enough scalar loads in flight to keep a GPU's memory busy.
 SPREAD_WIDTH = 4
 # Leaves room for a complex element's two parts, and for stepping past the end.
@@ -101,18 +103,28 @@ def generalize(axes: Axes) -> Axes:
     return axes._replace(lanes=lanes, access=(STRIDED,) * operands)
 
 
+@lru_cache(maxsize=1024)
+def loads_of(program: Program) -> tuple[int, ...]:
+    """Which of a program's operands are loads. The others are ranges of indices."""
+    kinds = [op for op, *_ in program if op in (LOAD, IOTA)]
+    return tuple([k for k, op in enumerate(kinds) if op == LOAD])
+
+
 def must_spread(
     device: Device, program: Program, axes: Axes, layouts: Sequence[Layout], width: int
 ) -> bool:
     """Whether a GPU kernel has a contiguous operand whose vectors aren't all aligned."""
     if not device.gpu_kernels:
         return False
-    iotas = [op == IOTA for op, *_ in program if op in (LOAD, IOTA)]
-    return any(
-        layouts[k][2] % width or any(strides[k] % width for _, strides in axes.rows + axes.steps)
-        for k, (access, is_iota) in enumerate(zip(axes.access, [*iotas, False]))
-        if access == CONTIGUOUS and not is_iota
-    )
+    outer = axes.rows + axes.steps
+    for k in (*loads_of(program), len(layouts) - 1):
+        if axes.access[k] == CONTIGUOUS:
+            if layouts[k][2] % width:
+                return True
+            for _, strides in outer:
+                if strides[k] % width:
+                    return True
+    return False
 
 
 class Tile(NamedTuple):
@@ -142,7 +154,6 @@ class Tile(NamedTuple):
         return down, deep, divide_up(size_of(axes.lanes), self.lanes)
 
 
-@lru_cache(maxsize=1024)
 def _field_names(ranks: tuple[int, ...], access: tuple[str, ...]) -> tuple[str, ...]:
     """The names of what `_fields` gives."""
     names = ["tiles_across", "tiles_deep", "across_shift"]
@@ -181,7 +192,6 @@ def _reach(axes: list[Axis]) -> int:
     return max(size_of(axes), *reaches)
 
 
-@lru_cache(maxsize=1024)
 def _argument_bytes(program: Program) -> int:
     """An upper bound on all but the geometry."""
     words = {LOAD: 2, TABLE: 2, IOTA: 1}
@@ -189,6 +199,34 @@ def _argument_bytes(program: Program) -> int:
         1 + (dtype.kind == "c") if op == SCALAR else words.get(op, 0) for op, dtype, *_ in program
     )
     return 8 * (sum(leaves) + policy.MAX_OUTPUTS + 2)
+
+
+@lru_cache(maxsize=1024)
+def _loop(
+    device: Device, program: Program, group_size: int, width: int, spread: bool, bits: int,
+    walk: tuple[tuple[int, int, int], tuple[str, ...], tuple[str, ...]],
+    square: tuple[bool, tuple[int, ...], int],
+) -> Loop:  # fmt: skip
+    """What a kernel's source knows. Plans that differ only in their sizes share one."""
+    (ranks, access, more_fields), (mirrored, staged, side) = walk, square
+    fields = (*_field_names(ranks, access), *more_fields)
+    return Loop(
+        gpu=device.gpu_kernels,
+        group_size=group_size,
+        width=width,
+        spread=spread,
+        mirrored=mirrored,
+        prefetch=device.can_prefetch and not device.gpu_kernels,
+        index_type="int" if bits == 32 else "long",
+        row_rank=ranks[0],
+        step_rank=ranks[1],
+        lane_rank=ranks[2],
+        access=access,
+        staged=staged,
+        side=side,
+        fields=fields,
+        fields_in_buffer=len(fields) * bits // 8 + _argument_bytes(program) > policy.ARGUMENT_BYTES,
+    )
 
 
 class Plan:
@@ -225,23 +263,10 @@ class Plan:
         layout, mask = f"={len(fields)}{'I' if bits == 32 else 'Q'}", (1 << bits) - 1
         self.geometry = struct.pack(layout, *[field & mask for field in fields])
         ranks = len(axes.rows), len(axes.steps), len(axes.lanes)
-        self.loop = Loop(
-            gpu=device.gpu_kernels,
-            group_size=group_size,
-            width=width,
-            spread=spread,
-            mirrored=tile.transposed and len(axes.rows) == 1 and down == across,
-            prefetch=device.can_prefetch and not device.gpu_kernels,
-            index_type="int" if bits == 32 else "long",
-            row_rank=ranks[0],
-            step_rank=ranks[1],
-            lane_rank=ranks[2],
-            access=axes.access,
-            staged=tile.staged,
-            side=tile.lanes if tile.staged else 0,
-            fields=(*_field_names(ranks, axes.access), *self._more_fields),
-            fields_in_buffer=len(self.geometry) + _argument_bytes(program) > policy.ARGUMENT_BYTES,
-        )
+        walk = ranks, axes.access, tuple(self._more_fields)
+        mirrored = tile.transposed and ranks[0] == 1 and down == across
+        square = mirrored, tile.staged, tile.lanes if tile.staged else 0
+        self.loop = _loop(device, program, group_size, width, spread, bits, walk, square)
         self.source = self._source_for(self.loop)
 
     def source_with(self, group_size: int) -> str:
