@@ -1,0 +1,1 @@
+"""Sparse arrays and matrices, in CSR, CSC and COO form."""
