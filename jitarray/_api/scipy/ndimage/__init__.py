@@ -1,0 +1,1 @@
+"""The functions of `scipy.ndimage`, by the chapters of its manual."""
