@@ -26,6 +26,7 @@ from .._routines.host import PYTHON_SCALARS, constant
 from .._routines.ranges import iota
 from .._routines.scan import scan
 from .._routines.scatter_add import add_along
+from .._routines.segments import Segments
 from .._routines.shape import broadcast, flatten, move_axes, reshape, stretched
 from . import reductions
 from .arguments import (
@@ -205,18 +206,21 @@ def _segments(f: ufunc, pair: Pair, x: Array, starts: Array) -> Array:
             inside = k < lengths
             result = _choose(inside[across], pair(result, rows(starts + k * inside)), result)
         return result
+    kernel = _KERNELS.get(f.__name__, "prod")
+    if kernel != "prod" and (stops > starts).all():
+        offsets = _joined(starts, stops[-1:])
+        return Array(Segments(offsets._view, len(x)).reduce(kernel, x._view))
     # The segments may overlap, so they are laid end to end first.
     ends = lengths.cumsum()
     steps = Array(iota(device, (int(ends[-1]),)))
     owners = sort.search(ends._view, steps._view, right=True)
     within = steps - Array(indexing.take((ends - lengths)._view, owners, 0))
-    terms = rows(Array(indexing.take(starts._view, owners, 0)) + within)
-    if f.original is np.add:
-        zeros = constant("reduceat", device, 0, x.dtype, (len(starts), *x.shape[1:]))
-        return Array(add_along("reduceat", zeros, Array(owners)[across]._view, terms._view, 0))
-    return Array(
-        indexing.take(_running(pair, terms, (within == 0)[across])._view, (ends - 1)._view, 0)
-    )
+    places = Array(indexing.take(starts._view, owners, 0)) + within
+    if kernel != "prod":
+        plan = Segments(_joined(ends - lengths, ends[-1:])._view, len(steps), len(x))
+        return Array(plan.reduce(kernel, x._view, places._view))
+    running = _running(pair, rows(places), (within == 0)[across])
+    return Array(indexing.take(running._view, (ends - 1)._view, 0))
 
 
 def _same_family(a: DType, b: DType) -> bool:
