@@ -21,6 +21,7 @@ from . import (
     random_rows,
     results,
     routine_rows,
+    scipy_rows,
     tables,
     workload_rows,
 )
@@ -52,6 +53,15 @@ def _programs(cases: list, gpu: bool, options: argparse.Namespace) -> Measured:
         yield "Programs", program.name, runs
 
 
+def _scipy_calls(cases: list, gpu: bool, options: argparse.Namespace) -> Measured:
+    def work(prepared: Prepared) -> Runs:
+        names = peers.installed("SciPy", gpu)
+        return {name: prepared.run(name, caches=name if name == OURS else None) for name in names}
+
+    for call, runs in each_prepared(cases, work, gpu, options.limit, options.jobs):
+        yield "SciPy", call.name, runs
+
+
 def _first_call(run: dict) -> dict:
     if "failure" in run or not run["calls"]:
         return run
@@ -81,6 +91,7 @@ def _every_group(gpu: bool, size: int, options: argparse.Namespace) -> dict[str,
     shrink, preset = options.shrink, options.preset or ("L" if gpu else "M")
     groups = dict.fromkeys(("Real work", "First run"), workload_rows.workloads(gpu, shrink))
     groups["Programs"] = npbench.programs(options.npbench, preset) if options.npbench else []
+    groups["SciPy"] = scipy_rows.calls(shrink)
     groups |= overhead_rows.groups(shrink) | elementwise_rows.groups(size)
     groups |= order_rows.groups(size, shrink) | routine_rows.groups(shrink)
     groups |= random_rows.groups(size, shrink) | algebra_rows.groups(gpu, shrink)
@@ -151,7 +162,7 @@ def main() -> int:
             found["copy_gb_per_s"] = kernels.copy_bandwidth(device, size, options.seconds)
         if name == "First run":
             continue
-        measure = {"Programs": _programs, "Real work": _workloads}.get(name)
+        measure = {"Programs": _programs, "Real work": _workloads, "SciPy": _scipy_calls}.get(name)
         for group, row, runs in (measure or partial(_kernels, name))(rows, gpu, options):
             ours = runs[OURS]
             failures += "failure" in ours

@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +52,12 @@ def _load(path: Path) -> Any:
 
 
 def _uploaded(inputs: dict[str, object], library: peers.Library) -> dict[str, object]:
-    arguments = {
-        k: library.upload(a) if isinstance(a, np.ndarray) else a for k, a in inputs.items()
-    }
+    def upload(a: object) -> object:
+        if type(a).__name__ == "csr_matrix":
+            return import_module(f"{library.scipy}.sparse").csr_matrix(a)
+        return library.upload(a) if isinstance(a, np.ndarray) else a
+
+    arguments = {k: upload(a) for k, a in inputs.items()}
     library.wait(*arguments.values())
     return arguments
 

@@ -17,6 +17,7 @@ OURS = "jitarray"
 _USUAL = ("NumPy",), ("CuPy",)
 _PEERS = {
     "First run": (("NumPy", "eager JAX"), ("CuPy",)),
+    "SciPy": (("SciPy",), ("cupyx.scipy",)),
     "Round trip": (("NumPy", "eager JAX"), ("CuPy", "eager JAX")),
     "Streaming": (("NumPy", "numexpr", "jax.jit"), ("CuPy", "jax.jit")),
     "Fused": (("NumPy", "numexpr", "jax.jit"), ("CuPy", "jax.jit")),
@@ -36,6 +37,8 @@ class Library:
     fetch: Callable = np.asarray
     # Gives a row as a function of its inputs, or None if the library can't express it.
     rewrite: Callable[[Row], Callable | None] | None = None
+    # The package that has its form of SciPy's modules.
+    scipy: str = "scipy"
 
     def function(self, row: Row) -> Callable | None:
         return self.rewrite(row) if self.rewrite else partial(row.function, self.xp)
@@ -46,7 +49,7 @@ def _jitarray(gpu: bool) -> Library:
         if arrays := [value for value in values if isinstance(value, jitarray.Array)]:
             jitarray.evaluate(*arrays)
 
-    return Library(jitarray, jitarray.asarray, wait)
+    return Library(jitarray, jitarray.asarray, wait, scipy="jitarray.scipy")
 
 
 def _numexpr(gpu: bool) -> Library:
@@ -66,7 +69,7 @@ def _cupy(gpu: bool) -> Library:
     def fetch(value: object) -> np.ndarray:
         return value.get(order="A") if isinstance(value, cupy.ndarray) else np.asarray(value)
 
-    return Library(cupy, cupy.asarray, wait, fetch)
+    return Library(cupy, cupy.asarray, wait, fetch, scipy="cupyx.scipy")
 
 
 def _jax(gpu: bool, jit: bool) -> Library:
@@ -99,7 +102,9 @@ _LIBRARIES = {
     OURS: ("jitarray", _jitarray),
     "NumPy": ("numpy", lambda gpu: Library(np)),
     "numexpr": ("numexpr", _numexpr),
+    "SciPy": ("scipy", lambda gpu: Library(np)),
     "CuPy": ("cupy", _cupy),
+    "cupyx.scipy": ("cupy", _cupy),
     "jax.jit": ("jax", partial(_jax, jit=True)),
     "eager JAX": ("jax", partial(_jax, jit=False)),
     "scipy.fft": ("scipy", _scipy_fft),

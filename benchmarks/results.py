@@ -22,9 +22,9 @@ import jitarray
 from .peers import OURS
 
 GROUPS = (
-    "Programs", "Real work", "First run", "Small arrays", "Round trip", "Transfers", "Streaming",
-    "Fused", "Reductions", "Order", "Routines", "Scatter", "Random", "matmul, square",
-    "matmul, other", "linalg, square", "linalg, other", "FFT", "Dask",
+    "Programs", "Real work", "First run", "SciPy", "Small arrays", "Round trip", "Transfers",
+    "Streaming", "Fused", "Reductions", "Order", "Routines", "Scatter", "Random",
+    "matmul, square", "matmul, other", "linalg, square", "linalg, other", "FFT", "Dask",
 )  # fmt: skip
 Runs = dict[str, dict]
 
