@@ -55,6 +55,9 @@ def _replacements():
                 if original in (table := scipy._lib._array_api.xp_capabilities_table):
                     table[value] = table[original]
                 found[id(original)] = value
+    # The sparse tests loop over this list, whose long doubles would send each one to the host.
+    dtypes = scipy.sparse._sputils.supported_dtypes
+    found[id(dtypes)] = [each for each in dtypes if each not in (np.longdouble, np.clongdouble)]
     return found
 
 
