@@ -23,7 +23,7 @@ MODES = (
     *("reflect", "constant", "nearest", "mirror", "wrap"),
     *("grid-mirror", "grid-constant", "grid-wrap"),
 )
-_BYTE = np.dtype("uint8")
+BYTE = np.dtype("uint8")
 
 
 def checked_mode(name: str, mode: Any) -> str:
@@ -94,10 +94,13 @@ def output_dtype(
 
 def truncated(x: View, dtype: DType) -> View:
     """`x` in an output's dtype, as C casts it: toward zero and wrapping, to a byte for a bool."""
-    return cast(cast(x, _BYTE) if dtype is BOOL and x.dtype is not BOOL else x, dtype)
+    return cast(cast(x, BYTE) if dtype is BOOL and x.dtype is not BOOL else x, dtype)
 
 
 def delivered(name: str, result: Array | View, output: Output, dtype: DType) -> Array:
     """What a function returns: `output` filled with `result`, or else a new array of `dtype`."""
     view = truncated(view_of(name, result), dtype)
-    return stored(name, view, output) if is_array(output) else Array(copy(view))
+    if is_array(output):
+        return stored(name, view, output)
+    # A storage that has no array yet can't be an input's.
+    return Array(view if view.whole and view.storage.array is None else copy(view))

@@ -1,0 +1,240 @@
+"""Morphology of masks. An element is set if it isn't zero. `brute_force` changes nothing."""
+
+import operator
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ...._array import Array
+from ...._dtypes import BOOL
+from ...._engine.nodes import View
+from ...._layout import Shape
+from ...._routines import components, indexing, reduce
+from ...._routines.elementwise import apply, cast, where
+from ...._routines.gather import compress, gather
+from ...._routines.host import constant, item
+from ...._routines.window.folds import extreme, over_runs
+from ...._routines.window.slide import Window
+from ...arguments import ArrayLike, Axes, view_of
+from ..host import replaces
+from .arguments import Output, chosen_axes, delivered, is_array, output_dtype, per_axis
+from .footprints import Table, host_table, image_of, placed, real_image
+
+__all__ = [
+    "binary_closing", "binary_dilation", "binary_erosion", "binary_fill_holes",
+    "binary_hit_or_miss", "binary_opening", "binary_propagation", "generate_binary_structure",
+    "iterate_structure",
+]  # fmt: skip
+
+_public = replaces("scipy.ndimage")
+# What a pass over a mask costs besides its taps, in taps.
+_PASS_COST = 8
+# A test for the end makes the host wait, so it comes after this many steps, and an eighth of all.
+_STEPS_PER_TEST = 8
+
+
+@_public
+def generate_binary_structure(rank: int, connectivity: int) -> Table:
+    """The neighbours that differ along at most `connectivity` axes, as an ndarray of 3 a side."""
+    moved = np.indices((3,) * max(rank, 0)) != 1
+    return np.asarray(moved.sum(axis=0) <= max(connectivity, 1))
+
+
+@_public
+def iterate_structure(structure: ArrayLike, iterations: int, origin: Any = None) -> Any:
+    """One structure that does the work of `iterations` of this one; with its origin, if given."""
+    x, more = image_of(name := "iterate_structure", structure), iterations - 1
+    if more < 1:
+        return delivered(name, x, None, x.dtype)
+    table = host_table(name, structure) != 0
+    margins = [(more * (size // 2), more * ((size - 1) // 2)) for size in x.shape]
+    result = binary_dilation(view_of(name, np.pad(table, margins), x.device), table, more)
+    if origin is None:
+        return result
+    return result, [iterations * each for each in per_axis(name, "origin", origin, x.ndim)]
+
+
+def _offsets(name: str, x: View, structure: Any, origin: Any, axes: Axes) -> Table:
+    """Those of an erosion. A dilation has their negatives."""
+    chosen: Shape = chosen_axes(name, axes, x.ndim)
+    table = generate_binary_structure(len(chosen), 1) if structure is None else structure
+    table, origins = placed(name, host_table(name, table), origin, chosen, x.ndim)
+    centre = [size // 2 + operator.index(each) for size, each in zip(table.shape, origins)]
+    if not all(-size <= at <= 2 * size for size, at in zip(table.shape, centre)):
+        raise IndexError(f"{name}: origin {origin} is far outside a structure of {table.shape}")
+    return np.argwhere(table).astype(np.int64) - np.array(centre, np.int64)
+
+
+def _step(op: str, x: View, offsets: Table, border: int) -> View:
+    """One erosion, for "min", or one dilation."""
+    if not len(offsets):
+        return constant(op, x.device, op == "min", BOOL, x.shape)
+    if len(offsets) > 2 * _PASS_COST:
+        firsts, lengths = offsets.min(axis=0).tolist(), (np.ptp(offsets, axis=0) + 1).tolist()
+        runs = [run for run in zip(range(x.ndim), firsts, lengths) if run[1:] != (0, 1)]
+        is_box = len(offsets) == np.prod(lengths) and all(-n < first <= 0 for _, first, n in runs)
+        if is_box and len(offsets) >= sum(lengths) + _PASS_COST * (len(runs) - 1) - x.ndim:
+            for run in runs:
+                x = over_runs(op, *run, "constant", x, border, BOOL, BOOL)
+            return x
+    return extreme(op, x, Window(offsets, "constant", border))
+
+
+def _neighbourhood(x: View, offsets: Table) -> Table | None:
+    """The structure for labelling, if the offsets are their own mirror image, with a centre."""
+    if not (x.ndim and len(offsets) and x.size < 2**31) or np.abs(offsets).max() > 1:
+        return None
+    table = np.zeros((3,) * x.ndim, BOOL)
+    table[tuple(offsets.T + 1)] = True
+    return table if table.flat[table.size // 2] and (table == np.flip(table)).all() else None
+
+
+def _flooded(seeds: View, free: View, structure: Table) -> View:
+    """The connected parts of `free` that hold a seed."""
+    labels, parts = components.label(free, structure)
+    reached = constant("flood", free.device, False, BOOL, (parts + 1,))
+    indexing.assign(reached, compress(labels, apply("logical_and", seeds, free)), True)
+    return gather(reached, labels)
+
+
+def _repeated(
+    name: str, op: str, x: View, offsets: Table, iterations: Any, mask: Any, border_value: Any
+) -> View:
+    """Steps within a mask. With under 1 iteration, they go on until nothing changes."""
+    try:
+        iterations = operator.index(iterations)
+    except TypeError:
+        raise TypeError(f"{name}: iterations must be an integer, not {iterations!r}") from None
+    x, border = cast(x, BOOL), int(bool(operator.index(border_value)))
+    offsets = offsets if op == "min" else -offsets
+    if mask is not None:
+        mask = cast(image_of(name, mask, x), BOOL)
+        if mask.shape != x.shape:
+            raise RuntimeError(f"{name}: the mask has shape {mask.shape}, and the input {x.shape}")
+    if not x.size:
+        return x
+    if iterations < 1 and (structure := _neighbourhood(x, offsets)) is not None:
+        # Each connected part of what may change does so as a whole, if one step changes any of it.
+        free = x if op == "min" else apply("logical_not", x)
+        free = free if mask is None else apply("logical_and", free, mask)
+        changed = apply("not_equal", _step(op, x, offsets, border), x)
+        return apply("not_equal", x, _flooded(changed, free, structure))
+    next_test = _STEPS_PER_TEST
+    for done in count(1):
+        before, x = x, _step(op, x, offsets, border)
+        x = x if mask is None else where(mask, x, before)
+        if done == iterations:
+            break
+        if done == next_test:
+            if not item(reduce.truth("any", apply("not_equal", x, before))):
+                break
+            next_test += max(_STEPS_PER_TEST, done // 8)
+    return x
+
+
+def _finished(name: str, result: View, output: Output) -> Array:
+    dtype = output_dtype(name, output, result) if is_array(output) else BOOL
+    if dtype.kind == "c":
+        raise TypeError(f"{name}: output can't have dtype {dtype}")
+    return delivered(name, result, output, dtype)
+
+
+def _in_turn(
+    name: str, ops: list[str], input: Any, structure: Any, origin: Any, axes: Axes, output: Output,
+    iterations: Any, mask: Any, border_value: Any,
+) -> Array:  # fmt: skip
+    x = real_image(name, input, structure, mask, output)
+    offsets = _offsets(name, x, structure, origin, axes)
+    mask = None if mask is None else image_of(name, mask, x)
+    for op in ops:
+        x = _repeated(name, op, x, offsets, iterations, mask, border_value)
+    return _finished(name, x, output)
+
+
+@_public
+def binary_erosion(
+    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, mask: ArrayLike = None,
+    output: Output = None, border_value: int = 0, origin: Any = 0, brute_force: bool = False, *,
+    axes: Axes = None,
+) -> Array:  # fmt: skip
+    """The places at which the structure lies wholly on set elements."""
+    rest = output, iterations, mask, border_value
+    return _in_turn("binary_erosion", ["min"], input, structure, origin, axes, *rest)
+
+
+@_public
+def binary_dilation(
+    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, mask: ArrayLike = None,
+    output: Output = None, border_value: int = 0, origin: Any = 0, brute_force: bool = False, *,
+    axes: Axes = None,
+) -> Array:  # fmt: skip
+    """The places that the structure covers when it lies at each set element."""
+    rest = output, iterations, mask, border_value
+    return _in_turn("binary_dilation", ["max"], input, structure, origin, axes, *rest)
+
+
+@_public
+def binary_opening(
+    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, output: Output = None,
+    origin: Any = 0, mask: ArrayLike = None, border_value: int = 0, brute_force: bool = False, *,
+    axes: Axes = None,
+) -> Array:  # fmt: skip
+    """The dilation of the erosion, which removes small objects."""
+    rest = output, iterations, mask, border_value
+    return _in_turn("binary_opening", ["min", "max"], input, structure, origin, axes, *rest)
+
+
+@_public
+def binary_closing(
+    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, output: Output = None,
+    origin: Any = 0, mask: ArrayLike = None, border_value: int = 0, brute_force: bool = False, *,
+    axes: Axes = None,
+) -> Array:  # fmt: skip
+    """The erosion of the dilation, which fills small holes."""
+    rest = output, iterations, mask, border_value
+    return _in_turn("binary_closing", ["max", "min"], input, structure, origin, axes, *rest)
+
+
+@_public
+def binary_propagation(
+    input: ArrayLike, structure: ArrayLike = None, mask: ArrayLike = None, output: Output = None,
+    border_value: int = 0, origin: Any = 0, *, axes: Axes = None,
+) -> Array:  # fmt: skip
+    """Dilation within a mask, until nothing changes."""
+    rest = output, -1, mask, border_value
+    return _in_turn("binary_propagation", ["max"], input, structure, origin, axes, *rest)
+
+
+@_public
+def binary_fill_holes(
+    input: ArrayLike, structure: ArrayLike = None, output: Output = None, origin: Any = 0, *,
+    axes: Axes = None,
+) -> Array | None:  # fmt: skip
+    """All but the background that reaches the border. Like SciPy's, None if it fills `output`."""
+    x = cast(image_of(name := "binary_fill_holes", input, structure, output), BOOL)
+    nothing, offsets = (
+        constant(name, x.device, 0, BOOL, x.shape),
+        _offsets(name, x, structure, origin, axes),
+    )
+    outside = _repeated(name, "max", nothing, offsets, -1, apply("logical_not", x), 1)
+    result = _finished(name, apply("logical_not", outside), output)
+    return None if is_array(output) else result
+
+
+@_public
+def binary_hit_or_miss(
+    input: ArrayLike, structure1: ArrayLike = None, structure2: ArrayLike = None,
+    output: Output = None, origin1: Any = 0, origin2: Any = None, *, axes: Axes = None,
+) -> Array | None:  # fmt: skip
+    """Where one structure lies on set elements and the other on none. None if it fills `output`."""
+    x = cast(real_image(name := "binary_hit_or_miss", input, structure1, structure2, output), BOOL)
+    if structure1 is None:
+        structure1 = generate_binary_structure(len(chosen_axes(name, axes, x.ndim)), 1)
+    if structure2 is None:
+        structure2 = host_table(name, structure1) == 0
+    hit = _step("min", x, _offsets(name, x, structure1, origin1, axes), 0)
+    origin2 = origin1 if origin2 is None else origin2
+    touched = _step("max", x, _offsets(name, x, structure2, origin2, axes), 0)
+    result = _finished(name, apply("greater", hit, touched), output)
+    return None if is_array(output) else result

@@ -1,0 +1,1 @@
+"""The window primitive: each result comes from the elements at fixed offsets from its place."""
