@@ -23,7 +23,8 @@ _KNOWN = [entry for each in _LISTS for entry in each.get("failure", [])]
 
 def _kind(test: dict) -> str:
     if test["outcome"] == "passed":
-        return "on host" if test["metadata"]["fallbacks"] else "passed"
+        fallbacks = test["metadata"]["fallbacks"]
+        return "outside" if "a dtype" in fallbacks else "on host" if fallbacks else "passed"
     # Such a test uses a private name, or a dtype that we lack.
     return "outside" if (cause_of(test, _KNOWN) or {}).get("outside") else "failed"
 
@@ -43,7 +44,7 @@ def main() -> int:
     kinds = Counter(_kind(test) for test in tests if test["outcome"] != "skipped")
     counted = kinds.total() - kinds["outside"]
     print(f"{kinds['on host']} passed with some call left to the host")
-    print(f"{kinds['outside']} failures use a private name, or a dtype that jitarray lacks")
+    print(f"{kinds['outside']} tests use a private name, or a dtype that jitarray lacks")
     print(f"{kinds['passed']} of the other {counted} tests passed on the device")
     if options.report:
         options.report.write_text(json.dumps({"tests": tests}), encoding="utf-8")

@@ -18,7 +18,7 @@ import scipy
 
 import jitarray
 import jitarray.scipy
-from jitarray import testing
+from jitarray import _dtypes, testing
 from jitarray._api import fallback
 
 from ..scipy_modules import FILES
@@ -55,6 +55,9 @@ def _replacements():
                 if original in (table := scipy._lib._array_api.xp_capabilities_table):
                     table[value] = table[original]
                 found[id(original)] = value
+    # Most tests of the transforms import them from SciPy's backend.
+    for each in filter(lambda each: hasattr(scipy.fft._duccfft, each), jitarray.scipy.fft.__all__):
+        found[id(getattr(scipy.fft._duccfft, each))] = getattr(jitarray.scipy.fft, each)
     # The sparse tests loop over this list, whose long doubles would send each one to the host.
     dtypes = scipy.sparse._sputils.supported_dtypes
     found[id(dtypes)] = [each for each in dtypes if each not in (np.longdouble, np.clongdouble)]
@@ -84,6 +87,10 @@ def _importing(name, globals=None, locals=None, fromlist=(), level=0):
     return _Seen(module) if is_test and is_watched else module
 
 
+def _note_fallback(name, reason, nbytes):
+    _fell_back.add("a dtype" if _dtypes.WAY_ROUND in str(reason) else name)
+
+
 def _give_up(*details):
     raise TimeoutError(f"the test took over {_SECONDS} s")
 
@@ -97,7 +104,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     builtins.__import__ = _importing
-    fallback._announce = lambda name, reason, nbytes: _fell_back.add(name)
+    fallback._announce = _note_fallback
+    np.testing.assert_equal = _comparing(np.testing.assert_equal)
     signal.signal(signal.SIGALRM, _give_up)
     # Our messages are our own, so only the type of an error or a warning is compared.
     raises, warns, regex = pytest.raises, pytest.warns, np.testing.assert_raises_regex
