@@ -5,6 +5,7 @@ Run it from anywhere: python scripts/special_tables.py
 Each fit interpolates at Chebyshev points, and keeps as many terms as a precision can use.
 """
 
+from functools import cache
 from pathlib import Path
 
 import mpmath as mp
@@ -184,6 +185,33 @@ def psi_root():
     return root, helper("x less the positive zero of psi.", "T past_psi_root(T x)", [], body, [])
 
 
+@cache
+def bessel_wave(n, x):
+    """What multiplies exp(i (y - (2 n + 1) pi / 4)) sqrt(2 / (pi y)) in Hankel's function."""
+    turn = mp.expj((2 * n + 1) * mp.pi / 4 - 1 / x)
+    return (mp.besselj(n, 1 / x) + 1j * mp.bessely(n, 1 / x)) * turn * mp.sqrt(mp.pi / (2 * x))
+
+
+def regular_y(n, x):
+    """Y without its logarithm and its pole, over y^n, with x = y^2."""
+    y = mp.sqrt(x)
+    return (mp.bessely(n, y) - 2 / mp.pi * (mp.log(y) * mp.besselj(n, y) - n / y)) / y**n
+
+
+def regular_k(n, x):
+    """The same for K."""
+    y = mp.sqrt(x)
+    return (mp.besselk(n, y) + (-1) ** n * mp.log(y) * mp.besseli(n, y) - n / y) / y**n
+
+
+def scaled_k(n, y):
+    """sqrt(y) exp(y) K(y), by the trapezoid rule, which is far quicker than mpmath's besselk."""
+    step = mp.mpf(1) / 16
+    nodes = (k * step for k in range(1, 150))
+    terms = (mp.exp(-t * t) * (1 + t * t / y) ** n / mp.sqrt(2 + t * t / y) for t in nodes)
+    return step * (1 / mp.sqrt(2) + 2 * mp.fsum(terms))
+
+
 # fmt: off
 def helpers():
     """Every helper in the file."""
@@ -216,6 +244,20 @@ def helpers():
                   lambda x, n=n: mp.besseli(n, mp.sqrt(x)) / mp.sqrt(x) ** n, 0, 64, centre=0)
         yield fit(f"i{n}_tail", f"sqrt(y) i{n}e(y) with x = 1 / y",
                   lambda x, n=n: mp.besseli(n, 1 / x) * mp.exp(-1 / x) / mp.sqrt(x), 0, 0.125)
+    yield fit("j0", "(j0(y) - 1) / x with x = y^2",
+              lambda x: (mp.besselj(0, mp.sqrt(x)) - 1) / x, 0, 16)
+    yield fit("j1", "j1(y) / y with x = y^2",
+              lambda x: mp.besselj(1, mp.sqrt(x)) / mp.sqrt(x), 0, 16, size=0.1)
+    for n in (0, 1):
+        yield fit(f"y{n}", f"y{n}(y) less its singular terms{', over y' * n}, with x = y^2",
+                  lambda x, n=n: regular_y(n, x), 0, 16, size=0.1)
+        for part in ("real", "imag"):
+            yield fit(f"wave{n}_{part}", f"The {part} part of order {n}'s envelope with x = 1 / y",
+                      lambda x, n=n, part=part: getattr(bessel_wave(n, x), part), 0, 0.25, size=1)
+        yield fit(f"k{n}", f"k{n}(y) less its singular terms{', over y' * n}, with x = y^2",
+                  lambda x, n=n: regular_k(n, x), 0, 1, centre=0)
+        yield fit(f"k{n}_tail", f"sqrt(y) k{n}e(y) with x = 1 / sqrt(y)",
+                  lambda x, n=n: scaled_k(n, x**-2), 0, 1)
     yield complex_erfcx()
     yield asymptotic("stirling_series", "gammaln", lambda n: n * (n - 1))
     yield asymptotic("psi_series", "psi", lambda n: n)

@@ -92,6 +92,9 @@ def psi(x: Values, /, out: Out = None) -> Array:
     return _call("psi", out, x)
 
 
+digamma = psi
+
+
 def binom(n: Values, k: Values, /, out: Out = None) -> Array:
     """The binomial coefficient, for real n and k."""
     return _call("binom", out, n, k)
@@ -185,3 +188,43 @@ def i1(x: Values, /, out: Out = None) -> Array:
 def i1e(x: Values, /, out: Out = None) -> Array:
     """exp(-abs(x)) * i1(x)"""
     return _call("i1e", out, x)
+
+
+def j0(x: Values, /, out: Out = None) -> Array:
+    """The Bessel function of the first kind, of order 0."""
+    return _call("j0", out, x)
+
+
+def j1(x: Values, /, out: Out = None) -> Array:
+    """The Bessel function of the first kind, of order 1."""
+    return _call("j1", out, x)
+
+
+def y0(x: Values, /, out: Out = None) -> Array:
+    """The Bessel function of the second kind, of order 0."""
+    return _call("y0", out, x)
+
+
+def y1(x: Values, /, out: Out = None) -> Array:
+    """The Bessel function of the second kind, of order 1."""
+    return _call("y1", out, x)
+
+
+def k0(x: Values, /, out: Out = None) -> Array:
+    """The modified Bessel function of the second kind, of order 0."""
+    return _call("k0", out, x)
+
+
+def k0e(x: Values, /, out: Out = None) -> Array:
+    """exp(x) * k0(x)"""
+    return _call("k0e", out, x)
+
+
+def k1(x: Values, /, out: Out = None) -> Array:
+    """The modified Bessel function of the second kind, of order 1."""
+    return _call("k1", out, x)
+
+
+def k1e(x: Values, /, out: Out = None) -> Array:
+    """exp(x) * k1(x)"""
+    return _call("k1e", out, x)

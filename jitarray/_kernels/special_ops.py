@@ -23,7 +23,8 @@ ROWS: dict[str, tuple[str, int]] = {
     **{name: _row(name, 2, _SHORT) for name in ("xlogy", "xlog1py", "rel_entr")},
     **{name: _row(name, 1, _FITTED) for name in (
         "erf", "erfc", "erfcx", "erfinv", "ndtr", "ndtri", "log_ndtr",
-        "gamma", "gammaln", "psi", "i0", "i0e", "i1", "i1e")},
+        "gamma", "gammaln", "psi", "i0", "i0e", "i1", "i1e",
+        "j0", "j1", "y0", "y1", "k0", "k0e", "k1", "k1e")},
     **{name: _row(name, 2, _ITERATED) for name in ("betaln", "binom", "stdtr", "stdtrit")},
     **_tails("gammainc", "gammaincc", "incomplete_gamma{_}({0}, {1}"),
     **_tails("chdtr", "chdtrc", "incomplete_gamma{_}({0} / ({T})2, {1} / ({T})2"),

@@ -43,7 +43,7 @@ def lstsq(
     real, widest = _dtypes.real_part(dtype), _dtypes.default_for(0.0, device.has_float64)
     working = _dtypes.complex_dtype(widest) if dtype.kind == "c" else widest
     sides = expand(right, [0] if right.ndim == 2 else [0, 2])
-    x, misses, kept, values = _fit(
+    x, misses, kept, values = fit(
         cast(expand(left, [0]), working), cast(sides, working), _cutoff(rcond, left)
     )
     rank = reduce.fold("sum", kept, INT32)
@@ -68,8 +68,8 @@ def _cutoff(rcond: float | None, a: View) -> float:
     return eps * (min(a.shape) + math.sqrt(max(a.shape)))
 
 
-def _fit(a: View, b: View, cutoff: float) -> tuple[View, View, View, View]:
-    """For stacks of one matrix: x, columns as long as b - a @ x, the values that count, and all."""
+def fit(a: View, b: View, cutoff: float) -> tuple[View, View, View, View]:
+    """For stacks of one length: x, columns as long as b - a @ x, the values that count, and all."""
     (_, rows, columns), sides = a.shape, b.shape[2]
     a, scale = spectral.normalised("lstsq", a)
     unit = safe_scale(b, (1,)) if b.size else constant("lstsq", b.device, 1, scale.dtype)

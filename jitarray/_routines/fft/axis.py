@@ -31,7 +31,7 @@ def complex_to_complex(
             view = complex_to_complex(name, turned, order.index(axis), n, sign, scale, spare)
             return move_axes(view, range(x.ndim), order)
     with x.device.lock:
-        result = transform_lines(_lines(name, x, axis, n, dtype, spare), sign, scale)
+        result = transform_lines(lines_of(name, x, axis, n, dtype, spare), sign, scale)
     return _view(result, _layout.with_item(x.shape, axis, n))
 
 
@@ -46,7 +46,7 @@ def real_to_complex(name: str, x: View, axis: int, n: int, scale: float) -> View
     last = x.ndim - 1
     rows = _moved(x, axis, last)
     with x.device.lock:
-        result = real.forward(_lines(name, rows, last, n, x.dtype, False), scale)
+        result = real.forward(lines_of(name, rows, last, n, x.dtype, False), scale)
     return _moved(_view(result, (*rows.shape[:-1], result.length)), last, axis)
 
 
@@ -57,7 +57,7 @@ def complex_to_real(name: str, x: View, axis: int, n: int, scale: float) -> View
     last, dtype = x.ndim - 1, _dtypes.complex_dtype(x.dtype)
     rows = _moved(x, axis, last)
     with x.device.lock:
-        result = real.backward(_lines(name, rows, last, n // 2 + 1, dtype, False), n, scale)
+        result = real.backward(lines_of(name, rows, last, n // 2 + 1, dtype, False), n, scale)
     return _moved(_view(result, (*rows.shape[:-1], n)), last, axis)
 
 
@@ -68,7 +68,7 @@ def _zeros(name: str, x: View, axis: int, length: int, dtype: DType) -> View:
     return constant(name, x.device, 0, dtype, shape)
 
 
-def _lines(name: str, x: View, axis: int, length: int, dtype: DType, spare: bool) -> Lines:
+def lines_of(name: str, x: View, axis: int, length: int, dtype: DType, spare: bool) -> Lines:
     """`x` in a dtype, and cut or padded along an axis. It is copied only if it must be."""
     if x.shape[axis] > length:
         x = narrow(x, axis, 0, length)

@@ -60,10 +60,12 @@ def lanes(device: Device, dtype: DType) -> int:
     return min(16, max(4, 2 * device.vector_bytes // dtype.itemsize))
 
 
-def launch_rows(name: str, like: Lines, arguments: Sequence[Any], rows: int, length: int) -> None:
+def launch_rows(
+    name: str, like: Lines, arguments: Sequence[Any], rows: int, length: int, **values: int
+) -> None:
     """Launch a kernel made with cl/fft/rows.cl, which reads and writes about as much as `like`."""
     device = like.device
     width, batch = lanes(device, like.dtype), 1 if device.gpu_kernels else _CPU_BATCH
-    kernel = device.kernel(fixed(f"fft/{name}", like.dtype, width, batch=batch))
+    kernel = device.kernel(fixed(f"fft/{name}", like.dtype, width, batch=batch, **values))
     groups = divide_up(rows * divide_up(length, width), batch * kernel.group_size)
     launch(kernel, groups, (*arguments, rows, length), 2 * like.nbytes)

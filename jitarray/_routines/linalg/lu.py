@@ -1,7 +1,7 @@
 """Gaussian elimination with row pivoting: solutions, inverses and determinants.
 
-Right-hand sides are eliminated along with the matrix, so neither L nor the permutation is kept.
-Every stack here is non-empty, square and floating.
+Right-hand sides are eliminated along with the matrix, so only `factor` keeps L and the swaps.
+Every stack here is non-empty and floating, and but for that function square.
 
 A matrix is singular if a pivot is zero. Rounding seldom leaves it so, and nor can a pivot's size
 tell singular from ill-conditioned. So a matrix with a tiny pivot is eliminated again, exactly.
@@ -12,16 +12,17 @@ from typing import NamedTuple
 from ..._dtypes import BOOL, INT32, real_part
 from ..._engine.execute.launch import launch, launch_items
 from ..._engine.nodes import View, allocate
-from ..._engine.record import copy
+from ..._engine.record import copy, dense
 from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
 from ..matmul import subtract_product
 from ..ranges import diagonal_numbers
+from ..shape import narrow
 from . import blocking, triangular
 from .blocking import PANEL, kernel_for
-from .stacks import padded_length, read, submatrices
+from .stacks import REASON, padded_length, read, submatrices
 
 # The exact elimination has one work-group and no products, so a large matrix would take too long.
 # Rusticl would cut its loops short sooner than that.
@@ -68,10 +69,32 @@ def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: 
     _scale(work, pivots)
     _eliminate(work, pivots, singular)
     if columns:
-        triangular.solve_upper(square, x)
+        triangular.solve(square, x, lower=False)
     solution = copy(x)
     find_singular(a, square, work, singular, pivots)
     return solution
+
+
+def factor(a: View) -> tuple[View, View, View]:
+    """LAPACK's form: L below U; the row that each step swapped in; whether a pivot is zero."""
+    device, (count, n, columns) = a.device, a.shape
+    pivots, singular = allocate(device, a.dtype, (count, n + 1)), allocate(device, BOOL, (count,))
+    work, swaps = blocking.workspace(a, columns), allocate(device, INT32, (count, min(n, columns)))
+    with device.lock:
+        write(work, a)
+        _eliminate(work, pivots, singular, swaps)
+    return copy(work), swaps, singular
+
+
+def row_order(swaps: View, n: int, inverse: bool) -> View:
+    """For each of n rows after a stack of swaps, the row that it was. `inverse` undoes them."""
+    device, (count, steps) = swaps.device, swaps.shape
+    order = allocate(device, INT32, (count, n))
+    with device.lock:
+        arguments = *dense(swaps, REASON), steps, order, n, int(inverse)
+        kernel = device.kernel(fixed("linalg/lu_order", INT32))
+        launch_items(kernel, count * n, arguments, order.nbytes)
+    return order
 
 
 def _scale(work: View, pivots: View) -> None:
@@ -99,21 +122,25 @@ def find_singular(a: View, u: View, work: View, failed: View, pivots: View | Non
     launch(kernel, count, arguments, a.nbytes // 2)
 
 
-def _eliminate(work: View, pivots: View, singular: View) -> None:
-    """Make the leading square of each matrix upper triangular, but for junk below the diagonal."""
+def _eliminate(work: View, pivots: View, singular: View, record: View | None = None) -> None:
+    """Make each matrix upper triangular. Below the diagonal is junk, or L if swaps are recorded."""
     device, (count, n, end) = work.device, work.shape
     scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
     swaps = allocate(device, INT32, (count, PANEL))
-    size = blocking.block_size(device, n)
-    for start in range(0, n, size):
-        stop = min(start + size, n)
+    size, steps = blocking.block_size(device, n), min(n, end)
+    for start in range(0, steps, size):
+        stop = min(start + size, steps)
         # Within a block, a panel's columns and rows are brought up to date when their turn comes.
         for first in range(start, stop, PANEL):
-            last = min(first + PANEL, n)
+            last = min(first + PANEL, steps)
             _update(work, (first, n), (first, last), (start, first))
             _factor_panel(work, first, last, scratch, swaps, pivots, singular)
-            if last < end:
+            if record is not None:
+                write(narrow(record, 1, first, last), narrow(swaps, 1, 0, last - first))
+                _swap_rows(work, first, last, 0, swaps)
+            elif last < end:
                 _swap_rows(work, first, last, start, swaps)
+            if last < end:
                 _update(work, (first, last), (last, end), (start, first))
                 lower = submatrices(work, first, last, first, last)
                 triangular.substitute(lower, submatrices(work, first, last, last, end), True)

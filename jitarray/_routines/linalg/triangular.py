@@ -26,17 +26,20 @@ def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
         )
 
 
-def solve_upper(upper: View, b: View) -> None:
-    """b = upper⁻¹ b, by halves, so that most of the work is in matrix products."""
+def solve(a: View, b: View, lower: bool, unit_diagonal: bool = False) -> None:
+    """b = a⁻¹ b for one triangle of `a`, by halves, so that most of the work is in products."""
     _, n, columns = b.shape
     if n <= PANEL:
-        # Read backwards, an upper triangle is a lower one.
-        (batch, down, across), (b_batch, b_down, _) = upper.strides, b.strides
-        lower = upper.restride(upper.shape, (batch, -down, -across), (n - 1) * (down + across))
-        substitute(lower, b.restride(b.shape, (b_batch, -b_down, 1), (n - 1) * b_down), False)
+        if not lower:
+            # Read backwards, an upper triangle is a lower one.
+            (batch, down, across), (b_batch, b_down, _) = a.strides, b.strides
+            a = a.restride(a.shape, (batch, -down, -across), (n - 1) * (down + across))
+            b = b.restride(b.shape, (b_batch, -b_down, 1), (n - 1) * b_down)
+        substitute(a, b, unit_diagonal)
         return
     half = divide_up(n, 2 * PANEL) * PANEL
-    top, bottom = submatrices(b, 0, half, 0, columns), submatrices(b, half, n, 0, columns)
-    solve_upper(submatrices(upper, half, n, half, n), bottom)
-    subtract_product(top, submatrices(upper, 0, half, half, n), bottom)
-    solve_upper(submatrices(upper, 0, half, 0, half), top)
+    first, second = ((0, half), (half, n)) if lower else ((half, n), (0, half))
+    known, rest = submatrices(b, *first, 0, columns), submatrices(b, *second, 0, columns)
+    solve(submatrices(a, *first, *first), known, lower, unit_diagonal)
+    subtract_product(rest, submatrices(a, *second, *first), known)
+    solve(submatrices(a, *second, *second), rest, lower, unit_diagonal)

@@ -83,6 +83,12 @@ def real_arguments(name, d):
             return _line(d, -d.reach, d.reach, d.even(0, 16))
         case "i0e" | "i1e":
             return _line(d, -16, 16, d.signed(1, huge))
+        case "j0" | "j1":
+            return _line(d, -30, 30, d.signed(1, 1e30))
+        case "y0" | "y1" | "k0" | "k1" | "k0e" | "k1e":
+            # mpmath is slow at these.
+            far = d.even(20, d.reach) if name in ("k0", "k1") else d.wide(20, 1e30)
+            return [np.concatenate([d.even(0, 9), d.wide(1, 20), d.wide(d.tiny, 1), far])[::4]]
         case "xlogy" | "rel_entr":
             x = d.wide(1e-3, 1e3)
             apart = d.wide(d.tiny, huge / 1e3), d.wide(d.tiny, huge)
@@ -126,10 +132,12 @@ def complex_arguments(name, d):
 
 
 def _scale(name, arguments, expected):
-    """What an error is relative to: the value, or at least 1 where zeros make that impossible."""
+    """What an error is relative to: the value, or near its zeros its usual size."""
     x, size = arguments[0], np.abs(expected)
     if x.dtype.kind == "c":
         floor = name == "psi"
+    elif name in ("j0", "j1", "y0", "y1"):
+        floor = (abs(x) > 0.5) / np.sqrt(1 + abs(x))
     else:
         floor = (name == "betaln") | ((name in ("gammaln", "psi")) & (x < 0))
     return np.maximum(size, floor)

@@ -108,6 +108,14 @@ FUNCTIONS = {
     "i0e": lambda x: mp.besseli(0, x) * mp.exp(-abs(x)),
     "i1": lambda x: mp.besseli(1, x),
     "i1e": lambda x: mp.besseli(1, x) * mp.exp(-abs(x)),
+    "j0": mp.j0,
+    "j1": mp.j1,
+    "y0": lambda x: mp.bessely(0, x),
+    "y1": lambda x: mp.bessely(1, x),
+    "k0": lambda x: mp.besselk(0, x),
+    "k0e": lambda x: mp.besselk(0, x) * mp.exp(x),
+    "k1": lambda x: mp.besselk(1, x),
+    "k1e": lambda x: mp.besselk(1, x) * mp.exp(x),
 }
 
 

@@ -16,7 +16,7 @@ from tests.helpers import twin
 
 from .cases import COMPLEX_NAMES, errors
 
-NAMES = xp.special.__all__
+NAMES = [name for name in xp.special.__all__ if name != "digamma"]
 DIRECT = [name for name in NAMES if name not in WIDENED]
 EDGES = [-np.inf, -3, -2, -1.5, -1, -0.25, -0.0, 0, 0.25, 0.5, 1, 2, 3, 40, np.inf, np.nan]
 

@@ -711,6 +711,412 @@ static T fit_i1_tail(T x)
     return mul_add(odd, t, even);
 }
 
+// (j0(y) - 1) / x with x = y^2, for x from 0 to 16.
+static T fit_j0(T x)
+{
+    T t = (x - (T)REAL(8.0)) * (T)REAL(0.125), square = t * t;
+#if BITS == 32
+    T even = (T)-5.0573095e-07f;
+    even = mul_add(even, square, (T)-0.0002094089f);
+    even = mul_add(even, square, (T)-0.018882506f);
+    even = mul_add(even, square, (T)-0.14956851f);
+    T odd = (T)1.2068378e-05f;
+    odd = mul_add(odd, square, (T)0.0025034829f);
+    odd = mul_add(odd, square, (T)0.078823514f);
+#else
+    T even = (T)-1.3785880434335394e-13;
+    even = mul_add(even, square, (T)-4.0541068955425235e-10);
+    even = mul_add(even, square, (T)-5.049197589323219e-07);
+    even = mul_add(even, square, (T)-0.00020940940433266243);
+    even = mul_add(even, square, (T)-0.018882504919796563);
+    even = mul_add(even, square, (T)-0.14956851190880852);
+    T odd = (T)8.236150152540064e-12;
+    odd = mul_add(odd, square, (T)1.6127006231354617e-08);
+    odd = mul_add(odd, square, (T)1.2040137249003829e-05);
+    odd = mul_add(odd, square, (T)0.002503496980590462);
+    odd = mul_add(odd, square, (T)0.07882351518867292);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// j1(y) / y with x = y^2, for x from 0 to 16.
+static T fit_j1(T x)
+{
+    T t = (x - (T)REAL(8.0)) * (T)REAL(0.125), square = t * t;
+#if BITS == 32
+    T even = (T)6.8574054e-06f;
+    even = mul_add(even, square, (T)0.0019736837f);
+    even = mul_add(even, square, (T)0.09827405f);
+    even = mul_add(even, square, (T)0.14149f);
+    T odd = (T)-2.5190997e-07f;
+    odd = mul_add(odd, square, (T)-0.00013842234f);
+    odd = mul_add(odd, square, (T)-0.0183527f);
+    odd = mul_add(odd, square, (T)-0.23976403f);
+#else
+    T even = (T)2.9905877047589106e-12;
+    even = mul_add(even, square, (T)7.1492368977101096e-09);
+    even = mul_add(even, square, (T)6.843098463778058e-06);
+    even = mul_add(even, square, (T)0.0019736926708597224);
+    even = mul_add(even, square, (T)0.09827404763523412);
+    even = mul_add(even, square, (T)0.14148999344027124);
+    T odd = (T)-4.5901146303500886e-14;
+    odd = mul_add(odd, square, (T)-1.6186075180699704e-10);
+    odd = mul_add(odd, square, (T)-2.5154561259096733e-07);
+    odd = mul_add(odd, square, (T)-0.00013842260985339657);
+    odd = mul_add(odd, square, (T)-0.01835270061006565);
+    odd = mul_add(odd, square, (T)-0.23976404107550536);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// y0(y) less its singular terms, with x = y^2, for x from 0 to 16.
+static T fit_y0(T x)
+{
+    T t = (x - (T)REAL(8.0)) * (T)REAL(0.125), square = t * t;
+#if BITS == 32
+    T even = (T)-2.2516839e-07f;
+    even = mul_add(even, square, (T)-0.00014821392f);
+    even = mul_add(even, square, (T)-0.024660116f);
+    even = mul_add(even, square, (T)-0.4036971f);
+    even = mul_add(even, square, (T)0.55838394f);
+    T odd = (T)6.6754837e-06f;
+    odd = mul_add(odd, square, (T)0.002351695f);
+    odd = mul_add(odd, square, (T)0.1503965f);
+    odd = mul_add(odd, square, (T)0.050927687f);
+#else
+    T even = (T)-3.123848051751221e-14;
+    even = mul_add(even, square, (T)-1.248063543701552e-10);
+    even = mul_add(even, square, (T)-2.2485625169479852e-07);
+    even = mul_add(even, square, (T)-0.00014821419991201506);
+    even = mul_add(even, square, (T)-0.024660115465906546);
+    even = mul_add(even, square, (T)-0.40369710826422894);
+    even = mul_add(even, square, (T)0.5583839189939036);
+    T odd = (T)2.161122833195709e-12;
+    odd = mul_add(odd, square, (T)5.915436276253702e-09);
+    odd = mul_add(odd, square, (T)6.6621664715610166e-06);
+    odd = mul_add(odd, square, (T)0.0023517049617821045);
+    odd = mul_add(odd, square, (T)0.1503964899400079);
+    odd = mul_add(odd, square, (T)0.050927688205595026);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// The real part of order 0's envelope with x = 1 / y, for x from 0 to 0.25.
+static T fit_wave0_real(T x)
+{
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), square = t * t;
+#if BITS == 32
+    T even = (T)4.0892334e-07f;
+    even = mul_add(even, square, (T)8.894346e-06f);
+    even = mul_add(even, square, (T)-0.00095993374f);
+    even = mul_add(even, square, (T)0.9989269f);
+    T odd = (T)-3.959116e-06f;
+    odd = mul_add(odd, square, (T)7.881294e-05f);
+    odd = mul_add(odd, square, (T)-0.0020986344f);
+#else
+    T even = (T)7.75141610631514e-12;
+    even = mul_add(even, square, (T)-8.192637510994249e-11);
+    even = mul_add(even, square, (T)1.0678060249550545e-10);
+    even = mul_add(even, square, (T)1.4197810934415972e-09);
+    even = mul_add(even, square, (T)-1.5209853106247388e-09);
+    even = mul_add(even, square, (T)-8.21870998109362e-08);
+    even = mul_add(even, square, (T)5.725916220754783e-07);
+    even = mul_add(even, square, (T)8.792714248132018e-06);
+    even = mul_add(even, square, (T)-0.0009599135211837991);
+    even = mul_add(even, square, (T)0.9989268523363297);
+    T odd = (T)-7.088861922171771e-12;
+    odd = mul_add(odd, square, (T)3.873584631095848e-11);
+    odd = mul_add(odd, square, (T)3.083612136541977e-11);
+    odd = mul_add(odd, square, (T)-4.835386814375712e-10);
+    odd = mul_add(odd, square, (T)-2.2648995035385394e-09);
+    odd = mul_add(odd, square, (T)2.368123357420243e-08);
+    odd = mul_add(odd, square, (T)1.0064894614012314e-07);
+    odd = mul_add(odd, square, (T)-4.181530258963467e-06);
+    odd = mul_add(odd, square, (T)7.893122923284117e-05);
+    odd = mul_add(odd, square, (T)-0.002098649477880752);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// The imag part of order 0's envelope with x = 1 / y, for x from 0 to 0.25.
+static T fit_wave0_imag(T x)
+{
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), square = t * t;
+#if BITS == 32
+    T even = (T)8.658692e-07f;
+    even = mul_add(even, square, (T)-1.8205494e-05f);
+    even = mul_add(even, square, (T)0.0003727411f);
+    even = mul_add(even, square, (T)-0.015488193f);
+    T odd = (T)-2.4566006e-07f;
+    odd = mul_add(odd, square, (T)9.339333e-05f);
+    odd = mul_add(odd, square, (T)-0.015225937f);
+#else
+    T even = (T)-1.1810198555663876e-11;
+    even = mul_add(even, square, (T)2.004484513788559e-11);
+    even = mul_add(even, square, (T)2.55072824500998e-10);
+    even = mul_add(even, square, (T)-2.251762937156865e-10);
+    even = mul_add(even, square, (T)-9.880934095758228e-09);
+    even = mul_add(even, square, (T)2.4631758485200593e-08);
+    even = mul_add(even, square, (T)8.441404964360899e-07);
+    even = mul_add(even, square, (T)-1.819755954470476e-05);
+    even = mul_add(even, square, (T)0.00037274006622894495);
+    even = mul_add(even, square, (T)-0.015488193571220896);
+    T odd = (T)2.7629531925473073e-11;
+    odd = mul_add(odd, square, (T)-1.390444733588211e-10);
+    odd = mul_add(odd, square, (T)-3.021534157347905e-10);
+    odd = mul_add(odd, square, (T)2.957971854212982e-09);
+    odd = mul_add(odd, square, (T)1.556179276349394e-08);
+    odd = mul_add(odd, square, (T)-2.6297777131030407e-07);
+    odd = mul_add(odd, square, (T)1.730791706816676e-07);
+    odd = mul_add(odd, square, (T)9.319135019146422e-05);
+    odd = mul_add(odd, square, (T)-0.015225911692871751);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// k0(y) less its singular terms, with x = y^2, for x from 0 to 1.
+static T fit_k0(T x)
+{
+    T t = (x - (T)REAL(0.0)) * (T)REAL(1.0), square = t * t;
+#if BITS == 32
+    T even = (T)1.5326517e-05f;
+    even = mul_add(even, square, (T)0.02524906f);
+    even = mul_add(even, square, (T)0.11593152f);
+    T odd = (T)0.0008456733f;
+    odd = mul_add(odd, square, (T)0.27898285f);
+#else
+    T even = (T)1.2082515018588557e-09;
+    even = mul_add(even, square, (T)1.4914719229841492e-05);
+    even = mul_add(even, square, (T)0.025248929932160484);
+    even = mul_add(even, square, (T)0.11593151565841245);
+    T odd = (T)6.615908952913051e-12;
+    odd = mul_add(odd, square, (T)1.6271070902863364e-07);
+    odd = mul_add(odd, square, (T)0.0008460350907259022);
+    odd = mul_add(odd, square, (T)0.2789828789146032);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// sqrt(y) k0e(y) with x = 1 / sqrt(y), for x from 0 to 1.
+static T fit_k0_tail(T x)
+{
+    T t = (x - (T)REAL(0.5)) * (T)REAL(2.0), square = t * t;
+#if BITS == 32
+    T even = (T)-9.390758e-06f;
+    even = mul_add(even, square, (T)-8.442269e-06f);
+    even = mul_add(even, square, (T)0.00038333028f);
+    even = mul_add(even, square, (T)-0.0011324257f);
+    even = mul_add(even, square, (T)-0.018939802f);
+    even = mul_add(even, square, (T)1.2185954f);
+    T odd = (T)2.8282551e-05f;
+    odd = mul_add(odd, square, (T)-0.0001203675f);
+    odd = mul_add(odd, square, (T)-0.00048395197f);
+    odd = mul_add(odd, square, (T)0.008293436f);
+    odd = mul_add(odd, square, (T)-0.062142927f);
+#else
+    T even = (T)-4.000957543818037e-09;
+    even = mul_add(even, square, (T)2.5635068997831245e-08);
+    even = mul_add(even, square, (T)-4.269199774009818e-08);
+    even = mul_add(even, square, (T)-4.90847497250731e-08);
+    even = mul_add(even, square, (T)1.7739193211503607e-08);
+    even = mul_add(even, square, (T)9.569224485172127e-07);
+    even = mul_add(even, square, (T)2.219262725585721e-07);
+    even = mul_add(even, square, (T)-1.4803603602551935e-05);
+    even = mul_add(even, square, (T)-8.014610099594263e-07);
+    even = mul_add(even, square, (T)0.00037901136234678946);
+    even = mul_add(even, square, (T)-0.001131368111416504);
+    even = mul_add(even, square, (T)-0.01893989458378894);
+    even = mul_add(even, square, (T)1.2185953385133905);
+    T odd = (T)2.067366571505022e-09;
+    odd = mul_add(odd, square, (T)-9.045729487039217e-09);
+    odd = mul_add(odd, square, (T)-1.117669734592461e-09);
+    odd = mul_add(odd, square, (T)4.6377558186702656e-08);
+    odd = mul_add(odd, square, (T)7.399265565870694e-08);
+    odd = mul_add(odd, square, (T)-3.7416847919262324e-07);
+    odd = mul_add(odd, square, (T)-1.3336090134608096e-06);
+    odd = mul_add(odd, square, (T)4.682818682693492e-06);
+    odd = mul_add(odd, square, (T)2.346774956773146e-05);
+    odd = mul_add(odd, square, (T)-0.00011837158486810692);
+    odd = mul_add(odd, square, (T)-0.0004842033716130991);
+    odd = mul_add(odd, square, (T)0.008293414787018926);
+    odd = mul_add(odd, square, (T)-0.062142923649779296);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// y1(y) less its singular terms, over y, with x = y^2, for x from 0 to 16.
+static T fit_y1(T x)
+{
+    T t = (x - (T)REAL(8.0)) * (T)REAL(0.125), square = t * t;
+#if BITS == 32
+    T even = (T)-1.1363469e-05f;
+    even = mul_add(even, square, (T)-0.0028063008f);
+    even = mul_add(even, square, (T)-0.1007764f);
+    even = mul_add(even, square, (T)0.08248635f);
+    T odd = (T)4.401363e-07f;
+    odd = mul_add(odd, square, (T)0.0002146558f);
+    odd = mul_add(odd, square, (T)0.02306634f);
+    odd = mul_add(odd, square, (T)0.15166795f);
+#else
+    T even = (T)-5.855635315564015e-12;
+    even = mul_add(even, square, (T)-1.3051638460550358e-08);
+    even = mul_add(even, square, (T)-1.1337349423780929e-05);
+    even = mul_add(even, square, (T)-0.00280631703490957);
+    even = mul_add(even, square, (T)-0.10077639147123532);
+    even = mul_add(even, square, (T)0.0824863499533448);
+    T odd = (T)9.24867661598275e-14;
+    odd = mul_add(odd, square, (T)3.067759696296138e-10);
+    odd = mul_add(odd, square, (T)4.3944572897299977e-07);
+    odd = mul_add(odd, square, (T)0.00021465631043476673);
+    odd = mul_add(odd, square, (T)0.023066339787999855);
+    odd = mul_add(odd, square, (T)0.15166794583548893);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// The real part of order 1's envelope with x = 1 / y, for x from 0 to 0.25.
+static T fit_wave1_real(T x)
+{
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), square = t * t;
+#if BITS == 32
+    T even = (T)-4.4524666e-07f;
+    even = mul_add(even, square, (T)-1.286953e-05f);
+    even = mul_add(even, square, (T)0.0016503553f);
+    even = mul_add(even, square, (T)1.0017982f);
+    T odd = (T)4.910589e-06f;
+    odd = mul_add(odd, square, (T)-0.00010401966f);
+    odd = mul_add(odd, square, (T)0.0035342558f);
+#else
+    T even = (T)-8.720165479342192e-12;
+    even = mul_add(even, square, (T)8.921832102325266e-11);
+    even = mul_add(even, square, (T)-1.0474884085683213e-10);
+    even = mul_add(even, square, (T)-1.5826388127028676e-09);
+    even = mul_add(even, square, (T)1.2144214355328484e-09);
+    even = mul_add(even, square, (T)9.605651743550501e-08);
+    even = mul_add(even, square, (T)-6.352664067340173e-07);
+    even = mul_add(even, square, (T)-1.2751768739260523e-05);
+    even = mul_add(even, square, (T)0.0016503318776478187);
+    even = mul_add(even, square, (T)1.00179810339614);
+    T odd = (T)7.669094430948425e-12;
+    odd = mul_add(odd, square, (T)-4.1020866632313326e-11);
+    odd = mul_add(odd, square, (T)-3.8872053800710374e-11);
+    odd = mul_add(odd, square, (T)5.173943952741254e-10);
+    odd = mul_add(odd, square, (T)2.6685785256295385e-09);
+    odd = mul_add(odd, square, (T)-2.610743615564794e-08);
+    odd = mul_add(odd, square, (T)-1.3320321689349042e-07);
+    odd = mul_add(odd, square, (T)5.194325545784517e-06);
+    odd = mul_add(odd, square, (T)-0.00010416923373650079);
+    odd = mul_add(odd, square, (T)0.0035342750077858994);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// The imag part of order 1's envelope with x = 1 / y, for x from 0 to 0.25.
+static T fit_wave1_imag(T x)
+{
+    T t = (x - (T)REAL(0.125)) * (T)REAL(8.0), square = t * t;
+#if BITS == 32
+    T even = (T)-1.0646926e-06f;
+    even = mul_add(even, square, (T)2.3067809e-05f);
+    even = mul_add(even, square, (T)-0.00053110905f);
+    even = mul_add(even, square, (T)0.046682402f);
+    T odd = (T)5.400536e-07f;
+    odd = mul_add(odd, square, (T)-0.00013848484f);
+    odd = mul_add(odd, square, (T)0.046311237f);
+#else
+    T even = (T)1.2488515106653018e-11;
+    even = mul_add(even, square, (T)-1.8708451610522707e-11);
+    even = mul_add(even, square, (T)-2.8294059606323327e-10);
+    even = mul_add(even, square, (T)1.8209343163171299e-10);
+    even = mul_add(even, square, (T)1.1190256657699537e-08);
+    even = mul_add(even, square, (T)-2.3870600598089948e-08);
+    even = mul_add(even, square, (T)-1.047920427415241e-06);
+    even = mul_add(even, square, (T)2.3063655789321958e-05);
+    even = mul_add(even, square, (T)-0.0005311088555787574);
+    even = mul_add(even, square, (T)0.04668240351506462);
+    T odd = (T)-3.004220218607638e-11;
+    odd = mul_add(odd, square, (T)1.471507833414227e-10);
+    odd = mul_add(odd, square, (T)3.575534326785218e-10);
+    odd = mul_add(odd, square, (T)-3.1904622450863582e-09);
+    odd = mul_add(odd, square, (T)-1.8932961483202454e-08);
+    odd = mul_add(odd, square, (T)3.0249907667621006e-07);
+    odd = mul_add(odd, square, (T)6.0165366784169e-08);
+    odd = mul_add(odd, square, (T)-0.00013825364425952582);
+    odd = mul_add(odd, square, (T)0.04631121023601451);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// k1(y) less its singular terms, over y, with x = y^2, for x from 0 to 1.
+static T fit_k1(T x)
+{
+    T t = (x - (T)REAL(0.0)) * (T)REAL(1.0), square = t * t;
+#if BITS == 32
+    T even = (T)-1.5947326e-06f;
+    even = mul_add(even, square, (T)-0.0046421937f);
+    even = mul_add(even, square, (T)-0.30796576f);
+    T odd = (T)-0.000112504946f;
+    odd = mul_add(odd, square, (T)-0.08537072f);
+#else
+    T even = (T)-8.870907879576015e-11;
+    even = mul_add(even, square, (T)-1.5592887662765348e-06);
+    even = mul_add(even, square, (T)-0.004642182766471435);
+    even = mul_add(even, square, (T)-0.3079657578292062);
+    T odd = (T)-4.2224775426542893e-13;
+    odd = mul_add(odd, square, (T)-1.4030172072842624e-08);
+    odd = mul_add(odd, square, (T)-0.00011253607036730578);
+    odd = mul_add(odd, square, (T)-0.08537071972865079);
+#endif
+    return mul_add(odd, t, even);
+}
+
+// sqrt(y) k1e(y) with x = 1 / sqrt(y), for x from 0 to 1.
+static T fit_k1_tail(T x)
+{
+    T t = (x - (T)REAL(0.5)) * (T)REAL(2.0), square = t * t;
+#if BITS == 32
+    T even = (T)1.0727539e-05f;
+    even = mul_add(even, square, (T)2.4805813e-05f);
+    even = mul_add(even, square, (T)-0.0005662264f);
+    even = mul_add(even, square, (T)0.001029919f);
+    even = mul_add(even, square, (T)0.081082694f);
+    even = mul_add(even, square, (T)1.3631519f);
+    T odd = (T)-3.7446072e-05f;
+    odd = mul_add(odd, square, (T)0.00013979702f);
+    odd = mul_add(odd, square, (T)0.0009991647f);
+    odd = mul_add(odd, square, (T)-0.016381333f);
+    odd = mul_add(odd, square, (T)0.20669949f);
+#else
+    T even = (T)4.524091136861732e-09;
+    even = mul_add(even, square, (T)-2.8269421166375563e-08);
+    even = mul_add(even, square, (T)4.360709360055663e-08);
+    even = mul_add(even, square, (T)6.22063726895567e-08);
+    even = mul_add(even, square, (T)6.583971320607422e-09);
+    even = mul_add(even, square, (T)-1.1333283358640371e-06);
+    even = mul_add(even, square, (T)-7.684115072734286e-07);
+    even = mul_add(even, square, (T)1.8436558260812684e-05);
+    even = mul_add(even, square, (T)1.4412308916418247e-05);
+    even = mul_add(even, square, (T)-0.0005604490599031848);
+    even = mul_add(even, square, (T)0.0010285164649303468);
+    even = mul_add(even, square, (T)0.08108281823356843);
+    even = mul_add(even, square, (T)1.363151890371342);
+    T odd = (T)-2.2183504931099375e-09;
+    odd = mul_add(odd, square, (T)9.157981241315457e-09);
+    odd = mul_add(odd, square, (T)4.531327572189503e-09);
+    odd = mul_add(odd, square, (T)-5.32306601372257e-08);
+    odd = mul_add(odd, square, (T)-9.725672571632738e-08);
+    odd = mul_add(odd, square, (T)3.992704552205711e-07);
+    odd = mul_add(odd, square, (T)1.7619661896420388e-06);
+    odd = mul_add(odd, square, (T)-4.963699416455194e-06);
+    odd = mul_add(odd, square, (T)-3.387585658310464e-05);
+    odd = mul_add(odd, square, (T)0.0001396809788979801);
+    odd = mul_add(odd, square, (T)0.000998461604120188);
+    odd = mul_add(odd, square, (T)-0.016381126281087715);
+    odd = mul_add(odd, square, (T)0.20669947550773077);
+#endif
+    return mul_add(odd, t, even);
+}
+
 // (5 + z)^2 erfcx(z) - (5 + z) / sqrt(pi) for Re z >= 0, where u = (5 - z) / (5 + z).
 static COMPLEX fit_complex_erfcx(COMPLEX u)
 {

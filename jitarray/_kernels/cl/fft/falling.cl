@@ -1,0 +1,11 @@
+{# Real numbers from `at` downwards. The lanes past `count` are zero. #}
+INLINE Lanes load_falling(global const Real *at, long count)
+{
+    if (count >= WIDTH)
+        return reversed(make(load_reals(at - (WIDTH - 1), WIDTH), 0)).re;
+    Spread z;
+    z.all.re = 0;
+    for (int k = 0; k < count; k++)
+        z.part[0][k] = at[-k];
+    return z.all.re;
+}
