@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _dtypes
 from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense

@@ -67,9 +67,10 @@ def _addends(values: View) -> _Addends:
     return _Addends(block, *(n * _parts(values.dtype) for n in (offset, *steps)))
 
 
-def _add_in_order(x: View, indices: View, values: View, outside: View) -> View:
-    """The sums on a CPU, which adds each slot's values in their order."""
+def _add_in_order(x: View, indices: View, values: View) -> tuple[View, View]:
+    """The sums on a CPU, which adds each slot's values in their order; whether an index is bad."""
     device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
+    outside = constant("scatter", device, 0, INT32)
     chunks = max(1, count // max(_CPU_CHUNK, _USES_PER_SLOT * slots))
     in_cache = slots * inner * x.dtype.itemsize <= _CACHE_BYTES
     shared = chunks == 1 and not in_cache and count * inner > _CPU_CHUNK
@@ -100,27 +101,59 @@ def _add_in_order(x: View, indices: View, values: View, outside: View) -> View:
         sums = reduce.truth("any", tables, 0) if is_bool else reduce.fold("sum", tables, x.dtype, 0)
         # Adding 0 would change a -0 that no index names.
         tables = where(sums, apply("add", x, sums), x)
-    return tables
+    return tables, outside
 
 
-def _add_sorted(x: View, indices: View, values: View, outside: View) -> View:
-    """The sums on a GPU: sort the indices, then add up each run of equal ones as a tree."""
-    device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
+class _Order(NamedTuple):
+    """Rows of indices in rising order."""
+
+    keys: View
+    # Where each was, or its value.
+    companions: View
+    carries_values: bool
+    # Whether an index was out of bounds.
+    outside: View
+
+
+def _sorted(indices: View, slots: int, values: View | None) -> _Order:
+    """Values as small as their places take their seats in the sort, which saves a random read."""
+    device, count = indices.device, indices.shape[1]
     slot_dtype = INT32 if max(slots, count) < 2**31 else INT64
+    outside = constant("scatter", device, 0, INT32)
     valid, bits = allocate(device, slot_dtype, indices.shape), (slots - 1).bit_length()
     check = device.kernel(fixed("checked_slots", indices.dtype, long_slots=slot_dtype is INT64))
     arguments = (*dense(indices, _REASON), valid, outside, slots)
     launch_items(check, valid.size, arguments, indices.nbytes + valid.nbytes)
+    fits = values and (values.size, values.dtype.itemsize) == (valid.size, 4) and values.strides[1]
+    if values and fits and count >= _CARRIED_COUNT and radix.can_sort(valid, slot_dtype):
+        keys, carried = radix.sort_pairs(valid, values, bits)
+        return _Order(keys, reshape(carried, values.shape), True, outside)
+    keys, places = sort.sort_rows(valid, False, slot_dtype, bits)
+    return _Order(keys, places, False, outside)
 
-    # Values as small as their places take their seats in the sort, which saves a random read.
-    one_each = values.size == valid.size and values.strides[1] and x.dtype.itemsize == 4
-    permuted = not (one_each and count >= _CARRIED_COUNT and radix.can_sort(valid, slot_dtype))
-    if permuted:
-        ordered = sort.sort_rows(valid, False, slot_dtype, bits)
-    else:
-        ordered = radix.sort_pairs(valid, values, bits)
-        values = reshape(ordered[1], values.shape)
-    keys, places = (block_of(view, _REASON) for view in ordered)
+
+def _order_of(indices: View, slots: int, values: View) -> _Order:
+    """A loop adds at the same indices, so from their second use their block keeps the order."""
+    block = block_of(indices, _REASON)
+    key = indices.dtype, indices.shape, indices.strides, indices.offset, slots
+    if block.shared:
+        return _sorted(indices, slots, values)
+    if block.seen_as is _Order and block.seen and block.seen[0] == key:
+        block.seen[1] = block.seen.get(1) or _sorted(indices, slots, None)
+        return block.seen[1]
+    block.seen = None
+    block.seen_as = _Order
+    block.seen = {0: key}
+    return _sorted(indices, slots, values)
+
+
+def _add_sorted(x: View, indices: View, values: View) -> tuple[View, View]:
+    """The same on a GPU: sort the indices, then add up each run of equal ones as a tree."""
+    device, (outer, slots, inner), count = x.device, x.shape, indices.shape[1]
+    order = _order_of(indices, slots, values)
+    keys, places = (block_of(view, _REASON) for view in order[:2])
+    permuted, slot_dtype = not order.carries_values, order.keys.dtype
+    values = values if permuted else order.companions
 
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
     addends = _addends(values)
@@ -139,7 +172,7 @@ def _add_sorted(x: View, indices: View, values: View, outside: View) -> View:
             _GPU_CHUNK * left_sums.nbytes,
         )
         if chunks == 1:
-            return result
+            return result, order.outside
         keys, addends = left_keys, _Addends(left_sums, 0, chunks * inner, inner)
         permuted, index_step, count = False, chunks, chunks
 
@@ -169,9 +202,8 @@ def add_along(name: str, x: View, indices: View, values: View, axis: int) -> Vie
     signed = apply("minimum", indices, 2**63 - 1) if indices.dtype is UINT64 else indices
     signed = signed if signed.dtype is INT32 else cast(signed, INT64)
     add = _add_sorted if device.gpu_kernels else _add_in_order
-    outside = constant(name, device, 0, INT32)
     with device.lock:
-        sums = add(tables, signed, values, outside)
+        sums, outside = add(tables, signed, values)
     if item(outside):
         checked_indices(name, indices, slots, axis)
     sums = reshape(sums, tuple(x.shape[k] for k in order))

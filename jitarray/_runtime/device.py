@@ -109,6 +109,8 @@ class Device(Essentials):
         self._builds: dict[str, Build] = {}
         # The engine's commands that have yet to be launched. Anything else must follow them.
         self.tape = None
+        # The engine's recordings of routines, oldest first.
+        self.recordings: dict[Any, Any] = {}
         _opened.add(self)
 
     def __repr__(self) -> str:

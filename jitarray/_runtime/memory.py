@@ -119,7 +119,7 @@ class Pool:
     __slots__ = (
         "_blocks", "_device", "_device_name", "_handles", "_new_sizes", "_old_sizes", "_peak",
         "_pool", "_queue", "_recent_peak", "_reviewing", "_stray_bytes", "_until_review",
-        "capacity", "held_limit", "largest", "tables",
+        "capacity", "held_limit", "largest", "recording", "tables",
     )  # fmt: skip
 
     _recent_peak: Word
@@ -142,6 +142,8 @@ class Pool:
         self.tables: OrderedDict[Any, Any] = OrderedDict()
         # By their addresses, the small buffers that `retained` has handed out.
         self._handles: dict[Any, Any] = {}
+        # While the engine records a routine, what hears of each allocation and launch.
+        self.recording: Any = None
         # The pool asks the driver for the top of a size's bin, which must be within its limit too.
         first_too_large = self._pool.bin_number(queue.device.max_mem_alloc_size + 1)
         self.largest: int = self._pool.alloc_size(first_too_large - 1)
@@ -201,6 +203,8 @@ class Pool:
             self._flush()
             buffer = self.retry(f"allocate {nbytes:,} bytes", partial(pool.allocate, nbytes or 1))
         block = Block(buffer, nbytes)
+        if self.recording is not None:
+            self.recording.allocated(block)
         if nbytes >= TRACKED_BYTES:
             self._blocks.append(weakref.ref(block))
         if (used := pool.active_bytes) > self._recent_peak:
@@ -211,6 +215,11 @@ class Pool:
             profile._allocated(nbytes)
             weakref.finalize(block, profile._allocated, -nbytes)
         return block
+
+    def spoil_recording(self) -> None:
+        """What comes next is not to be played again."""
+        if self.recording is not None:
+            self.recording.is_whole = False
 
     def retained(self, block: Block) -> Any:
         """A block's buffer, which stays valid after the pool has taken it back."""

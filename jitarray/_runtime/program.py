@@ -122,6 +122,8 @@ class Kernel:
                 if block.shared:
                     shared = True
                     block.wait_for_others()
+        if device.pool.recording is not None:
+            device.pool.recording.launched(self, groups, group_size, values, nbytes, label)
         sizes = (groups * group_size,), (group_size,)
         if self._kernel is None:
             self._load()

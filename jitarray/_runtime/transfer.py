@@ -55,6 +55,8 @@ class Stream:
     def send(self, data: bytes) -> Any:
         """The buffer, which holds `data` for the launch that is queued next."""
         _send(self._device, self._buffer, data)
+        if recording := self._device.pool.recording:
+            recording.sent(self, data, self._buffer)
         return self._buffer
 
 
@@ -93,6 +95,7 @@ def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
     """A new block with the bytes of a contiguous array, which may change once this returns."""
     is_small = host.nbytes <= _SMALL_BYTES
     with device.lock:
+        device.pool.spoil_recording()
         block = (_off_the_tape if is_small else _fresh)(device, host.nbytes)
         start = time.perf_counter()
         if device.staging and host.nbytes >= staging.LEAST_BYTES:
@@ -109,6 +112,7 @@ def upload(device: Device, host: np.ndarray[Any, Any]) -> Block:
 def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any]) -> None:
     """Fill a contiguous array from a block, beginning at byte `first`."""
     with device.lock:
+        device.pool.spoil_recording()
         device.flush()
         start = time.perf_counter()
         if host.nbytes:

@@ -31,6 +31,8 @@ class Tuner:
         """Call `launch` with a candidate's number. Times are compared per unit of `work`."""
         trial = self._calls - _CALLS_BEFORE_TUNING
         self._calls += 1
+        if self.choice is None:
+            self._device.pool.spoil_recording()
         if self.choice is not None or trial < 0:
             launch(self.choice or 0)
             return

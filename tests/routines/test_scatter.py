@@ -187,3 +187,21 @@ def test_bincount(device, dtype):
 def test_bincount_refuses(error, arguments):
     with pytest.raises(error, match="bincount"):
         xp.bincount(*arguments)
+
+
+def test_a_gpu_keeps_the_order_of_indices_until_they_are_written(families):
+    places, values = sample(20_000, "int64") % 50, sample(20_000, "float32")
+    index, x = (xp.asarray(a, device=families["gpu"]) for a in (places, values))
+
+    def sums(slots):
+        with xp.profile() as counts:
+            return np.asarray(xp.index_add(x[:slots] * 0, index, x)), counts
+
+    (first, fresh), _, (third, kept) = sums(50), sums(50), sums(50)
+    np.testing.assert_array_equal(first, third)
+    assert kept.launches < fresh.launches - 2
+    index[7] = places[7] = (places[7] + 1) % 50
+    np.testing.assert_allclose(sums(50)[0], np.bincount(places, values), atol=1e-4)
+    for _ in range(3):
+        with pytest.raises(IndexError):
+            sums(49)

@@ -74,6 +74,7 @@ def builds_general(device: Device) -> bool:
 def stand_in(device: Device, program: Program, work: Work, share: int) -> bool:
     """Run large work on the general kernel, if that can do it."""
     tape: Tape = tape_of(device)
+    device.pool.spoil_recording()
     # A reduction's second pass needs that kernel anyway.
     if not tape.add(work, share, 0, work.stage is not None or builds_general(device)):
         tape.passed_on += 1

@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 from ... import _dtypes
 from ..._engine.execute.launch import launch
+from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
 from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
+from ..host import constant
 from ..matmul import adjoint, subtract_product
 from ..shape import narrow, pick
 from . import householder
+from .blocking import FULL_GROUP, full_kernel
 from .stacks import corner, transposed
 
 # Up to this many rows, one work-group reduces a whole matrix in one launch.
@@ -26,6 +29,8 @@ _UNBLOCKED_GROUP = 32
 PANEL = 32
 # Columns that one work-group multiplies by a reflector.
 _CPU_LINES, _GPU_LINES = 32, 4
+# The entries of a column that a GPU's item holds, and their bytes; the columns for one group.
+_MOST_HELD, _HELD_BYTES, _MOST_STEP_LINES = 8, 64, 256
 
 
 class Reflectors(NamedTuple):
@@ -47,8 +52,27 @@ def tridiagonalise(a: View) -> tuple[View, Reflectors]:
                 "tridiagonal_reduce", a, stack, size, arguments, longest=UNBLOCKED
             )
         else:
-            _Blocked([columns], bands, taus).run()
+            _tridiagonalise_large(columns, bands, taus)
     return bands, _beside_diagonal(transposed(columns), taus)
+
+
+@replayed
+def _tridiagonalise_large(columns: View, bands: View, taus: View) -> None:
+    """By panels. A GPU, which waits for launches more than for its cache, ends step by step."""
+    device, (stack, n, _) = columns.device, columns.shape
+    depth = min(_MOST_HELD, _HELD_BYTES // columns.dtype.itemsize)
+    kernel = full_kernel("tridiagonal_step", columns, depth=depth)
+    first = divide_up(max(0, n - depth * FULL_GROUP), PANEL) * PANEL if kernel else n
+    if first:
+        _Blocked([columns], bands, taus).run(first)
+    if kernel:
+        vectors = constant("eigh", device, 0, columns.dtype, (stack, 4, n))
+        for index in range(first, n):
+            lines = n - index
+            groups = max(device.compute_units // stack, divide_up(lines, _MOST_STEP_LINES))
+            groups = min(groups, divide_up(lines, _GPU_LINES))
+            arguments = columns, vectors, taus, bands, n, index, int(index == first), groups
+            launch(kernel, stack * groups, arguments, 2 * stack * lines**2 * taus.dtype.itemsize)
 
 
 def bidiagonalise(a: View) -> tuple[View, Reflectors, Reflectors]:
@@ -65,9 +89,14 @@ def bidiagonalise(a: View) -> tuple[View, Reflectors, Reflectors]:
             householder.launch_groups("bidiagonal_reduce", a, stack, size, arguments)
         else:
             rows = apply("conj", a)
-            _Blocked([columns, rows], bands, taus).run()
+            _bidiagonalise_large(columns, rows, bands, taus)
             right = transposed(rows)
     return bands, Reflectors(transposed(columns), pick(taus, 1, 0)), _beside_diagonal(right, taus)
+
+
+@replayed
+def _bidiagonalise_large(columns: View, rows: View, bands: View, taus: View) -> None:
+    _Blocked([columns, rows], bands, taus).run(columns.shape[1])
 
 
 def _results(a: View) -> tuple[View, View]:
@@ -111,12 +140,12 @@ class _Blocked:
             lambda size: products(group=size, lines=_lines(size))
         )
 
-    def run(self) -> None:
-        """Reduce the matrix, leaving the reflectors in the columns of each side."""
+    def run(self, count: int) -> None:
+        """Reduce all the columns, or whole panels of them. The reflectors stay in their place."""
         shared = [self.products, self.taus, self.bands]
         pairs = zip(self.sides, (self.panels, self.panels[::-1]))
         blocks = [[side, *panels, *shared] for side, panels in pairs]
-        for first in range(0, self.n, PANEL):
+        for first in range(0, count, PANEL):
             stop = min(first + PANEL, self.n)
             for index in range(first, stop):
                 term = 2 * (index - first)

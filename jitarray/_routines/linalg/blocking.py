@@ -21,6 +21,7 @@ GPU_LOCAL_BYTES, CPU_LOCAL_BYTES = 31 * 1024, 255 * 1024
 # long inner dimension. On a GPU the extra launches pay only for a very large matrix.
 BLOCK = 256
 GPU_BLOCKED_FROM = 4096
+FULL_GROUP = 256
 
 
 def pack_width(device: Device, dtype: DType) -> int:
@@ -34,6 +35,14 @@ def kernel_for(name: str, x: View, **values: int) -> Kernel:
     return device.fitted_kernel(
         lambda size: fixed(f"linalg/{name}", x.dtype, width, group=size, **values)
     )
+
+
+def full_kernel(name: str, x: View, **values: int) -> Kernel | None:
+    """A kernel that is written for FULL_GROUP items. None if the device can't run so many of it."""
+    if x.device.group_size < FULL_GROUP:
+        return None
+    kernel = x.device.kernel(fixed(f"linalg/{name}", x.dtype, 1, group=FULL_GROUP, **values))
+    return kernel if kernel.most_items >= FULL_GROUP else None
 
 
 def block_size(device: Device, n: int) -> int:

@@ -1,6 +1,7 @@
 """The Cholesky factorisation of non-empty, square, floating stacks."""
 
 from ..._dtypes import BOOL
+from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.write import write
 from ..._layout import divide_up
@@ -33,9 +34,15 @@ def cholesky(a: View, upper: bool) -> tuple[View, View]:
 
 
 def _factor_large(a: View, u: View, failed: View) -> None:
-    device, n = a.device, a.shape[1]
-    work = blocking.workspace(a, n)
+    work = blocking.workspace(a, a.shape[1])
     write(work, a)
+    _factor_by_panels(work, u, failed)
+    find_singular(a, u, work, failed)
+
+
+@replayed
+def _factor_by_panels(work: View, u: View, failed: View) -> None:
+    device, n = work.device, work.shape[1]
     size, strip = blocking.block_size(device, n), GPU_STRIP if device.gpu_kernels else CPU_STRIP
     for start in range(0, n, size):
         stop = min(start + size, n)
@@ -46,7 +53,6 @@ def _factor_large(a: View, u: View, failed: View) -> None:
             _factor_rows(work, u, failed, first, last)
         for top in range(stop, n, strip):
             _update(work, u, top, min(top + strip, n), (start, stop))
-    find_singular(a, u, work, failed)
 
 
 def _update(work: View, u: View, top: int, bottom: int, steps: tuple[int, int]) -> None:

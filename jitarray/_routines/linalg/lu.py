@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 from ..._dtypes import BOOL, INT32, real_part
 from ..._engine.execute.launch import launch, launch_items
+from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy, dense
 from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
-from ..matmul import subtract_product
 from ..ranges import diagonal_numbers
-from ..shape import narrow
 from . import blocking, triangular
 from .blocking import PANEL, kernel_for
-from .stacks import REASON, padded_length, read, submatrices
+from .elimination import eliminate
+from .stacks import REASON, read, submatrices
 
 # The exact elimination has one work-group and no products, so a large matrix would take too long.
 # Rusticl would cut its loops short sooner than that.
@@ -67,9 +67,9 @@ def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: 
     write(square, a)
     write(x, b or apply("equal", diagonal_numbers(a.device, n, n), 0))
     _scale(work, pivots)
-    _eliminate(work, pivots, singular)
+    eliminate(work, pivots, singular)
     if columns:
-        triangular.solve(square, x, lower=False)
+        replayed(triangular.solve)(square, x, False)
     solution = copy(x)
     find_singular(a, square, work, singular, pivots)
     return solution
@@ -82,7 +82,7 @@ def factor(a: View) -> tuple[View, View, View]:
     work, swaps = blocking.workspace(a, columns), allocate(device, INT32, (count, min(n, columns)))
     with device.lock:
         write(work, a)
-        _eliminate(work, pivots, singular, swaps)
+        eliminate(work, pivots, singular, swaps)
     return copy(work), swaps, singular
 
 
@@ -120,63 +120,6 @@ def find_singular(a: View, u: View, work: View, failed: View, pivots: View | Non
     arguments = (*read(a), *read(u), work, work.strides[0], *outputs, n)
     kernel = kernel_for("lu_exact", a, capacity=0, hermitian=int(pivots is None))
     launch(kernel, count, arguments, a.nbytes // 2)
-
-
-def _eliminate(work: View, pivots: View, singular: View, record: View | None = None) -> None:
-    """Make each matrix upper triangular. Below the diagonal is junk, or L if swaps are recorded."""
-    device, (count, n, end) = work.device, work.shape
-    scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
-    swaps = allocate(device, INT32, (count, PANEL))
-    size, steps = blocking.block_size(device, n), min(n, end)
-    for start in range(0, steps, size):
-        stop = min(start + size, steps)
-        # Within a block, a panel's columns and rows are brought up to date when their turn comes.
-        for first in range(start, stop, PANEL):
-            last = min(first + PANEL, steps)
-            _update(work, (first, n), (first, last), (start, first))
-            _factor_panel(work, first, last, scratch, swaps, pivots, singular)
-            if record is not None:
-                write(narrow(record, 1, first, last), narrow(swaps, 1, 0, last - first))
-                _swap_rows(work, first, last, 0, swaps)
-            elif last < end:
-                _swap_rows(work, first, last, start, swaps)
-            if last < end:
-                _update(work, (first, last), (last, end), (start, first))
-                lower = submatrices(work, first, last, first, last)
-                triangular.substitute(lower, submatrices(work, first, last, last, end), True)
-        _update(work, (stop, n), (stop, end), (start, stop))
-
-
-def _update(
-    work: View, rows: tuple[int, int], columns: tuple[int, int], steps: tuple[int, int]
-) -> None:
-    """Apply a range of elimination steps to a rectangle."""
-    if steps[0] < steps[1] and rows[0] < rows[1]:
-        factors = submatrices(work, *rows, *steps), submatrices(work, *steps, *columns)
-        subtract_product(submatrices(work, *rows, *columns), *factors)
-
-
-def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: View) -> None:
-    device, (count, n, _) = work.device, work.shape
-    pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
-    arguments = (
-        *(work, *work.strides[:2], scratch, pitch),
-        *outputs,
-        *(n, first, last - first),
-    )
-    nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
-    kernel = kernel_for("lu_panel", work, panel=PANEL)
-    launch(kernel, count, arguments, nbytes)
-
-
-def _swap_rows(work: View, first: int, last: int, left: int, swaps: View) -> None:
-    count, _, end = work.shape
-    run = 1 if work.device.gpu_kernels else PANEL
-    runs = divide_up(end - left, run)
-    arguments = (work, *work.strides[:2], swaps)
-    nbytes = 4 * count * (last - first) * (end - left) * work.dtype.itemsize
-    kernel = kernel_for("lu_swap", work, panel=PANEL, run=run)
-    launch_items(kernel, count * runs, (*arguments, first, last - first, left, end, runs), nbytes)
 
 
 def determinants(a: View) -> Determinants:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ... import _dtypes
+from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
 from ..._engine.write import write
@@ -94,7 +95,7 @@ def factored(a: View, scale: View) -> tuple[View, View]:
     if columns <= _THIN and rows <= _leaf_rows(a):
         _factor_unblocked(work, taus)
     else:
-        _factor_blocked(work, taus)
+        replayed(_factor_blocked)(work, taus)
     return work, taus
 
 

@@ -7,23 +7,20 @@ from ..matmul import subtract_product
 from .blocking import PANEL, kernel_for
 from .stacks import read, submatrices
 
-# The columns of the right-hand side that one work-group takes.
+# The columns of the right-hand side that a CPU's work-item takes.
 _CHUNK = 256
 
 
 def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
     """b = lower⁻¹ b, for triangles of at most PANEL rows. One launch."""
     device, (count, n, columns) = b.device, b.shape
-    chunks = divide_up(columns, _CHUNK)
     with device.lock:
-        arguments = (*read(lower), b, b.offset, *b.strides[:2])
-        kernel = kernel_for("triangular_solve", b, panel=PANEL)
-        launch(
-            kernel,
-            count * chunks,
-            (*arguments, n, columns, int(unit_diagonal), _CHUNK, chunks),
-            lower.nbytes + 2 * b.nbytes,
-        )
+        gpu = device.gpu_kernels
+        kernel = kernel_for("triangular_solve_gpu" if gpu else "triangular_solve", b, panel=PANEL)
+        chunk = min(PANEL, kernel.group_size) if gpu else _CHUNK
+        chunks = divide_up(columns, chunk)
+        arguments = (*read(lower), b, b.offset, *b.strides[:2], n, columns, int(unit_diagonal))
+        launch(kernel, count * chunks, (*arguments, chunk, chunks), lower.nbytes + 2 * b.nbytes)
 
 
 def solve(a: View, b: View, lower: bool, unit_diagonal: bool = False) -> None:

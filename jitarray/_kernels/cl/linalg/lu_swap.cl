@@ -1,9 +1,8 @@
 {# Applies a panel's row swaps to the columns from `left` to `right`, but for the panel's own.
-   A work-item takes a run of RUN columns; `left` and `first` are multiples of RUN. #}
+   A work-item takes a run of PANEL columns; `left` and `first` are multiples of that. #}
 {% include "linalg/solver_packs.cl" %}
 
 #define PANEL {{ panel }}
-#define RUN {{ run }}
 
 kernel void lu_swap(
     global Number *a, const long a_batch, const long a_row, global const int *swaps,
@@ -14,8 +13,8 @@ kernel void lu_swap(
     if (id >= items)
         return;
     const long matrix = id / runs;
-    long start = left + id % runs * RUN;
-    const long stop = min(start + RUN, right);
+    long start = left + id % runs * PANEL;
+    const long stop = min(start + PANEL, right);
     if (start >= first)
         start = max(start, first + columns);
     a += matrix * a_batch;

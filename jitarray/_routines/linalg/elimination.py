@@ -1,0 +1,88 @@
+"""Gaussian elimination of large matrices: a launch for each panel, and products for the rest."""
+
+from ..._dtypes import INT32
+from ..._engine.execute.launch import launch, launch_items
+from ..._engine.execute.replay import replayed
+from ..._engine.nodes import View, allocate
+from ..._engine.schedule.tiling import power_of_two
+from ..._engine.write import write
+from ..._layout import divide_up
+from ..._runtime.program import Kernel
+from ..matmul import subtract_product
+from ..shape import narrow
+from . import blocking, triangular
+from .blocking import FULL_GROUP, PANEL, kernel_for
+from .stacks import padded_length, submatrices
+
+# The bytes of a panel that a GPU's item holds in its registers, and the most rows among them.
+_HELD_BYTES, _MOST_HELD_ROWS = 512, 16
+
+
+@replayed
+def eliminate(work: View, pivots: View, singular: View, record: View | None = None) -> None:
+    """Make each matrix upper triangular. Below the diagonal is junk, or L if swaps are recorded."""
+    device, (count, n, end) = work.device, work.shape
+    scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
+    swaps = allocate(device, INT32, (count, PANEL))
+    size, steps = blocking.block_size(device, n), min(n, end)
+    for start in range(0, steps, size):
+        stop = min(start + size, steps)
+        # Within a block, a panel's columns and rows are brought up to date when their turn comes.
+        for first in range(start, stop, PANEL):
+            last = min(first + PANEL, steps)
+            _update(work, (first, n), (first, last), (start, first))
+            done = _factor_panel(work, first, last, scratch, swaps, pivots, singular)
+            if record is not None:
+                write(narrow(record, 1, first, last), narrow(swaps, 1, 0, last - first))
+            _swap_rows(work, first, last, done, start if record is None else 0, swaps)
+            if last < end:
+                _update(work, (first, last), (last, end), (start, first))
+                lower = submatrices(work, first, last, first, last)
+                triangular.substitute(lower, submatrices(work, first, last, last, end), True)
+        _update(work, (stop, n), (stop, end), (start, stop))
+
+
+def _update(
+    work: View, rows: tuple[int, int], columns: tuple[int, int], steps: tuple[int, int]
+) -> None:
+    """Apply a range of elimination steps to a rectangle."""
+    if steps[0] < steps[1] and rows[0] < rows[1]:
+        factors = submatrices(work, *rows, *steps), submatrices(work, *steps, *columns)
+        subtract_product(submatrices(work, *rows, *columns), *factors)
+
+
+def _holding_kernel(work: View, rows: int) -> Kernel | None:
+    """The kernel that keeps a panel in a GPU's registers, if it fits. One serves a whole matrix."""
+    if rows > _MOST_HELD_ROWS * FULL_GROUP:
+        return None
+    depth = min(_MOST_HELD_ROWS, max(2, power_of_two(divide_up(work.shape[1], FULL_GROUP))))
+    span = min(PANEL // 2, _HELD_BYTES // (depth * work.dtype.itemsize))
+    return blocking.full_kernel("lu_panel_held", work, panel=PANEL, depth=depth, span=span)
+
+
+def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: View) -> int:
+    """Returns the number of columns in which it has swapped the rows: all of its own, or none."""
+    device, (count, n, _) = work.device, work.shape
+    pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
+    arguments = (
+        *(work, *work.strides[:2], scratch, pitch),
+        *outputs,
+        *(n, first, last - first),
+    )
+    nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
+    held = _holding_kernel(work, n - first)
+    launch(held or kernel_for("lu_panel", work, panel=PANEL), count, arguments, nbytes)
+    return 0 if held else last - first
+
+
+def _swap_rows(work: View, first: int, last: int, done: int, left: int, swaps: View) -> None:
+    count, _, end = work.shape
+    arguments = (work, *work.strides[:2], swaps, first, last - first)
+    nbytes = 4 * count * (last - first) * (end - left) * work.dtype.itemsize
+    if work.device.gpu_kernels:
+        kernel = kernel_for("lu_swap_gpu", work, panel=PANEL)
+        runs = divide_up(end - left, min(PANEL, kernel.group_size))
+        launch(kernel, count * runs, (*arguments, done, left, end, runs), nbytes)
+    elif end - left > done:
+        kernel, runs = kernel_for("lu_swap", work, panel=PANEL), divide_up(end - left, PANEL)
+        launch_items(kernel, count * runs, (*arguments, left, end, runs), nbytes)
