@@ -27,7 +27,8 @@ _CPU_CHUNK = 4096
 _CACHE_BYTES = 1 << 19
 # Every owner of a range of slots reads all the indices, so more of them would gain little.
 _MAX_OWNERS = 8
-_GPU_CHUNK = 8
+# The sorted indices for a GPU's item. With wide rows its neighbours take the same ones.
+_GPU_CHUNK, _GPU_WIDE_CHUNK, _WIDE = 8, 32, 8
 _CARRIED_COUNT = 1 << 14
 # A GPU counts up to this many slots in local memory, a chunk of the indices in each work-group.
 _LOCAL_SLOTS = 4096
@@ -138,9 +139,9 @@ def _order_of(indices: View, slots: int, values: View) -> _Order:
     key = indices.dtype, indices.shape, indices.strides, indices.offset, slots
     if block.shared:
         return _sorted(indices, slots, values)
-    if block.seen_as is _Order and block.seen and block.seen[0] == key:
-        block.seen[1] = block.seen.get(1) or _sorted(indices, slots, None)
-        return block.seen[1]
+    if block.seen_as is _Order and (noted := block.seen) and noted[0] == key:
+        noted[1] = noted.get(1) or _sorted(indices, slots, None)
+        return noted[1]
     block.seen = None
     block.seen_as = _Order
     block.seen = {0: key}
@@ -157,19 +158,20 @@ def _add_sorted(x: View, indices: View, values: View) -> tuple[View, View]:
 
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
     addends = _addends(values)
-    source = fixed("add_runs", dtype, chunk=_GPU_CHUNK, long_indices=slot_dtype is INT64)
+    chunk = _GPU_WIDE_CHUNK if inner >= _WIDE else _GPU_CHUNK
+    kernel = device.kernel(fixed("add_runs", dtype, chunk=chunk, long_indices=slot_dtype is INT64))
     index_step = count * (indices.shape[0] > 1)
     while True:
-        chunks = divide_up(count, _GPU_CHUNK)
+        chunks = divide_up(count, chunk)
         items = outer * chunks * inner
         left_keys = device.pool.allocate(outer * chunks * slot_dtype.itemsize)
         left_sums = device.pool.allocate(items * dtype.itemsize)
         inputs = (keys, places, int(permuted), index_step, *addends)
         launch_items(
-            device.kernel(source),
+            kernel,
             items,
             (result, *inputs, left_keys, left_sums, count, slots, inner, chunks),
-            _GPU_CHUNK * left_sums.nbytes,
+            chunk * left_sums.nbytes,
         )
         if chunks == 1:
             return result, order.outside

@@ -261,6 +261,10 @@ class Pool:
     def release(self) -> None:
         """Give the driver back all that no array needs."""
         self.tables.clear()
+        for each in self._blocks:
+            # What a routine has noted there may hold other blocks.
+            if (block := each()) is not None and type(block.seen_as) is type:
+                block.seen = None
         gc.collect()
         self._review(urgent=True)
         self.free_held()

@@ -200,6 +200,10 @@ def test_a_gpu_keeps_the_order_of_indices_until_they_are_written(families):
     (first, fresh), _, (third, kept) = sums(50), sums(50), sums(50)
     np.testing.assert_array_equal(first, third)
     assert kept.launches < fresh.launches - 2
+    used = xp.memory_stats(x.device).used_bytes
+    xp.release_memory(x.device)
+    assert xp.memory_stats(x.device).used_bytes <= used - index.nbytes
+    sums(50), sums(50)
     index[7] = places[7] = (places[7] + 1) % 50
     np.testing.assert_allclose(sums(50)[0], np.bincount(places, values), atol=1e-4)
     for _ in range(3):

@@ -2,6 +2,7 @@
    stay where they are, and only their places are swapped: lu_swap moves them afterwards. `scratch`
    gets the columns of L, which later spans read again. #}
 {% include "linalg/solver_packs.cl" %}
+{% include "linalg/reflector.cl" %}
 
 #define PANEL {{ panel }}
 #define DEPTH {{ depth }}
@@ -9,27 +10,60 @@
 // The numbers in one wide access. Rows start at whole cache lines.
 #define WIDE {{ 16 // dtype.itemsize }}
 #define TEAMS 16
-#define EACH_ROW(r) _Pragma("unroll") for (int r = 0; r < DEPTH; r++) if (r * GROUP < rows)
+#define EACH_ROW(r) _Pragma("unroll") for (int r = 0; r < DEPTH; r++)
 #define EACH_COLUMN(c, step) _Pragma("unroll") for (int c = 0; c < SPAN; c += step)
 typedef union { uint4 bits; Number numbers[WIDE]; } Wide;
-typedef struct { Real size; int place; } Candidate;
+#define PLACES {{ depth * group }}
 
-static Candidate better(Candidate a, Real size, int place)
+// Of two keys the greater has the larger number or, if they agree to 40 bits, the earlier place.
+static ulong key_of(Number a, int place)
 {
-    const bool wins = size > a.size || (size == a.size && place < a.place);
-    a.size = wins ? size : a.size;
-    a.place = wins ? place : a.place;
-    return a;
+    const Real size = pivot_size(a);
+    const ulong bits = {{ "as_ulong(size) << 1" if syntax.scalar_type(dtype) == "double" else "(ulong)as_uint(size) << 32" }};
+    return (bits | (2 * PLACES - 1)) - place - (size == 0 ? PLACES : 0);
 }
 
-// The best of TEAMS candidates that lie `step` apart.
-static Candidate best_of(local const Real *sizes, local const int *places, int step)
+// The greatest of TEAMS keys that lie `step` apart, by a tree.
+static ulong greatest(local const ulong *keys, int step)
 {
-    Candidate best = {sizes[0], places[0]};
+    ulong some[TEAMS];
 #pragma unroll
-    for (int k = 1; k < TEAMS; k++)
-        best = better(best, sizes[k * step], places[k * step]);
-    return best;
+    for (int k = 0; k < TEAMS; k++)
+        some[k] = keys[k * step];
+{% for count in (8, 4, 2, 1) %}
+#pragma unroll
+    for (int k = 0; k < {{ count }}; k++)
+        some[k] = max(some[k], some[k + {{ count }}]);
+{% endfor %}
+    return some[0];
+}
+
+// A pivot, ready to divide many numbers that are no larger. Complex ones go by Smith's method.
+typedef struct { Number turn; Real scale, size, inverse; } Divisor;
+
+static Divisor divisor_of(Number pivot)
+{
+    Divisor d;
+    d.scale = unit_scale(larger_part(pivot));
+    const Real re = real_part(pivot) * d.scale, im = imag_part(pivot) * d.scale;
+{% if dtype.kind == "c" %}
+    const bool wide = fabs(re) >= fabs(im);
+    const Real major = wide ? re : im, minor = wide ? im : re, ratio = minor / major;
+    d.turn = wide ? number(1, -ratio) : number(ratio, -1);
+    d.size = fma(minor, ratio, major);
+{% else %}
+    d.turn = 1;
+    d.size = re;
+{% endif %}
+    d.inverse = 1 / d.size;
+    return d;
+}
+
+// The correction makes a quotient exact if it can be.
+static Number divided(Number a, Divisor d)
+{
+    const Number top = times(d.turn, a * d.scale), guess = top * d.inverse;
+    return fma(fma(guess, (Number)-d.size, top), (Number)d.inverse, guess);
 }
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
@@ -39,8 +73,7 @@ kernel void lu_panel_held(
     const int n, const int first, const int columns)
 {
     local Number shown[2][SPAN];
-    local Real sizes[GROUP + TEAMS];
-    local int places[GROUP + TEAMS];
+    local ulong keys[GROUP + TEAMS];
     const long matrix = get_group_id(0);
     const int id = get_local_id(0), rows = n - first;
     a += matrix * a_batch + first * (a_row + 1) + id * a_row;
@@ -69,62 +102,63 @@ kernel void lu_panel_held(
             }
         }
 
-        // The steps of the earlier spans.
+        // The steps of the earlier spans. Finished rows take part with a factor of 0.
         for (int j = 0; j < start; j++) {
-            Number factor[DEPTH];
-            EACH_ROW(r) {
-                factor[r] = place[r] > j ? -scratch[j * pitch + r * GROUP] : (Number)0;
+            Number factor[DEPTH], top[SPAN];
+            EACH_ROW(r)
+                factor[r] = place[r] > j ? scratch[j * pitch + r * GROUP] : (Number)0;
+            EACH_ROW(r)
                 if (place[r] == j)
                     EACH_COLUMN(c, 1)
                         shown[j & 1][c] = x[r][c];
-            }
             barrier(CLK_LOCAL_MEM_FENCE);
+            EACH_COLUMN(c, 1)
+                top[c] = -shown[j & 1][c];
             EACH_ROW(r)
-                if (place[r] > j)
-                    EACH_COLUMN(c, 1)
-                        x[r][c] = times_plus(factor[r], shown[j & 1][c], x[r][c]);
+                EACH_COLUMN(c, 1)
+                    x[r][c] = times_plus(top[c], factor[r], x[r][c]);
         }
 
         // Each step turns the columns by one, so that the loop needs no unrolling.
         for (int j = start; j < start + SPAN; j++) {
-            Candidate best = {-1, 0};
+            ulong key = 0;
             EACH_ROW(r)
-                best = better(best, place[r] >= j ? pivot_size(x[r][0]) : -1, place[r]);
-            sizes[id] = best.size;
-            places[id] = best.place;
+                key = max(key, place[r] >= j ? key_of(x[r][0], place[r]) : 0);
+            keys[id] = key;
             barrier(CLK_LOCAL_MEM_FENCE);
-            if (id < TEAMS) {
-                best = best_of(sizes + id, places + id, TEAMS);
-                sizes[GROUP + id] = best.size;
-                places[GROUP + id] = best.place;
-            }
+            if (id < TEAMS)
+                keys[GROUP + id] = greatest(keys + id, TEAMS);
             barrier(CLK_LOCAL_MEM_FENCE);
-            best = best_of(sizes + GROUP, places + GROUP, 1);
-            const bool is_step = j < columns, eliminates = is_step && best.size > 0;
+            key = greatest(keys + GROUP, 1);
+            const bool is_step = j < columns, eliminates = is_step && key >= PLACES;
+            const int best = is_step ? ~key & (PLACES - 1) : j;
             singular |= is_step && !eliminates;
             EACH_ROW(r) {
-                if (is_step && place[r] == best.place) {
-                    place[r] = j;
+                if (place[r] == best)
                     EACH_COLUMN(c, 1)
                         shown[j & 1][c] = x[r][c];
-                    swaps[matrix * PANEL + j] = first + best.place;
-                    pivots[matrix * (n + 1) + first + j] = best.place == j ? x[r][0] : -x[r][0];
-                } else if (is_step && place[r] == j) {
-                    place[r] = best.place;
-                }
+                place[r] = place[r] == best ? j : place[r] == j ? best : place[r];
             }
             barrier(CLK_LOCAL_MEM_FENCE);
+            const Number pivot = shown[j & 1][0];
+            if (is_step && id == 0) {
+                swaps[matrix * PANEL + j] = first + best;
+                pivots[matrix * (n + 1) + first + j] = best == j ? pivot : -pivot;
+            }
+            const Divisor divisor = divisor_of(pivot);
+            Number top[SPAN];
+            EACH_COLUMN(c, 1)
+                top[c] = eliminates && j + c < start + SPAN ? -shown[j & 1][c] : (Number)0;
             EACH_ROW(r) {
                 const bool changes = eliminates && place[r] > j;
-                const Number factor = changes ? pack_over(x[r][0], shown[j & 1][0]) : x[r][0];
+                const Number quotient = divided(x[r][0], divisor);
+                const Number factor = changes ? quotient : (Number)0, kept = changes ? quotient : x[r][0];
                 if (is_step && place[r] > j)
                     scratch[j * pitch + r * GROUP] = factor;
 #pragma unroll
-                for (int c = 1; c < SPAN; c++) {
-                    const bool is_ahead = changes && j + c < start + SPAN;
-                    x[r][c - 1] = is_ahead ? times_plus(-factor, shown[j & 1][c], x[r][c]) : x[r][c];
-                }
-                x[r][SPAN - 1] = factor;
+                for (int c = 1; c < SPAN; c++)
+                    x[r][c - 1] = times_plus(top[c], factor, x[r][c]);
+                x[r][SPAN - 1] = kept;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
