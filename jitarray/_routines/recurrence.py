@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _dtypes
 from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense
@@ -24,7 +23,7 @@ from .shape import around, narrow, reshape
 
 _REASON = "it was filtered"
 # What one kernel holds in registers.
-_MOST_SECTIONS, _MOST_STATES = 8, 32
+_MOST_SECTIONS, MOST_STATES = 8, 32
 # The chunks that a work-item carries a state across, and the vectors of a CPU's strip.
 _RUN, _STRIP = 16, 32
 # The lines that keep a GPU's compute unit busy, and the shortest chunk there.
@@ -60,7 +59,7 @@ def recur(
     if not x.size:
         return copy(x), copy(initial)
     states = reshape(initial, (1, math.prod(shape[:-1]), shape[-1]))
-    passes = divide_up(len(taps), max(1, min(_MOST_SECTIONS, _MOST_STATES // order)))
+    passes = divide_up(len(taps), max(1, min(_MOST_SECTIONS, MOST_STATES // order)))
     finals, start = [], 0
     with x.device.lock:
         for some in np.array_split(taps, passes):
@@ -101,7 +100,7 @@ class _Pass(NamedTuple):
             done, initial = self.length // chunk * chunk, ends
         most = self.length
         if self.y.device.ends_long_loops:
-            most = max(1, _MOST_STEPS // divide_up(self.taps.shape[2], _MOST_STATES))
+            most = max(1, _MOST_STEPS // divide_up(self.taps.shape[2], MOST_STATES))
         for start in range(done, self.length, most):
             initial = self.run(initial, start, min(most, self.length - start))
         return initial
@@ -109,7 +108,7 @@ class _Pass(NamedTuple):
     def chunk_length(self, states: int) -> int:
         """0 if whole channels are the better way."""
         device = self.y.device
-        if states * (2 if self.y.dtype.kind == "c" else 1) > _MOST_STATES:
+        if states * (2 if self.y.dtype.kind == "c" else 1) > MOST_STATES:
             return 0
         if device.gpu_kernels:
             chunks = _GPU_LINES * device.compute_units // self.channels
@@ -154,7 +153,7 @@ class _Pass(NamedTuple):
         )  # fmt: skip
         nbytes = (1 + writes) * lines * steps * dtype.itemsize
         source = partial(fixed, dtype=dtype, sections=sections, order=order)
-        if order > _MOST_STATES:
+        if order > MOST_STATES:
             kernel = device.kernel(fixed("recurrence/long", dtype, shares=device.gpu_kernels))
             ring = allocate(device, dtype, (lines, order + 1))
             launch(kernel, lines, (*arguments, ring, order), nbytes)

@@ -1,0 +1,24 @@
+{# A work-item makes a few results that lie `span` apart. That is a multiple of `up`, so they share
+   their taps. Each phase's taps are a column, so that neighbouring work-items read one row. #}
+{% include "polyphase/operands.cl" %}
+    const long place = part * down + shift, quotient = place / up;
+    const long at = quotient - (tap_count - 1), jump = span / up * down;
+    taps += place - quotient * up;
+    if (at >= 0 && at + {{ results - 1 }} * jump + tap_count <= length) {
+        Real {% for r in range(results) %}sum{{ r }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
+
+        signal += at;
+        for (int k = 0; k < tap_count; k++, taps += up) {
+{% for r in range(results) %}
+            sum{{ r }} = fma(signal[{{ r }} * jump + k], *taps, sum{{ r }});
+{% endfor %}
+        }
+{% for r in range(results) %}
+        if (part + {{ r }} * span < count)
+            sums[part + {{ r }} * span] = sum{{ r }};
+{% endfor %}
+    } else {
+        for (int r = 0; r < {{ results }} && part + r * span < count; r++)
+            sums[part + r * span] = ragged_sum(signal, length, at + r * jump, taps, tap_count, up);
+    }
+}
