@@ -12,7 +12,7 @@ from ..elementwise import apply, cast
 from .slide import Method, Window, along, slide, table
 
 # A longer run is made of runs of `_PIECE`, so that its cost grows with the logarithm.
-_LONGEST_DIRECT, _PIECE = 48, 12
+_LONGEST_DIRECT, _PIECE = 40, 12
 
 
 def weighted_sum(
@@ -40,11 +40,6 @@ def extreme(
     return slide(method, x, window, x.dtype, arguments, shape)
 
 
-def shifted(x: View, start: Any, shape: Shape, mode: str, fill: Any) -> View:
-    """The part of the extended array that has this shape and begins at the index `start`."""
-    return extreme("min", x, Window(np.array([start], np.int64), mode, fill), shape=shape)
-
-
 def over_runs(
     op: str, axis: int, first: int, length: int, mode: str, x: View, fill: Any, working: DType,
     dtype: DType,
@@ -60,8 +55,8 @@ def over_runs(
         if op != "mean":
             return extreme(op, source, window, shape=shape)
         wanted, divisor = (dtype, length) if last else (working, 1)
-        ones = np.ones(count)
-        return weighted_sum(source, window, ones, working, wanted, divisor=divisor, shape=shape)
+        options: Any = {"pairs": count // 2, "divisor": divisor, "shape": shape}
+        return weighted_sum(source, window, np.ones(count), working, wanted, **options)
 
     size, count, step, rests = x.shape[axis], length, 1, []
     if length <= _LONGEST_DIRECT:

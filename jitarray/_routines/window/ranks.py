@@ -5,18 +5,19 @@ from functools import cache
 import numpy as np
 
 from ... import _dtypes
-from ..._dtypes import BOOL, INT32
+from ..._dtypes import BOOL, INT32, UINT64
 from ..._engine.execute.launch import launch_items
 from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
 from ..._layout import divide_up, with_item
 from ..shape import move_axes, narrow
 from ..sort import sort_rows
-from .folds import shifted
-from .slide import Method, Window, slide
+from .slide import Method, Window, extended, slide
 
 # A network is built for one number of taps and one rank, which only this much work repays.
 _LARGEST_NETWORK, _WORTH_A_NETWORK = 128, 1 << 19
+# From this size, a run along one axis is quicker to sort.
+_LONG_RUN_BYTES = 256
 # The pieces in which runs are sorted hold this many times a run.
 _PIECE = 4
 # The runs that a GPU's work-item walks over.
@@ -25,25 +26,21 @@ _GPU_STRETCH = 128
 
 def ranked(x: View, window: Window, rank: int) -> View:
     """The tap at place `rank` of the sorted window."""
-    count, offsets = len(window.offsets), window.offsets
+    count = len(window.offsets)
     keys = _dtypes.canonical("rank", f"i{x.dtype.itemsize}") if x.dtype.kind == "f" else x.dtype
     if not x.size:
         return allocate(x.device, x.dtype, x.shape)
+    if count > min(_LARGEST_NETWORK, _LONG_RUN_BYTES // keys.itemsize):
+        spread = np.ptp(window.offsets, axis=0)
+        if spread.sum() == spread.max() == count - 1 and not x.device.ends_long_loops:
+            return _along_runs(x, window, int(spread.argmax()), rank)
     if count <= _LARGEST_NETWORK and x.size * count >= _WORTH_A_NETWORK:
         options = ("length", count), ("rank", rank), ("comparisons", _comparisons(count, rank))
         return slide(Method("network", keys, options, results=1), x, window, x.dtype)
-    first, spread = offsets.min(axis=0), np.ptp(offsets, axis=0)
-    is_run = spread.sum() == spread.max() == count - 1
-    bits = 1 if x.dtype is BOOL else 8 * keys.itemsize
-    if is_run and count > _LARGEST_NETWORK and not x.device.ends_long_loops:
-        return _along_runs(x, window, int(spread.argmax()), rank)
     # Each tap is read once for each bit, so the edges and the keys are made beforehand.
-    copying = Method("fold", keys, (("op", "min"), ("weighted", False), ("settles", False)))
-    shape = tuple((x.shape + spread).tolist())
-    extended = slide(copying, x, window._replace(offsets=first[None]), keys, shape=shape)
+    bits = 1 if x.dtype is BOOL else 8 * keys.itemsize
     counting = Method("fold", keys, (("op", "rank"), ("weighted", False)), passes=bits)
-    inner = Window(offsets - first, "nearest")
-    return slide(counting, extended, inner, x.dtype, (rank, bits), x.shape)
+    return slide(counting, *extended(x, window, keys, x.shape), x.dtype, (rank, bits), x.shape)
 
 
 @cache
@@ -68,9 +65,8 @@ def _along_runs(x: View, window: Window, axis: int, rank: int) -> View:
     pieces = divide_up(x.shape[axis], (_PIECE - 1) * length)
     runs = divide_up(x.shape[axis], pieces)
     size = runs + length - 1
-    shape = with_item(x.shape, axis, pieces * runs + length - 1)
-    extended = shifted(x, window.offsets.min(axis=0), shape, window.mode, window.fill)
-    rows = move_axes(extended, [axis], [last])
+    wider, _ = extended(x, window, x.dtype, with_item(x.shape, axis, pieces * runs))
+    rows = move_axes(wider, [axis], [last])
     *outer, step = rows.strides
     rows = rows.restride((*rows.shape[:-1], pieces, size), (*outer, runs * step, step))
     ordered, places = sort_rows(rows, False, INT32)
@@ -80,7 +76,19 @@ def _along_runs(x: View, window: Window, axis: int, rank: int) -> View:
     result = allocate(device, x.dtype, (*rows.shape[:-2], pieces * runs))
     stretch = max(_GPU_STRETCH, length // 8) if device.gpu_kernels else runs
     stretches = divide_up(runs, stretch)
-    arguments = ordered, places, orders, result, size, length, rank, stretch, stretches
+    marks = allocate(device, UINT64, (rows.size // size * stretches, divide_up(size, 64)))
+    arguments = (
+        ordered,
+        orders,
+        marks,
+        result,
+        size,
+        length,
+        rank,
+        stretch,
+        stretches,
+        marks.shape[1],
+    )
     walking = device.kernel(fixed("window/walk", x.dtype))
-    launch_items(walking, rows.size // size * stretches, arguments, 3 * ordered.nbytes)
+    launch_items(walking, marks.shape[0], arguments, 3 * ordered.nbytes)
     return move_axes(narrow(result, last, 0, x.shape[axis]), [last], [axis])

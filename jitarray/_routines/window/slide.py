@@ -28,6 +28,10 @@ _LEAST_AXES = 3
 RESULTS = 4
 # On a CPU, rows under this length are mostly edge, so a longer axis takes their place.
 _SHORT_ROW = 24
+# A long row has this many steps.
+_LONG_ROW = 8
+# A CPU extends the array first if the taps that edges would slow come to this many for each result.
+_WORTH_EXTENDING, _MOST_GROWTH = 2.5, 4
 # The taps that are worth a CPU's work-item, and its most columns, which stay in the cache.
 _CPU_WORK, _CPU_SPAN = 1 << 18, 4096
 # A GPU's work-group is at most this wide, so that its rows share what they read.
@@ -62,6 +66,8 @@ class _Plan(NamedTuple):
     groups: int
     taps: View
     geometry: tuple[int, ...]
+    # The share of the results that have a tap beyond the array.
+    edge: float
 
 
 def along(ndim: int, axis: int, distances: Any) -> NDArray[np.int64]:
@@ -82,8 +88,10 @@ def table(device: Device, values: NDArray[Any], dtype: DType) -> View:
     return upload(device, dtype, values.astype(dtype).tobytes())
 
 
-def _width(device: Device, working: DType) -> int:
-    return 1 if device.gpu_kernels else max(2, min(16, device.vector_bytes // working.itemsize))
+def _width(device: Device, method: Method) -> int:
+    """Two registers, so that a step reads whole cache lines. A network has none to spare."""
+    lanes = device.vector_bytes // method.working.itemsize * (1 if method.results == 1 else 2)
+    return 1 if device.gpu_kernels else max(2, min(16, lanes))
 
 
 @cache
@@ -118,8 +126,8 @@ def _tiling(
 ) -> tuple[int, tuple[int, ...]]:
     """The number of work-groups, and the kernel's last arguments."""
     *outer, rows, columns = extents
-    # A step goes down the rows, which share their taps, unless there are too few.
-    goes_down = rows >= results > 1 or (results == 1 and rows >= RESULTS)
+    # On a GPU a step goes down the rows, which share their taps. A CPU follows any long row.
+    goes_down = rows >= RESULTS and (device.gpu_kernels or columns < _LONG_ROW * results * width)
     plane_lines = divide_up(rows, results) if goes_down else rows
     lines = math.prod(outer) * plane_lines
     if device.gpu_kernels:
@@ -144,19 +152,20 @@ def _plan(
 ) -> _Plan:  # fmt: skip
     taps = np.frombuffer(offsets, INT64).reshape(count, len(shape))
     sizes, extents, distances = zip(*_merged(shape, result, taps))
-    geometry, reach = [], 1
+    geometry, reach, inner = [], 1, 1.0
     for size, extent, each in zip(sizes, extents, distances):
         low, high = int(each.min()), int(each.max())
         geometry += size, extent, max(0, -low), min(extent, size - high)
+        inner *= max(0, geometry[-1] - geometry[-2]) / extent
         reach *= max(size, extent) + max(high, -low)
     index = INT32 if reach < 1 << 29 else INT64
     rows = np.array(distances)
     taps_table = table(device, np.vstack([contiguous_strides(sizes) @ rows, rows]), index)
-    width = _width(device, method.working)
+    width = _width(device, method)
     kernel = device.fitted_kernel(partial(_source, method, dtype, output, width, len(sizes), index))
     work = count * method.passes
     groups, tiling = _tiling(device, extents, method.results, width, kernel.group_size, work)
-    return _Plan(kernel, groups, taps_table, (*geometry, *tiling))
+    return _Plan(kernel, groups, taps_table, (*geometry, *tiling), 1 - inner)
 
 
 def _longer_axis(x: View, offsets: NDArray[np.int64]) -> int | None:
@@ -189,9 +198,23 @@ def slide(
         return slide(method._replace(results=1), x, window, dtype, arguments, shape)
     planner = _plan if offsets.nbytes <= _CACHED_BYTES else _plan.__wrapped__
     plan = planner(device, method, x.dtype, dtype, x.shape, shape, count, offsets.tobytes())
+    is_slow = not device.gpu_kernels and plan.edge * count > _WORTH_EXTENDING
+    if is_slow and math.prod(np.ptp(offsets, axis=0) + shape) <= _MOST_GROWTH * math.prod(shape):
+        # A sum's fill may be beyond the dtype of `x`.
+        is_sum = window.mode == "constant" and ("op", "sum") in method.options
+        wider = extended(x, window, method.working if is_sum else x.dtype, shape)
+        return slide(method, *wider, dtype, arguments, shape)
     result = allocate(device, dtype, shape)
     edge = MODES.index(window.mode), window.fill if window.mode == "constant" else 0
     with device.lock:
         given = *dense(x, "a window read it"), result, plan.taps, count, *edge, *arguments
         launch(plan.kernel, plan.groups, (*given, *plan.geometry), x.nbytes + result.nbytes)
     return result
+
+
+def extended(x: View, window: Window, dtype: DType, shape: Shape) -> tuple[View, Window]:
+    """All that the results within a shape read, in a dtype, and the window that reads it there."""
+    first, spread = window.offsets.min(axis=0), np.ptp(window.offsets, axis=0)
+    copying = Method("fold", dtype, (("op", "min"), ("weighted", False), ("settles", False)))
+    corner, shape = window._replace(offsets=first[None]), tuple((spread + shape).tolist())
+    return slide(copying, x, corner, dtype, shape=shape), Window(window.offsets - first, "nearest")

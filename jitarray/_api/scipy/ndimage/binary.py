@@ -1,6 +1,7 @@
 """Morphology of masks. An element is set if it isn't zero. `brute_force` changes nothing."""
 
 import operator
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -37,8 +38,12 @@ _STEPS_PER_TEST = 8
 @_public
 def generate_binary_structure(rank: int, connectivity: int) -> Table:
     """The neighbours that differ along at most `connectivity` axes, as an ndarray of 3 a side."""
-    moved = np.indices((3,) * max(rank, 0)) != 1
-    return np.asarray(moved.sum(axis=0) <= max(connectivity, 1))
+    return np.array(_moved_axes(max(rank, 0)) <= max(connectivity, 1))
+
+
+@cache
+def _moved_axes(rank: int) -> Table:
+    return np.sum(np.indices((3,) * rank) != 1, axis=0)
 
 
 @_public

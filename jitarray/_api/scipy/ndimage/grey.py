@@ -63,8 +63,10 @@ def _into(dtype: DType, op: str, a: View, b: View) -> View:
     return cast(result, dtype)
 
 
-def _excess(a: View, b: View, dtype: DType) -> View:
-    return _into(dtype, "bitwise_xor" if a.dtype is b.dtype is BOOL else "subtract", a, b)
+def _excess(a: View, b: View, x: View, dtype: DType) -> View:
+    if x.dtype is dtype is BOOL:
+        return apply("logical_xor", a, b)
+    return _into(dtype, "subtract", a, b)
 
 
 @_operation
@@ -107,10 +109,10 @@ def morphological_laplace(x: View, dtype: DType, erode: _Step, dilate: _Step) ->
 @_operation
 def white_tophat(x: View, dtype: DType, erode: _Step, dilate: _Step) -> View:
     """The input less its opening: the bright details."""
-    return _excess(x, dilate(erode(x, x.dtype), dtype), dtype)
+    return _excess(x, dilate(erode(x, x.dtype), dtype), x, dtype)
 
 
 @_operation
 def black_tophat(x: View, dtype: DType, erode: _Step, dilate: _Step) -> View:
     """The closing less the input: the dark details."""
-    return _excess(erode(dilate(x, x.dtype), dtype), x, dtype)
+    return _excess(erode(dilate(x, x.dtype), dtype), x, x, dtype)

@@ -11,7 +11,7 @@ from ...._array import Array
 from ...._dtypes import BOOL, FLOAT64, INT64, DType
 from ...._engine.nodes import View
 from ...._routines.elementwise import apply, cast
-from ...._routines.window.folds import extreme, over_runs, shifted
+from ...._routines.window.folds import extreme, over_runs
 from ...._routines.window.ranks import ranked
 from ...._routines.window.slide import Window
 from ...arguments import ArrayLike, Axes
@@ -71,7 +71,7 @@ def _raised_extreme(op: str, x: View, window: Window, heights: Table) -> View:
         return extreme(op, x, window, _like(heights, x.dtype))
     x, wide = cast(x, BYTE) if x.dtype is BOOL else x, heights[0]
     exact = INT64 if wide % 1 == 0 and abs(wide) < 2**31 and x.dtype.itemsize < 8 else FLOAT64
-    first = shifted(x, window.offsets[0], x.shape, window.mode, window.fill)
+    first = extreme(op, x, window._replace(offsets=window.offsets[:1]))
     result = cast(first, _dtypes.nearest(exact, x.device.has_float64))
     result = apply("add", result, int(wide) if exact is INT64 else float(wide))
     if len(heights) == 1:
@@ -114,7 +114,8 @@ def extreme_over(
     window = Window(-offsets[::-1] if mirrored else offsets, mode, fill)
     if heights is None or not heights.any():
         return truncated(extreme(op, x, window), dtype)
-    return truncated(_raised_extreme(op, x, window, heights), dtype)
+    # From one step to the next, SciPy's bools keep a whole byte.
+    return cast(_raised_extreme(op, x, window, heights), BYTE if dtype is BOOL else dtype)
 
 
 def _line_filter(

@@ -33,6 +33,9 @@ static {{ syntax.vector(written, width) }} result_of(Value x)
     return x;
 {% elif output.kind == "f" and working.kind == "i" %}
     return as_{{ syntax.vector(written, width) }}(FLIPPED(x));
+{% elif working.kind == "f" and written in ("char", "uchar", "short", "ushort", "int") %}
+    // By way of 32 bits, which vectors convert to quickly.
+    return convert_{{ syntax.vector(written, width) }}(convert_{{ syntax.vector("int", width) }}(fabs(x) < (Value)0x1p31f ? x : (Value)-0x1p31f));
 {% else %}
     return {{ syntax.cast(working, output, width, "x") }};
 {% endif %}
