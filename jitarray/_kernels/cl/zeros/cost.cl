@@ -1,0 +1,5 @@
+{# A cost is a distance, or its square if that is Euclidean. `far` is the cost of having no zero. #}
+{% set cost = syntax.scalar_type(dtype) %}
+typedef {{ cost }} Cost;
+#define OF_GAP(gap) {{ "((gap) * (gap))" if metric == "euclidean" else "max(gap, -(gap))" }}
+#define JOINED(a, b) {{ "max(a, b)" if metric == "chessboard" else "((a) + (b))" }}
