@@ -18,7 +18,14 @@ def check(name, x, *args, device=None, **kwargs):
     np.testing.assert_allclose(np.asarray(result), expected, 0, tolerance, strict=True)
 
 
-@pytest.mark.parametrize("shape", [(1, 2), (2, 4), (5, 6), (2, 6, 140), (3, 7, 74)])
+@pytest.mark.parametrize("shape", [(2, 34, 50), (19, 4), (9, 1000), (1000, 21)])
+def test_lines_in_tiles(shape):
+    for name, axis in itertools.product(["dct", "idct", "dst", "idst"], [-1, -2]):
+        check(name, sample(shape), axis=axis, norm="ortho")
+    check("dctn", sample(shape))
+
+
+@pytest.mark.parametrize("shape", [(1, 2), (2, 4), (5, 6), (2, 6, 2 * 67), (3, 7, 74)])
 def test_planes(device, shape):
     for name, norm in itertools.product(["dctn", "idctn"], [None, "ortho"]):
         check(name, sample(shape), axes=(-2, -1), norm=norm, device=device)
@@ -48,11 +55,11 @@ def test_a_nan_stays_in_its_line():
     assert np.asarray(xp.isnan(fft.dct(x, axis=0))).any(axis=0).tolist() == [0, 1, 0, 0]
 
 
-def test_two_axes_share_the_passes_around_the_fft(device):
+def test_a_plane_takes_few_passes(device):
     x = xp.asarray(sample((64, 64)), device=device)
     with xp.profile() as profile:
         xp.evaluate(fft.dctn(x, norm="ortho"))
-    assert profile.launches == 4
+    assert profile.launches == (4 if device.gpu_kernels or device.type == "gpu" else 2)
 
 
 @pytest.mark.parametrize("name", ["fftn", "irfft2", "hfftn", "ihfft2"])

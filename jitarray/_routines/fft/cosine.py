@@ -1,19 +1,28 @@
 """Cosine transforms of types 2 and 3, by Makhoul's method: one pass before an FFT, and one after.
 
-Two axes share those passes. The FFT is complex, of half the size.
+Two axes share those passes. The FFT is complex, of half the size. A CPU does all three steps to a
+line while it is in the cache.
 """
 
 import numpy as np
 
 from ... import _dtypes
 from ..._dtypes import DType
+from ..._engine.execute.launch import launch
 from ..._engine.nodes import View, over_block
+from ..._kernels.fft import pass_source
+from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.transfer import upload
+from ..shape import around
 from . import tables
 from .axis import lines_of
 from .chirp import transform_lines
-from .lines import Lines, launch_rows, new_lines
+from .factors import is_smooth
+from .lines import Lines, lanes, launch_rows, new_lines
+from .passes import cpu_vectors
+
+_MOST_PARTS = 32
 
 
 def cosine(x: View, ndim: int, back: bool, alternate: bool, scale: float, first: float) -> View:
@@ -44,6 +53,41 @@ def cosine(x: View, ndim: int, back: bool, alternate: bool, scale: float, first:
         else:
             _terms(_as_reals(result, n), pairs, height, False, factors)
     return over_block(device, result.block, x.dtype, x.shape)
+
+
+def fits_a_tile(x: View, axis: int) -> bool:
+    """Whether `cosine_in_tiles` takes this axis: on a CPU, with lines enough for its lanes."""
+    dtype = _dtypes.complex_dtype(x.dtype)
+    (outer, n, inner), width = around(x.shape, axis), lanes(x.device, dtype)
+    fills_lanes = 2 * inner >= width if inner > 1 else min(outer, 2 * n) >= width
+    is_short = n % 2 == 0 and n // 2 <= cpu_vectors(x.device, dtype)
+    return width > 1 and fills_lanes and is_short and is_smooth(n)
+
+
+def cosine_in_tiles(
+    x: View, axis: int, back: bool, sine: bool, scale: float, first: float, spare: bool
+) -> View:
+    """The same along any axis, in a single pass. `spare` gives `x` up."""
+    device, dtype = x.device, _dtypes.complex_dtype(x.dtype)
+    (outer, n, inner), width = around(x.shape, axis), lanes(device, dtype)
+    vectors, radix = cpu_vectors(device, dtype), 8
+    options = vectors + _MOST_PARTS, radix, device.can_prefetch, device.slot_bytes
+    kernel = device.kernel(pass_source(dtype, width, 1, *options, "cosine"))
+    # Parts lie side by side in a row of the array, or else follow each other.
+    across = divide_up(inner, width)
+    count = outer * across if inner > 1 else divide_up(outer, width)
+    # Longer runs from each row are worth a tile that outgrows the cache.
+    room = max(vectors + _MOST_PARTS, device.slot_bytes // (width * dtype.itemsize))
+    parts = max(1, min(_MOST_PARTS, room // (n // 2 + 1), count // (4 * device.compute_units)))
+    with device.lock:
+        lines = lines_of("dct", x, axis, n, x.dtype, spare)
+        result = lines.block if lines.spare else device.pool.allocate(x.nbytes)
+        roots = *_roots(device, dtype, n), *tables.turns(device, dtype, max(n, 4))
+        sizes = outer, n, inner, count, parts, int(back), int(sine), scale, first
+        stages = tables.stages(device, dtype, n // 2, radix)
+        arguments = *lines.place, result, *sizes, *stages, *roots, *device.workspace
+        launch(kernel, divide_up(count, parts), arguments, 2 * x.nbytes, 1)
+    return over_block(device, result, x.dtype, x.shape)
 
 
 def _as_reals(pairs: Lines, n: int) -> Lines:

@@ -109,7 +109,12 @@ def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
         options = _gpu_tile_bytes(device) // dtype.itemsize, radix, False, 0
     else:
         # Each part has a spare place.
-        options = _cpu_vectors(x) + _CPU_MOST_PARTS, radix, device.can_prefetch, device.slot_bytes
+        options = (
+            cpu_vectors(x.device, x.dtype) + _CPU_MOST_PARTS,
+            radix,
+            device.can_prefetch,
+            device.slot_bytes,
+        )
     kernel = device.fitted_kernel(lambda size: pass_source(dtype, width, size, *options))
     for length in pass_lengths(x.length, _longest_pass(x)):
         rest = x.length // length
@@ -134,12 +139,13 @@ def _longest_pass(x: _Shape) -> int:
             return x.length
         return room // _GPU_RUN_BYTES
     lone = 2 * x.outer * x.inner <= width and x.length <= _CPU_LENGTH
-    return min(_CPU_LONE_LENGTH if lone else _CPU_LENGTH, _cpu_vectors(x))
+    return min(_CPU_LONE_LENGTH if lone else _CPU_LENGTH, cpu_vectors(x.device, x.dtype))
 
 
-def _cpu_vectors(x: _Shape) -> int:
-    room = _CPU_TILE_BYTES if x.device.slot_bytes else _STACK_TILE_BYTES
-    return min(_CPU_TILE_VECTORS, room // (lanes(x.device, x.dtype) * x.dtype.itemsize))
+def cpu_vectors(device: Device, dtype: DType) -> int:
+    """How many vectors of complex numbers a CPU's tile holds."""
+    room = _CPU_TILE_BYTES if device.slot_bytes else _STACK_TILE_BYTES
+    return min(_CPU_TILE_VECTORS, room // (lanes(device, dtype) * dtype.itemsize))
 
 
 def _gpu_tile_bytes(device: Device) -> int:
@@ -159,7 +165,11 @@ def _gpu_lines(x: _Shape, length: int, lines: int, group: int) -> int:
 
 def _cpu_lines(x: _Shape, length: int, lines: int) -> int:
     """The most lines that a tile should take."""
-    width, itemsize, vectors = lanes(x.device, x.dtype), x.dtype.itemsize, _cpu_vectors(x)
+    width, itemsize, vectors = (
+        lanes(x.device, x.dtype),
+        x.dtype.itemsize,
+        cpu_vectors(x.device, x.dtype),
+    )
     # Short lines go together too, to spread the cost of starting a work-group.
     run = 1 if x.inner == 1 and length == x.length else _CPU_RUN_BYTES // itemsize
     wanted = max(run, width * (_CPU_MOST_PARTS * 4 // length))

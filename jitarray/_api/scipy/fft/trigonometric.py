@@ -1,22 +1,24 @@
 """Cosine and sine transforms.
 
 A sine transform of type 2, 3 or 4 is a cosine transform with every second sample negated, and the
-terms in reverse. Type 4 and odd lengths are part of a transform of twice the length.
+terms in reverse. Odd lengths are part of a transform of twice the length.
 """
 
 import math
 from collections.abc import Callable
 
-from .... import _layout
+from .... import _dtypes, _layout
 from ...._array import Array
 from ...._routines.elementwise import from_parts
-from ...._routines.fft.cosine import cosine
+from ...._routines.fft.cosine import cosine, cosine_in_tiles, fits_a_tile
 from ...arguments import ArrayLike, Axes
 from ...creation import zeros_like
-from ...fft import Norm, rfft
+from ...elementwise import exp
+from ...fft import Norm, fft, rfft
 from ...joining import concat, stack
 from ...manipulation import flip, moveaxis
 from ...padding import pad
+from ...ranges import arange
 from ..host import replaces
 from .arguments import points, samples, sizes_and_axes
 
@@ -36,36 +38,65 @@ def _first_type(x: Array, sine: bool, orthogonal: bool) -> Array:
     return terms
 
 
+def _fourth_type(x: Array, sine: bool, scale: float) -> Array:
+    """For rows of even length: an FFT of half the size, between two sets of rotations."""
+    n, dtype = x.shape[-1], _dtypes.complex_dtype(x.dtype)
+    angles = arange(n // 2, device=x.device) * (-1j * math.pi / n)
+    before, after = exp(angles - 0.25j * math.pi / n), exp(angles) * (2 * scale)
+    rising, falling = x[..., ::2], x[..., ::-2]
+    pairs = Array(from_parts(rising._view, (-falling if sine else falling)._view, dtype))
+    terms, after = fft(pairs * before.astype(dtype)), after.astype(dtype)
+    mirrored = terms[..., ::-1] * after[::-1]
+    terms = terms * after
+    even, odd = (-terms.imag, mirrored.real) if sine else (terms.real, -mirrored.imag)
+    return Array(from_parts(even._view, odd._view, dtype)).view(x.dtype)
+
+
+def _first_factor(kind: int, orthogonal: bool) -> float:
+    return {2: 1 / _ROOT_2, 3: _ROOT_2}.get(kind, 1.0) if orthogonal else 1.0
+
+
+def _even(x: Array, ndim: int, back: bool, sine: bool, scale: float, first: float) -> Array:
+    """Type 2 or 3 along the last axis, which is even, and perhaps along the one before."""
+    if ndim == 1 and fits_a_tile(x._view, x.ndim - 1):
+        return Array(cosine_in_tiles(x._view, x.ndim - 1, back, sine, scale, first, False))
+    axes = tuple(range(-ndim, 0))
+    y = Array(cosine((flip(x, axes) if sine and back else x)._view, ndim, back, sine, scale, first))
+    return flip(y, axes) if sine and not back else y
+
+
 def _last_axes(x: Array, ndim: int, kind: int, sine: bool, scale: float, orthogonal: bool) -> Array:
     """Transform the last axis, or the last two if the type and their lengths allow."""
     if kind == 1:
         return _first_type(x, sine, orthogonal) * scale
-    n, back, axes = x.shape[-1], kind == 3, tuple(range(-ndim, 0))
-    doubled = kind == 4 or n % 2
-    if sine and back:
-        x = flip(x, axes)
-    if doubled and back:
-        x = stack([x, zeros_like(x)], axis=-1).reshape(*x.shape[:-1], 2 * n)
-    elif doubled:
-        x = concat([x, zeros_like(x)], axis=-1)
-    first = (_ROOT_2 if back else 1 / _ROOT_2) if orthogonal else 1.0
-    y = Array(cosine(x._view, ndim, back, sine, scale, first))
-    if doubled:
-        y = y[..., :n] if back else y[..., int(kind == 4) :: 2]
-    if sine and not back:
-        y = flip(y, axes)
+    n, back = x.shape[-1], kind == 3
+    if kind == 4 and n % 2 == 0:
+        return _fourth_type(x, sine, scale)
+    options = ndim, back, sine, scale, _first_factor(kind, orthogonal)
+    if n % 2 == 0:
+        y = _even(x, *options)
+    elif back:
+        spaced = stack([zeros_like(x), x][:: 1 if sine else -1], axis=-1)
+        y = _even(spaced.reshape(*x.shape[:-1], 2 * n), *options)[..., :n]
+    else:
+        y = _even(concat([x, zeros_like(x)], axis=-1), *options)[..., int(sine != (kind == 4)) :: 2]
     return y if y._view.whole else y.copy()
 
 
 def _real(x: Array, scales: dict[int, float], kind: int, sine: bool, orthogonal: bool) -> Array:
     # The axes that are nearest in memory go first, and are most likely to need no copy.
-    left = sorted(scales, key=lambda k: -abs(x.strides[k]))
+    left, first = sorted(scales, key=lambda k: -abs(x.strides[k])), _first_factor(kind, orthogonal)
     while left:
-        together = kind in (2, 3) and x.shape[left[-1]] % 2 == 0
-        axes = left[-2:] if together else left[-1:]
+        axis, spare = left[-1], len(left) < len(scales)
+        together = kind in (2, 3) and x.shape[axis] % 2 == 0
+        if together and fits_a_tile(x._view, axis):
+            y = cosine_in_tiles(x._view, axis, kind == 3, sine, scales[axis], first, spare)
+            x, left = Array(y), left[:-1]
+            continue
+        axes = left[-2:] if together else [axis]
         ends, scale = range(-len(axes), 0), math.prod(scales[k] for k in axes)
-        y = _last_axes(moveaxis(x, axes, ends), len(axes), kind, sine, scale, orthogonal)
-        x, left = moveaxis(y, ends, axes), left[: -len(axes)]
+        x = _last_axes(moveaxis(x, axes, ends), len(axes), kind, sine, scale, orthogonal)
+        x, left = moveaxis(x, ends, axes), left[: -len(axes)]
     return x
 
 

@@ -6,16 +6,9 @@
    factors of untangle.cl. The first row and column of the terms have factors of their own. #}
 {% include "fft/rows.cl" %}
 {% include "fft/falling.cl" %}
+{% include "fft/untangled.cl" %}
 
 INLINE Complex times_i(Complex a) { return make(-a.im, a.re); }
-
-// The step of untangle.cl, without its halving.
-INLINE void untangle(Complex *low, Complex *high, Complex turn)
-{
-    const Complex even = plus(*low, conjugated(*high)), odd = product(minus(*low, conjugated(*high)), turn);
-    *low = plus(even, odd);
-    *high = conjugated(minus(even, odd));
-}
 
 // Terms k and n - k of a row make one complex number. There is no term n, and term 0 takes `first`.
 {% if back %}

@@ -90,6 +90,8 @@ class LinearOperator(Composite):
                 self.dtype = np.dtype(int)
 
     def _by_columns(self, product: _Product, x: Array, length: int) -> Array:
+        if is_sparse(x):
+            raise TypeError(f"matmat: {self} takes no sparse array; see aslinearoperator")
         found = [as_array(product(x[..., k]), x.device) for k in range(x.shape[-1])]
         return stack([y.reshape(*self._leading(x.shape[:-2]), length) for y in found], axis=-1)
 
@@ -135,8 +137,6 @@ class LinearOperator(Composite):
         x = x if sparse else as_array(x, self._device)
         if x.shape[-2:-1] != (length,):
             raise ValueError(f"{name}: shape {x.shape} doesn't fit {self}")
-        if sparse and not self._is_plain:
-            raise TypeError(f"{name}: {self} takes no sparse array; see aslinearoperator")
         y = product(x)
         return y if sparse else as_array(y, x.device)
 

@@ -54,10 +54,11 @@ def _start(name: str, v0: ArrayLike, n: int, dtype: Any, device: Device, rng: An
 def _extend(
     problem: _Problem, basis: Array, projection: Any, first: int, ahead: int, rng: Any
 ) -> None:
-    """Fill the basis after row `first`, and the upper triangle of the projection."""
+    """Fill the basis after row `first`, and the lower triangle of the projection."""
     while first < len(basis) - 1:
         for j, column in read(arnoldi(problem.product, basis, first, problem.metric), ahead):
-            projection[: j + 2, j], first = column, j + 1
+            # The entries above these are known already, and more exactly.
+            projection[j : j + 2, j], first = np.real(column[-2:]), j + 1
             if not (size := math.hypot(*map(abs, column))) < math.inf:
                 raise theirs("scipy.sparse.linalg").ArpackError(-9999, {-9999: "NaN or infinity"})
             if abs(column[-1]) <= 4 * epsilon(basis) * size:
@@ -80,14 +81,14 @@ def _lanczos(
         raise ValueError(f"{name}: can't find {k} values with {which=}, {ncv=} and {maxiter=}")
     basis, first = empty_like(start, shape=(size + 1, n)), 0
     basis[0] = orthogonalised(start, basis[:0], problem.metric)[0]
-    projection = np.zeros((size + 1, size), complex if start.dtype.kind == "c" else float)
+    projection = np.zeros((size + 1, size))
     for step in range(maxiter):
         _extend(problem, basis, projection, first, ahead, rng)
-        values, vectors = np.linalg.eigh(projection[:size], "U")
+        values, vectors = np.linalg.eigh(projection[:size])
         order = np.argsort(_RANKS[which](values), kind="stable")
-        errors = abs(projection[size, -1] * vectors[-1]) * (size < n)
+        couplings = projection[size, -1] * vectors[-1] * (size < n)
         bounds = max(tol, eps / 2) * np.maximum(abs(values), eps ** (2 / 3) * abs(values).max())
-        found = order[:k][(errors <= bounds)[order[:k]]]
+        found = order[:k][(abs(couplings) <= bounds)[order[:k]]]
         if len(found) == k or step == maxiter - 1:
             break
         first = k + (size - k) // 3 + min(len(found), (size - k - 1) // 3)
@@ -95,6 +96,7 @@ def _lanczos(
         basis[first] = basis[size]
         projection[...] = 0
         projection[:first, :first] = np.diag(values[order[:first]])
+        projection[first, :first] = couplings[order[:first]]
     found = found[np.argsort(problem.restored(values[found]))]
     restored = asarray(problem.restored(values[found]), start.real.dtype, device=start.device)
     columns = (vectors[:, found].T.astype(start.dtype) @ basis[:size]).T
@@ -179,7 +181,11 @@ def eigsh(
     problem = _transformed(a, m, sigma, mode, inverse, start)
     ahead = steps_ahead(start[:1], a, m) if inverse is None else 1
     found = _lanczos("eigsh", problem, start, k, which, ncv, maxiter, tol, ahead, random)
-    return found if return_eigenvectors else found[0]
+    if return_eigenvectors:
+        return found
+    # Alone, they come as ARPACK gives them: the most wanted last.
+    is_ranked = sigma is None and which != "BE"
+    return found[0][(-_RANKS[which](found[0])).argsort()] if is_ranked else found[0]
 
 
 def _whole(role: str, value: Any, low: int, high: float = math.inf) -> int:

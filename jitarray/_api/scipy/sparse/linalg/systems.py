@@ -204,7 +204,7 @@ def _gmres_cycle(
         closed = abs(column[-1]) <= epsilon(r) * math.hypot(*map(abs, column))
         estimate = projection.add([*column[:-1], 0.0 if closed else column[-1]])
         if report:
-            report(estimate / system.size)
+            report(np.float64(estimate / system.size))
         if closed or estimate <= target:
             break
     weights = np.array(projection.weights(), r.dtype)
