@@ -38,6 +38,10 @@ def _defers_to(other: Any, in_place: bool) -> bool:
     return getattr(other, "__array_priority__", 0) > 0
 
 
+def _is_scipys_sparse(kind: type) -> bool:
+    return any(base.__module__.startswith("scipy.sparse._base") for base in kind.__mro__)
+
+
 def _is_numeric(x: Array, other: Any) -> bool:
     if isinstance(host.first_element("operator", other), Array):
         return True
@@ -49,6 +53,9 @@ def _with_another(f: ufunc, python: Any, x: Array, other: Any, swap: bool, out: 
     """An operator whose other operand is neither our array nor a Python number."""
     pair, kind = (other, x) if swap else (x, other), type(other)
     options = {} if out is None else {"out": out}
+    if _is_scipys_sparse(kind):
+        # Its own operators take no dense array but an ndarray.
+        return on_host(f.__name__, f"the other operand is a {kind.__name__}", python, *pair)
     if _defers_to(other, out is not None):
         return NotImplemented
     if has_its_own("__array_ufunc__", kind) and not needs_host_copies(kind):

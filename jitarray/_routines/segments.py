@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from .. import _dtypes
-from .._dtypes import INT32, INT64, DType
+from .._dtypes import FLOAT16, INT32, INT64, DType
 from .._engine.execute.compute import block_of
 from .._engine.execute.launch import launch
 from .._engine.nodes import View, allocate
@@ -28,8 +28,17 @@ _REASON = "its segments were reduced"
 # together must fit in local memory.
 _CPU_PIECE, _CPU_TILE = 1024, 16384
 _GPU_PIECE, _GPU_TILE = 256, 1280
+# The most work-items that share a segment.
+_GPU_LANES = 16
 # The columns that a CPU's work-item takes.
 _CPU_BLOCK = 256
+# If no segment is longer, each one's terms are joined one by one, in both families.
+JOINED_IN_ORDER = 32
+
+
+def wrapping(dtype: DType) -> DType:
+    """The dtype in which a kernel adds and multiplies: a signed overflow would be undefined."""
+    return np.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype
 
 
 def _neutral(op: str, dtype: DType) -> str:
@@ -43,16 +52,24 @@ def _neutral(op: str, dtype: DType) -> str:
 
 @cache
 def _source(
-    family: str, op: str, dtype: DType, index: DType | None, weighted: bool, wide: bool,
+    family: str, op: str, dtype: DType, index: DType | None, weight: DType | None, wide: bool,
     long_offsets: bool, prefetch: bool, group: int,
 ) -> str:  # fmt: skip
-    held = np.dtype(f"u{dtype.itemsize}") if op == "sum" and dtype.kind == "i" else dtype
+    held = wrapping(dtype) if op == "sum" else dtype
     return render(
         f"segments/{family}.cl", f"segments {op} {held}", 1, dtype=held, op=op, wide=wide,
         neutral=_neutral(op, held), index={INT32: "int", INT64: "long"}.get(index),
-        weighted=weighted, long_offsets=long_offsets, prefetch=prefetch, group=group,
+        weight=weight, long_offsets=long_offsets, prefetch=prefetch, group=group,
         room=_GPU_TILE + _GPU_PIECE, block=_CPU_BLOCK,
     )  # fmt: skip
+
+
+@cache
+def _is_read_as(weight: DType, dtype: DType) -> bool:
+    """Whether a kernel can convert weights as it reads them."""
+    if weight.kind == "c" or weight is FLOAT16:
+        return weight is dtype
+    return bool(np.can_cast(weight, dtype))
 
 
 def longest_segment(offsets: View, terms: int) -> int:
@@ -90,6 +107,7 @@ class Segments:
             firsts, offsets = _cut(offsets, terms, piece)
             self._rest = Segments(firsts, offsets.size - 1, longest // piece + 2)
         self._pieces, self._kernels = offsets.size - 1, {}
+        self._lanes = 1 if longest <= JOINED_IN_ORDER else _GPU_LANES
         self._tile_count = divide_up(terms + offsets.size, tile)
         self._is_long = terms + offsets.size + 2 * tile >= 2**31
         dtype = INT64 if self._is_long else INT32
@@ -119,6 +137,8 @@ class Segments:
             if self.terms and not values.shape[0]:
                 raise IndexError(f"segments can't take terms from shape {values.shape}")
             indices = indices if indices.dtype is INT32 else cast(indices, INT64)
+        if weights is not None and not _is_read_as(weights.dtype, working):
+            weights = cast(weights, working)
         result = self._of_pieces(op, cast(values, working), indices, weights)
         return cast(self._rest.reduce(op, result) if self._rest else result, dtype)
 
@@ -136,8 +156,8 @@ class Segments:
         if not result.size:
             return result
         columns = result.size // self._pieces
-        index = None if indices is None else indices.dtype
-        kernel = self._kernel(op, values.dtype, index, weights is not None, columns > 1)
+        index, weight = (None if each is None else each.dtype for each in (indices, weights))
+        kernel = self._kernel(op, values.dtype, index, weight, columns > 1)
         if device.gpu_kernels and columns > 1:
             groups = divide_up(result.size, kernel.group_size)
         else:
@@ -149,9 +169,9 @@ class Segments:
                 arguments += *dense(indices, _REASON), values.shape[0] - 1
                 nbytes += indices.nbytes
             if weights is not None:
-                arguments += dense(cast(weights, values.dtype), _REASON)
+                arguments += dense(weights, _REASON)
                 nbytes += weights.nbytes
-            launch(kernel, groups, (*arguments, self._pieces, columns), nbytes)
+            launch(kernel, groups, (*arguments, self._pieces, columns, self._lanes), nbytes)
         return result
 
 

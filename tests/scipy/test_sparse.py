@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 import jitarray as xp
-from jitarray._api.scipy.sparse import products
+from jitarray._api.scipy.sparse import products, repeated
 from jitarray.scipy import sparse
 from tests.helpers import run_python, sample
 
@@ -137,6 +137,31 @@ def test_a_product_in_a_loop_is_one_launch(device, kind):
     assert (p.launches, p.downloads, p.uploads) == (2, 0, 0)
 
 
+@pytest.mark.parametrize("value", [5, 0, 0.1])
+def test_packed_values_change_no_bit(device, value, monkeypatch):
+    monkeypatch.setattr(repeated, "_WORTH_PACKING", 0)
+    monkeypatch.setattr(repeated, "_LATER_WAIT", 3)
+    theirs = scipy.sparse.diags_array(
+        [1, -2, 3], offsets=[-40, 0, 3], shape=(2100, 2077), dtype="f4"
+    ).tocsr()
+    theirs.data[1::7] = 0
+    theirs.eliminate_zeros()
+    a, x = sparse.csr_array(theirs).to_device(device), sample(2077, "f4")
+    x[[0, 700, -1]] = np.inf
+    for has_zero in (False, not value):
+        with xp.profile() as p:
+            first, *_, last = (np.asarray(a @ x) for _ in range(4))
+        assert ("diagonals" in str(p)) != has_zero
+        np.testing.assert_array_equal(first, last)
+        assert_like(last, theirs @ x)
+        a.data[0] = theirs.data[0] = value
+
+
+def test_a_huge_shape_needs_no_memory():
+    a = sparse.coo_array(([1, 2, -3], ([2**40, 5, 2**40], [7, 2**41, 7])), (2**42, 2**42))
+    assert (a.count_nonzero(), a.min(), abs(a.T).sum()) == (2, -2, 4)
+
+
 @pytest.mark.parametrize("kind", ["csr_array", "csc_array"])
 @pytest.mark.parametrize(
     "statement",
@@ -190,6 +215,17 @@ def test_scipys_arrays_as_operands():
         (theirs @ theirs.T, theirs @ theirs.T, -theirs, 2 * theirs),
     )
     assert_like(sparse.csr_array(scipy.sparse.lil_array(a)), theirs)
+
+
+def test_the_host_formats_lead_back_to_the_device():
+    lil = sparse.lil_array((2, 3), dtype="f4")
+    lil[0, 1] = xp.float32(2)
+    expected = scipy.sparse.csr_array(lil)
+    ours = lil.tocsr(), lil.asformat("csr"), lil.tocsc().todia().tocsr()
+    assert_like((*ours, pickle.loads(pickle.dumps(lil)).tocsr()), (expected,) * 4)
+    assert isinstance(lil + lil, sparse.lil_array | scipy.sparse.csr_array)
+    dense = xp.ones((2, 3), dtype="f4")
+    assert_like((lil + dense, dense - expected), (expected.toarray() + 1, 1 - expected.toarray()))
 
 
 def test_either_kind_is_sparse():

@@ -1,6 +1,9 @@
-"""Sparse arrays and matrices. The DIA, LIL, DOK and BSR classes are SciPy's own, on the host."""
+"""Sparse arrays and matrices. DIA, LIL, DOK and BSR derive from SciPy's classes, on the host."""
+
+from typing import Any as _Any
 
 from ..._api.scipy.host import missing_names as _missing_names
+from ..._api.scipy.sparse import host_formats as _host_formats
 from ..._api.scipy.sparse.blocks import block_array, block_diag, bmat, hstack, vstack
 from ..._api.scipy.sparse.classes import (
     coo_array,
@@ -26,6 +29,7 @@ from ..._api.scipy.sparse.construction import (
     identity,
     kron,
     kronsum,
+    matrix_transpose,
     spdiags,
     tril,
     triu,
@@ -36,10 +40,14 @@ __all__ = [
     "block_array", "block_diag", "bmat", "coo_array", "coo_matrix", "csc_array", "csc_matrix",
     "csr_array", "csr_matrix", "diags", "diags_array", "eye", "eye_array", "find", "hstack",
     "identity", "issparse", "isspmatrix", "isspmatrix_coo", "isspmatrix_csc", "isspmatrix_csr",
-    "kron", "kronsum", "rand", "random", "random_array", "sparray", "spdiags", "spmatrix", "tril",
-    "triu", "vstack",
+    "kron", "kronsum", "matrix_transpose", "rand", "random", "random_array", "sparray", "spdiags",
+    "spmatrix", "tril", "triu", "vstack",
 ]  # fmt: skip
-__getattr__ = _missing_names(
+_theirs = _missing_names(
     "scipy.sparse",
     "get_index_dtype isspmatrix_bsr isspmatrix_dia isspmatrix_dok isspmatrix_lil",
 )
+
+
+def __getattr__(name: str) -> _Any:
+    return _host_formats.host_class(name) if name in _host_formats.NAMES else _theirs(name)

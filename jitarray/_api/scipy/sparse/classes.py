@@ -87,7 +87,7 @@ class _Compressed(_Methods):
     @property
     def has_sorted_indices(self) -> bool:
         """The indices decide, so setting it does nothing."""
-        return self._in_order() != UNSORTED
+        return self._matrix.pattern.ordering() != UNSORTED
 
     @has_sorted_indices.setter
     def has_sorted_indices(self, value: bool) -> None:

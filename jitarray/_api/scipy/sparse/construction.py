@@ -11,6 +11,7 @@ import numpy as np
 from ...._array import Array
 from ...._dtypes import FLOAT64, INT64, DType
 from ...._errors import Unsupported, warn
+from ...._routines.host import first_element
 from ...._runtime.device import Device
 from ...arguments import device_among
 from ...joining import concatenate
@@ -91,6 +92,8 @@ def _diagonals(name: str, diagonals: Any, offsets: Any, shape: Any, dtype: Any) 
         diagonals, offsets = [diagonals], [offsets]
     device, offsets = device_for(name, list(diagonals)), [int(each) for each in offsets]
     given = None if dtype is _UNSET else dtype
+    if any(first_element(name, each) is None for each in diagonals):
+        raise TypeError(f"{name}: None is no value for a diagonal")
     vectors = [values_of(name, each, given, device) for each in diagonals]
     vectors = [x if x.ndim else x[None] for x in vectors]
     if len(vectors) != len(offsets) or any(x.size != x.shape[-1] for x in vectors):
@@ -228,6 +231,11 @@ def tril(A: Any, k: int = 0, format: str | None = None) -> Any:
 def triu(A: Any, k: int = 0, format: str | None = None) -> Any:
     """The entries on and above diagonal `k`."""
     return _triangle("triu", operator.ge, A, k, format)
+
+
+@public
+def matrix_transpose(A: Any) -> Any:
+    return A.mT
 
 
 @public

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from ..host import theirs
 from . import arguments
 from .arguments import as_2d, checked_dtype, checked_shape
 from .base import PICKLE_FORMAT, TITLES, Sparse, restore, wrapped
+from .host_formats import FORMATS, host_class
 from .lending import vectors_of
-from .matrix import listed
+from .matrix import Matrix, listed
 from .pattern import CANONICAL
 from .vectors import typed
 
@@ -57,12 +59,13 @@ class Conversions(Sparse):
         return self._in_host_format(format)
 
     def _in_host_format(self, format: str, **options: Any) -> Any:
-        if format not in ("bsr", "dia", "dok", "lil"):
+        if format not in FORMATS:
             raise ValueError(f"asformat: there is no format {format!r}")
-        name, reason = f"scipy.sparse.{self._kind()}.to{format}", "the format is SciPy's own"
-        return on_host(
-            name, reason, lambda x: getattr(x, f"to{format}")(copy=True, **options), self
-        )
+        convert = methodcaller(f"to{format}", copy=True, **options)
+        name = f"scipy.sparse.{self._kind()}.to{format}"
+        result = on_host(name, "the format is SciPy's own", convert, self)
+        result.__class__ = host_class(type(result).__name__)
+        return result
 
     def tocsr(self, copy: bool = False) -> Any:
         return self.asformat("csr", copy)
@@ -153,9 +156,13 @@ class Conversions(Sparse):
     def resize(self, *shape: Any) -> None:
         """Take another shape in place, and drop the entries outside it."""
         new = checked_shape(self._kind(), shape[0] if len(shape) == 1 else shape)
-        if len(new) != self.ndim:
-            raise Unsupported(f"resize: shapes {self._shape} and {new} differ in rank")
-        (rows, columns, data), (height, width) = self._matrix.entries(), as_2d(new)
+        matrix, (height, width) = self._matrix, as_2d(new)
+        if len(new) != self.ndim and self.format == "coo":
+            # The elements keep their order, as in NumPy's `resize`.
+            rows, columns, data = matrix.reshaped((1, math.prod(self._shape))).entries()
+            rows, columns = divmod(columns, max(1, width))
+        else:
+            rows, columns, data = matrix.entries()
         inside = (rows < height) & (columns < width)
         matrix = listed(rows[inside], columns[inside], data[inside], (height, width))
         self._held, self._shape = self._own(matrix.as_format(self.format)), new
@@ -167,17 +174,16 @@ class Conversions(Sparse):
         mask, dtype = data != 0, self._held.pattern.columns.dtype
         return tuple(typed(each[mask], dtype) for each in coords)
 
-    def _in_order(self) -> int:
-        """The `ordering` of the entries; for COO, by rows."""
+    def _as_listed(self) -> Matrix:
+        """The matrix whose pattern's order is that of this format. COO goes by rows."""
         matrix = self._matrix
-        if self.format == "coo" and matrix.flipped:
-            matrix = listed(*matrix.entries(), matrix.shape)
-        return matrix.pattern.ordering()
+        is_turned = self.format == "coo" and matrix.flipped
+        return listed(*matrix.entries(), matrix.shape) if is_turned else matrix
 
     @property
     def has_canonical_format(self) -> bool:
         """Whether it is sorted and has no duplicates. Setting it does nothing."""
-        return self._in_order() == CANONICAL
+        return self._as_listed().pattern.ordering() == CANONICAL
 
     @has_canonical_format.setter
     def has_canonical_format(self, value: bool) -> None:
@@ -186,8 +192,7 @@ class Conversions(Sparse):
     def sum_duplicates(self) -> None:
         """Sort the entries and add up those at one place, in place."""
         if not self.has_canonical_format:
-            summed = self._matrix.canonical() if self.format == "coo" else self._matrix.summed()
-            self._held = self._own(summed.as_format(self.format))
+            self._held = self._own(self._as_listed().summed().as_format(self.format))
 
     def eliminate_zeros(self) -> None:
         """Drop the stored zeros, in place."""

@@ -141,9 +141,10 @@ def _taken(matrix: Matrix, rows: Part, columns: Part) -> Matrix:
             return matrix
         start, step = columns.start, columns.step
         moved = typed(matrix.pattern.columns, INT64) - start
-        inside = (moved % step == 0) & (moved // step >= 0) & (moved // step < len(columns))
-        pattern, data, _ = matrix.kept(inside)
-        indices = pattern.rows, (typed(pattern.columns, INT64) - start) // step
+        inside = (moved >= 0 if step > 0 else moved <= 0) & (abs(moved) < len(columns) * abs(step))
+        pattern, data, _ = matrix.kept(inside if step == 1 else inside & (moved % step == 0))
+        moved = typed(pattern.columns, INT64) - start
+        indices = pattern.rows, moved if step == 1 else moved // step
         return compressed(*indices, data, (matrix.shape[0], len(columns)))
     pattern, data, _ = matrix
     ordered, order = sorted_with_order(columns.reshape(-1), width)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # These pass `data` and `indices` to compiled code, or to a library that does.
 _LIBRARIES = frozenset("scipy sklearn skimage statsmodels pandas networkx xgboost lightgbm".split())
+_OPERATORS = ("__add__", "__sub__", "_matmul_dispatch", "_comparison")
 
 
 @cache
@@ -44,9 +45,7 @@ def passes_for_scipys(frame: Any) -> bool:
         frame = frame.f_back
     if frame.f_code.co_name == "issparse" and in_library(frame):
         # An operator of SciPy's arrays leaves a stranger to the reflected one, which is ours.
-        name = frame.f_back.f_code.co_name
-        is_operator = name in ("__add__", "__sub__") or name.endswith("matmul_dispatch")
-        return not (is_operator and in_library(frame.f_back))
+        return not (frame.f_back.f_code.co_name in _OPERATORS and in_library(frame.f_back))
     return in_library(frame)
 
 

@@ -14,8 +14,12 @@ from ...._engine.nodes import View
 from ...._routines.elementwise import cast
 from ...._runtime.device import Device
 from ...searching import flatnonzero, nonzero, where
+from ...sets import unique
 from .pattern import CANONICAL, UNSORTED, Pattern, Regrouped
-from .vectors import Watch, at, filled, offsets_of, put, rank_in, runs, spread, steps, typed
+from .repeated import Product
+from .vectors import at, filled, offsets_of, put, rank_in, runs, spread, typed
+
+_FEW_ROWS = 1 << 22
 
 
 class Matrix(NamedTuple):
@@ -65,8 +69,17 @@ class Matrix(NamedTuple):
         return self._regrouped(self.pattern.canonical(self.flipped))
 
     def summed(self) -> Matrix:
-        """Without duplicates, and compressed whichever way is nearest."""
-        return self.T.canonical().T if self.flipped else self.canonical()
+        """Sorted and without duplicates, in whichever format is nearest."""
+        if self.flipped:
+            return self.T.summed().T
+        if self.pattern.compressed or self.shape[0] < max(_FEW_ROWS, 4 * len(self.data)):
+            return self.canonical()
+        # Most rows are empty, and their offsets might not even fit.
+        rows, columns, data = self.entries()
+        used = unique(rows)
+        narrow = listed(rank_in(used, rows), columns, data, (len(used), self.shape[1]))
+        rows, columns, data = narrow.canonical().entries()
+        return listed(at(used, rows), columns, data, self.shape, CANONICAL)
 
     def as_format(self, format: str) -> Matrix:
         if format == self.format:
@@ -83,7 +96,9 @@ class Matrix(NamedTuple):
         pattern, places = self.pattern, flatnonzero(mask)
         if len(places) == len(mask):
             return self
-        rows = rank_in(places, pattern.rows) if pattern.compressed else at(pattern.rows, places)
+        rows = (
+            at(offsets_of(mask), pattern.rows) if pattern.compressed else at(pattern.rows, places)
+        )
         ordering = CANONICAL if pattern.facts().get(("ordering",)) == CANONICAL else UNSORTED
         vectors = rows, at(pattern.columns, places)
         fewer = Pattern.made(*vectors, pattern.shape, pattern.compressed, ordering)
@@ -127,16 +142,14 @@ class Matrix(NamedTuple):
 
     def times(self, x: View) -> View:
         """The product with a vector or a matrix. Called again, it is one launch for even rows."""
-        own, axis, data = self.pattern, self.flipped, self.data
-        dtype = data.dtype if x.dtype is data.dtype else common_dtype(x.device, data.dtype, x.dtype)
-        kept = own.weights.get(axis) if own.facts() else None
-        if not (kept and kept[0] is data and kept[1] is dtype and kept[2].holds()):
-            pattern, weights, _ = self.grouped()
-            narrow, weights = pattern.narrow_columns(), typed(weights, dtype)
-            watch = Watch() if weights is data else Watch(data)
-            columns = pattern.columns if narrow is None else narrow
-            kept = own.weights[axis] = data, dtype, watch, pattern.segments(), columns, weights
-        return kept[3].reduce("sum", cast(x, dtype), kept[4]._view, kept[5]._view)
+        own, data = self.pattern, self.data
+        own.facts()
+        prepared = own.products.get(self.flipped)
+        if prepared is None or not prepared.is_for(data):
+            pattern, values, _ = self.grouped()
+            prepared = own.products[self.flipped] = Product(pattern, values, data, not prepared)
+        is_same = x.dtype is data.dtype
+        return prepared(x if is_same else cast(x, common_dtype(x.device, data.dtype, x.dtype)))
 
 
 def common_dtype(device: Device, *dtypes: DType) -> DType:
@@ -175,7 +188,7 @@ def merged(function: Callable[[Array, Array], Array], a: Matrix, b: Matrix) -> M
     a, b = a.canonical(), b.canonical()
     if a.pattern is b.pattern:
         return a.with_data(function(a.data, b.data))
-    (a_rows, a_columns, _), (b_rows, b_columns, _) = a.entries(), b.entries()
+    b_rows, b_columns, _ = b.entries()
     in_a = a.pattern.locate(b_rows, b_columns)
     # An entry moves on by one for each that only `b` has, and that comes before it.
     added = offsets_of(in_a < 0)
@@ -183,9 +196,8 @@ def merged(function: Callable[[Array, Array], Array], a: Matrix, b: Matrix) -> M
     count = len(a.data) + int(added[-1])
     if count == len(a.data):
         return a.with_data(function(a.data, spread(b.data, b_places, count)))
-    in_b = b.pattern.locate(a_rows, a_columns)
-    a_places = steps(a.data.device, len(a.data)) + at(added, where(in_b < 0, ~in_b, in_b))
-    columns = spread(a_columns, a_places, count)
+    a_places = flatnonzero(~spread(in_a < 0, b_places, count))
+    columns = spread(a.pattern.columns, a_places, count)
     put(columns, b_places, b_columns)
     data = function(spread(a.data, a_places, count), spread(b.data, b_places, count))
     offsets = a.pattern.rows + at(added, b.pattern.rows)

@@ -17,9 +17,11 @@ from .vectors import (
     at,
     filled,
     index_dtype,
+    offsets_of,
     rank_in,
     rows_of,
     sorted_with_order,
+    spread,
     steps,
     typed,
 )
@@ -69,8 +71,8 @@ class Pattern:
         self._facts: dict[Any, Any] = {("ordering",): ordering} if ordering else {}
         if ordering is not None:
             self._watch = Watch(rows, columns)
-        # For each axis, the values as the last product along it took them.
-        self.weights: dict[int, tuple[Any, ...]] = {}
+        # What the last product prepared, for the pattern as it is and for its transpose.
+        self.products: dict[bool, Any] = {}
 
     @staticmethod
     def made(
@@ -92,7 +94,7 @@ class Pattern:
         """What is known of the indices as they are now. Raises if they are bad."""
         if self._watch is None or not self._watch.holds():
             watch = self._checked()
-            self._facts, self.weights, self._watch = {}, {}, watch
+            self._facts, self.products, self._watch = {}, {}, watch
         return self._facts
 
     def _checked(self) -> Watch:
@@ -124,8 +126,12 @@ class Pattern:
 
     def _steps_up(self) -> Array:
         """For each entry but the first, how it follows the one before."""
-        rows, columns = self.coordinates()
-        same_row, onward = rows[1:] == rows[:-1], rows[1:] > rows[:-1]
+        rows, columns = self.rows, self.columns
+        if self.compressed:
+            onward = spread(filled(rows.device, True, BOOL), rows, len(columns) + 1)[1:-1]
+            same_row = ~onward
+        else:
+            same_row, onward = rows[1:] == rows[:-1], rows[1:] > rows[:-1]
         above, level = columns[1:] > columns[:-1], columns[1:] == columns[:-1]
         return where(onward | (same_row & above), CANONICAL, (same_row & level).astype("int8"))
 
@@ -178,7 +184,7 @@ class Pattern:
         is_first = concatenate([filled(device, True, BOOL, 1), pattern._steps_up() == CANONICAL])
         firsts = flatnonzero(is_first)
         bounds = concatenate([firsts, filled(device, count, INT64, 1)])
-        kept = rank_in(firsts, offsets), at(pattern.columns, firsts)
+        kept = at(offsets_of(is_first), offsets), at(pattern.columns, firsts)
         return Regrouped(
             Pattern.made(*kept, shape, True, CANONICAL), order, Segments(bounds._view, count)
         )

@@ -9,10 +9,11 @@ import numpy as np
 
 from ...._array import Array
 from ...._errors import Unsupported
-from ...._layout import Shape
+from ...._layout import Shape, divide_up
 from ...._routines.shape import permute
+from ...._routines.sparse import RowProduct
 from ...._scalar import wrap
-from ...elementwise import isfinite
+from ...elementwise import isfinite, minimum
 from ...joining import concatenate
 from .arguments import is_scalar
 from .arithmetic import dense_operand
@@ -25,6 +26,7 @@ from .vectors import at, offsets_of, rank_in, runs, steps, typed
 _BATCH = 1 << 24
 # A term that is listed and sorted costs as much as this many of a product with a dense matrix.
 _TERM_COST = 32
+_FEW_MARKS = 1 << 20
 
 
 def _listed_product(a: Matrix, b: Matrix) -> Matrix:
@@ -34,6 +36,17 @@ def _listed_product(a: Matrix, b: Matrix) -> Matrix:
     terms = at(a.data, owners) * at(b.data, places)
     indices = at(starts, a.pattern.rows), at(b.pattern.columns, places)
     return compressed(*indices, terms, (a.shape[0], b.shape[1])).canonical().without_zeros()
+
+
+def _marked_product(a: Matrix, b: Matrix, cuts: Array) -> Matrix:
+    """Add up each row's terms as they come, which suits a CPU."""
+    indices = [each._view for x in (a, b) for each in (x.pattern.rows, x.pattern.columns)]
+    product = RowProduct(indices, cuts._view, b.shape[1])
+    offsets = offsets_of(Array(product.counts()))
+    columns, data = product.entries(a.data._view, b.data._view, offsets._view, int(offsets[-1]))
+    return compressed(
+        offsets, Array(columns), Array(data), (a.shape[0], b.shape[1])
+    ).without_zeros()
 
 
 def sparse_product(a: Matrix, b: Matrix) -> Matrix:
@@ -47,6 +60,11 @@ def sparse_product(a: Matrix, b: Matrix) -> Matrix:
     lengths = b.pattern.rows[1:] - b.pattern.rows[:-1]
     before = at(offsets_of(at(lengths, a.pattern.columns)), a.pattern.rows)
     terms, cells = int(before[-1]), (height + depth) * width
+    # A work-item's marks must not outweigh its terms.
+    items = min(2 * device.compute_units, (terms + _FEW_MARKS) // max(1, width))
+    if terms and items and not device.gpu_kernels:
+        cuts = rank_in(before, steps(device, items + 1) * divide_up(terms + 1, items))
+        return _marked_product(a, b, minimum(cuts, height))
     is_dense = len(a.data) * width + 4 * cells < _TERM_COST * terms and cells < 8 * _BATCH
     # An infinite value would make NaN of the other matrix's zeros.
     if is_dense and isfinite(a.data).all():

@@ -9,7 +9,7 @@ import numpy as np
 from ...arguments import device_among
 from ...random import Generator, legacy
 from ..host import theirs
-from .base import CLASSES
+from .host_formats import on_device
 
 
 def _seeded(value: Any) -> Any:
@@ -24,9 +24,7 @@ def _drawn(name: str, sizes: tuple[Any, ...], rng: Any, random_state: Any, **opt
     options |= {key: seed for key, seed in seeds.items() if seed is not None}
     if options["dtype"] is None and not device_among(name, []).has_float64:
         options["dtype"] = np.float32
-    x = getattr(theirs("scipy.sparse"), name)(*sizes, **options)
-    kind = CLASSES.get(type(x).__name__)
-    return x if kind is None or x.ndim > 2 else kind(x)
+    return on_device(getattr(theirs("scipy.sparse"), name)(*sizes, **options))
 
 
 def random_array(

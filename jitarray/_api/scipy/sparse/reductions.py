@@ -124,7 +124,7 @@ class Reductions(Sparse):
         if out is None:
             return result[()] if axis is None else self._along(result, axis)
         if self._is_matrix:
-            result = result.reshape((-1, 1) if axis else (1, -1)) if out.ndim else result
+            result = result.reshape((-1, 1) if axis else (1, -1))
         stored(name, result, np.asarray(out) if isinstance(out, np.matrix) else out)
         return out
 

@@ -66,14 +66,14 @@ def at(x: Array, places: Array | None) -> Array:
 
 
 def spread(values: Array, places: Array, size: int) -> Array:
-    """Zeros, but for `values` at distinct places."""
+    """Zeros, but for `values` at some places. Equal places need equal values."""
     result = filled(values.device, 0, values.dtype, size)
     put(result, places, values)
     return result
 
 
 def put(target: Array, places: Array, values: Array) -> None:
-    """Write to a new vector. Equal places need equal values."""
+    """Write to distinct places of a new vector."""
     scatter(target._view, cast(places._view, INT64), values._view)
 
 

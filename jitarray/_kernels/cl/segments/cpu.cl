@@ -11,7 +11,7 @@
         for (; column + {{ lanes }} <= right; column += {{ lanes }}) {
             {{ vector }} total = NEUTRAL;
             for (long k = start; k < stop; k++) {
-                const {{ vector }} term = vload{{ lanes }}(0, values + ROW(k) * columns + column){{ " * weights[k]" if weighted else "" }};
+                const {{ vector }} term = vload{{ lanes }}(0, values + ROW(k) * columns + column){{ "" if weight is none else " * (Part)weights[k]" }};
                 total = JOIN(total, term);
             }
             vstore{{ lanes }}(total, 0, results + segment * columns + column);
@@ -32,12 +32,10 @@
     long k = tiles[1];
     for (long segment = tiles[0]; segment < last; segment++) {
 {% if prefetch %}
-{% for stream in (["indices"] if index else ["values"]) + (["weights"] if weighted else []) %}
-        __builtin_prefetch((global const char *)({{ stream }} + {{ "2 * " if dtype.kind == "c" and stream != "indices" else "" }}k) + 4096, 0, 2);
-{% endfor %}
+        {{ "__builtin_prefetch(indices + k + 1024, 0, 2);" if index else syntax.prefetch(dtype, 1, syntax.advance(dtype, "values", "k"))[0] }}
+        {{ "" if weight is none else syntax.prefetch(weight, 1, syntax.advance(weight, "weights", "k"))[0] }}
 {% endif %}
         Value total = NEUTRAL;
-#pragma unroll 1
         for (const long stop = offsets[segment + 1]; k < stop; k++) {
             const Value term = WEIGHED(READ(values, ROW(k)), k);
             total = JOIN(total, term);

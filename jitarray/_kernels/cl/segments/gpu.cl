@@ -23,7 +23,7 @@
     offsets += first;
 
     // Where segments are few, each is shared among several items.
-    const int lanes = segments ? clamp({{ group }} / segments, 1, 16) : 1, own = id / lanes, lane = id % lanes;
+    const int lanes = segments ? clamp({{ group }} / segments, 1, most_lanes) : 1, own = id / lanes, lane = id % lanes;
     int start = 0, stop = 0;
     if (own < segments)
         start = offsets[own] - base, stop = offsets[own + 1] - base;

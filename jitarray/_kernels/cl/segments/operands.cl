@@ -1,23 +1,13 @@
 {# What all forms share. Term k is a row of `values`, the one that indices[k] names if there are
    indices, times weights[k] if there are weights. `offsets` and `tiles` are the plan's own, and so
-   are trusted. An index is not. Sums of integers come as unsigned ones, which wrap. #}
-{% set scalar = syntax.scalar_type(dtype) %}
+   are trusted. An index is not. #}
+{% include "segments/value.cl" %}
 {% set is_complex = dtype.kind == "c" %}
-typedef {{ scalar }} Part;
-typedef {{ scalar }}{{ 2 if is_complex else "" }} Value;
+{% set complex_weights = weight is not none and weight.kind == "c" %}
 typedef {{ "long" if long_offsets else "int" }} Offset;
-{% if is_complex %}
-#define READ(from, at) vload2(at, from)
-#define WRITE(value, at) vstore2(value, at, results)
-static Value times(Value a, Value b) { return (Value)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
-{% else %}
-#define READ(from, at) from[at]
-#define WRITE(value, at) results[at] = value
-static Value times(Value a, Value b) { return {{ "1u * " if dtype.kind != "f" else "" }}a * b; }
-{% endif %}
 {% set beats = "<" if op == "min" else ">" %}
 {% if op == "sum" %}
-#define JOIN(a, b) ((a) {{ "|" if dtype.kind == "b" else "+" }} (b))
+#define JOIN PLUS
 {% elif is_complex %}
 #define JOIN(a, b) (any(isnan(a)) || (!any(isnan(b)) && (a.x == b.x ? a.y {{ beats }} b.y : a.x {{ beats }} b.x)) ? a : b)
 {% else %}
@@ -25,7 +15,13 @@ static Value times(Value a, Value b) { return {{ "1u * " if dtype.kind != "f" el
 {% endif %}
 #define NEUTRAL ((Part){{ neutral }})
 #define ROW(k) {{ "min((u%s)indices[k], (u%s)last_row)" % (index, index) if index else "(k)" }}
-#define WEIGHED(value, k) {{ "times(READ(weights, k), value)" if weighted else "(value)" }}
+{% if weight is none %}
+#define WEIGHED(value, k) (value)
+{% elif is_complex and not complex_weights %}
+#define WEIGHED(value, k) ((Part)weights[k] * (value))
+{% else %}
+#define WEIGHED(value, k) times(READ(weights, k), value)
+{% endif %}
 
 __attribute__((reqd_work_group_size({{ group }}, 1, 1)))
 kernel void reduce_segments(
@@ -34,15 +30,15 @@ kernel void reduce_segments(
 {% if index %}
     global const {{ index }} *indices, const long indices_offset, const long last_row,
 {% endif %}
-{% if weighted %}
-    global const Part *weights, const long weights_offset,
+{% if weight is not none %}
+    global const {{ syntax.scalar_type(weight) }} *weights, const long weights_offset,
 {% endif %}
-    const long count, const long columns)
+    const long count, const long columns, const int most_lanes)
 {
     values += {{ "2 * " if is_complex else "" }}values_offset;
 {% if index %}
     indices += indices_offset;
 {% endif %}
-{% if weighted %}
-    weights += {{ "2 * " if is_complex else "" }}weights_offset;
+{% if weight is not none %}
+    weights += {{ "2 * " if complex_weights else "" }}weights_offset;
 {% endif %}

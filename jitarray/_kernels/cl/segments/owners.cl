@@ -3,12 +3,12 @@ typedef {{ syntax.scalar_type(dtype) }} Index;
 
 kernel void owners(
     global const Index *offsets, const long offsets_offset, const long count,
-    global Index *found, const long terms, const long items)
+    global Index *found, const long terms)
 {
-    if (get_global_id(0) >= items)
+    const long first = get_global_id(0) * {{ chunk }};
+    if (first >= terms)
         return;
     offsets += offsets_offset;
-    const long first = get_global_id(0) * {{ chunk }};
     Index segment = 0;
     for (Index choices = count, step; choices > 1; choices -= step) {
         step = choices / 2;
