@@ -9,6 +9,7 @@ from .._kernels.source import fixed
 from .._layout import checked_shape, divide_up
 from . import host
 from .host import HostArray
+from .window.slide import table
 
 # A CPU's lanes, the least multiplications that are worth its work-item, and a GPU's results.
 _CPU_WIDTH, _CPU_WORK, _GPU_RESULTS = 8, 1 << 18, 4
@@ -26,10 +27,10 @@ def filter_rows(x: View, taps: HostArray, up: int, down: int, shift: int, count:
         return host.constant("upfirdn", device, 0, dtype, shape)
     rows, tap_count = x.size // length, divide_up(taps.size, up)
     phases = np.pad(taps.astype(dtype), (0, -taps.size % up)).reshape(tap_count, up)[::-1]
-    table = host.from_host("upfirdn", phases if device.gpu_kernels else phases.T, dtype, device)
+    weights = table(device, phases if device.gpu_kernels else phases.T, dtype)
     sums = allocate(device, dtype, shape)
     with device.lock:
-        inputs = *dense(x, "it was filtered"), length, table, tap_count
+        inputs = *dense(x, "it was filtered"), length, weights, tap_count
         arguments, nbytes = (*inputs, sums, count, up, down, shift), x.nbytes + sums.nbytes
         if device.gpu_kernels:
             kernel = device.kernel(fixed("polyphase/gpu", dtype, results=_GPU_RESULTS))

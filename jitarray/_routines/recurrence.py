@@ -20,6 +20,7 @@ from . import host, join, reduce, transition
 from .elementwise import apply, cast
 from .host import HostArray
 from .shape import around, narrow, reshape
+from .window.slide import table
 
 _REASON = "it was filtered"
 # What one kernel holds in registers.
@@ -64,9 +65,8 @@ def recur(
     with x.device.lock:
         for some in np.array_split(taps, passes):
             stop = start + len(some) * order
-            table = host.from_host("recur", some, x.dtype, x.device)
             y = allocate(x.device, x.dtype, x.shape)
-            work = _Pass(dense(x, _REASON), y, some, table, *around(x.shape, axis)[1:], reverse)
+            work = _Pass(dense(x, _REASON), y, some, *around(x.shape, axis)[1:], reverse)
             finals.append(work.whole(narrow(states, 2, start, stop)))
             x, start = y, stop
     return x, reshape(finals[0] if passes == 1 else join.concat("recur", finals, 2), shape)
@@ -78,7 +78,6 @@ class _Pass(NamedTuple):
     source: tuple[Block, int]
     y: View
     taps: HostArray
-    table: View
     length: int
     inner: int
     reverse: bool
@@ -89,8 +88,8 @@ class _Pass(NamedTuple):
 
     @property
     def width(self) -> int:
-        """A CPU's lanes. Two vectors side by side hide the wait for each step."""
-        lanes = 2 * self.y.device.vector_bytes // self.y.dtype.itemsize
+        """A CPU's lanes. With two vectors for each value, the states would leave the registers."""
+        lanes = self.y.device.vector_bytes // self.y.dtype.itemsize
         return 1 if self.y.dtype.kind == "c" else max(4, min(16, lanes))
 
     def whole(self, initial: View) -> View:
@@ -132,7 +131,8 @@ class _Pass(NamedTuple):
         zeros = host.constant("recur", device, 0, dtype, (chunks, *initial.shape[1:]))
         steps = min(chunk, powers.memory)
         own_ends = self.run(zeros, chunk - steps, steps, chunk, writes=False)
-        starts = _carried(own_ends, initial, host.from_host("recur", powers.table, None, device))
+        matrices = reshape(table(device, powers.table, powers.table.dtype), powers.table.shape)
+        starts = _carried(own_ends, initial, matrices)
         ends = self.run(starts, 0, chunk, chunk)
         if _lost_track(narrow(ends, 0, 0, chunks - 1), narrow(starts, 0, 1, chunks)):
             return None
@@ -146,9 +146,9 @@ class _Pass(NamedTuple):
         sections, order = len(self.taps), self.taps.shape[2] - 1
         lines, step = starts.shape[0] * self.channels, -inner if self.reverse else inner
         first = (self.length - 1 - start if self.reverse else start) * inner
-        ends = allocate(device, dtype, starts.shape)
+        ends, taps = allocate(device, dtype, starts.shape), table(device, self.taps, dtype)
         arguments = (
-            *self.source, self.y, writes, self.table, *dense(starts, _REASON), ends,
+            *self.source, self.y, writes, taps, *dense(starts, _REASON), ends,
             first, step, steps, chunk * step, self.length, inner, self.channels, lines,
         )  # fmt: skip
         nbytes = (1 + writes) * lines * steps * dtype.itemsize

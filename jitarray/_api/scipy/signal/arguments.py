@@ -1,6 +1,8 @@
 """What the functions on signals share: dtypes, options, and ways to cut and extend a signal."""
 
 from collections.abc import Collection
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,9 @@ from ...manipulation import moveaxis
 from ...padding import pad
 from ...ranges import arange
 from ...searching import where
+from ..host import theirs
 
+_KEPT_SIZE = 1 << 16
 _PAD_OPTIONS: dict[str, dict[str, Any]] = {
     "wrap": {"mode": "wrap"},
     "edge": {"mode": "edge"},
@@ -47,6 +51,19 @@ def signal_of(name: str, x: ArrayLike, axis: Any, *others: Any) -> tuple[Array, 
 def table_of(name: str, values: ArrayLike) -> HostArray:
     """Coefficients, on the host."""
     return host.host_array(name, values)
+
+
+@lru_cache(maxsize=32, typed=True)
+def _design(function: str, *args: Any, **options: Any) -> HostArray:
+    values: HostArray = getattr(theirs("scipy.signal"), function)(*args, **options)
+    return values
+
+
+def designed(size: int, function: str, *args: Any, **options: Any) -> HostArray:
+    """One of SciPy's tables, of about `size` numbers. A small one is kept, so don't write to it."""
+    given = [each if type(each) is tuple else (each,) for each in (*args, *options.values())]
+    is_kept = size <= _KEPT_SIZE and all(isinstance(k, str | int | float) for k in chain(*given))
+    return (_design if is_kept else _design.__wrapped__)(function, *args, **options)
 
 
 def promoted(name: str, x: Array, *others: Any) -> DType:

@@ -116,22 +116,22 @@ def _convolved(name: str, a: Array, b: Array, mode: str, method: str) -> Array:
     check_choice(name, "method", method, ("auto", "direct", "fft"))
     if not a.ndim:
         return a * b
-    box, (a, b) = _box(name, a, b, mode), _in_common(name, a, b)
+    box, dtype = _box(name, a, b, mode), promoted(name, a, b)
     if not a.size or not b.size:
         if a.ndim == 1:
             raise ValueError(f"{name}: needs elements, got shapes {a.shape} and {b.shape}")
-        return zeros(box.shape, a.dtype, device=a.device)
+        return zeros(box.shape, dtype, device=a.device)
     if (_faster(name, a, b, box) if method == "auto" else method) == "direct":
-        return sums.directly(a, b, box)
+        return sums.directly(*_in_common(name, a, b), box)
     y = _transformed(name, a, b, mode, None, True)
-    if a.dtype.kind not in "fc":
-        return as_type(rint(y) if y.dtype.kind == "f" else y, a.dtype)
+    if dtype.kind not in "fc":
+        return as_type(rint(y) if y.dtype.kind == "f" else y, dtype)
     if not isfinite(y).all():
         if method == "auto" and sums.gain_of_transforms(a, b, box) < _PATIENCE:
-            return sums.directly(a, b, box)
+            return sums.directly(*_in_common(name, a, b), box)
         message = f"{name}: transforms spread NaN and infinity, which method='direct' doesn't"
         warn(message, RuntimeWarning)
-    return as_type(y, a.dtype)
+    return as_type(y, dtype)
 
 
 def _mirrored(x: Array) -> Array:

@@ -16,11 +16,12 @@ from ...quantiles import median
 from ...statistical import max as greatest
 from ...statistical import mean
 from ...statistical import min as least
-from ..host import replaces, theirs
+from ..host import replaces
 from .arguments import (
     EXTENSIONS,
     as_type,
     check_choice,
+    designed,
     extended,
     from_last,
     promoted,
@@ -110,7 +111,7 @@ def resample_poly(
         taps = _taps_of(name, "window", window)
     else:
         rate = max(up, down)
-        taps = theirs("scipy.signal").firwin(20 * rate + 1, 1 / rate, window=window)
+        taps = designed(20 * rate, "firwin", 20 * rate + 1, 1 / rate, window=window)
         taps = taps.astype(x.dtype) if x.dtype.kind in "fc" else taps
     # Zeros in front make the filter's delay a whole number of results.
     delay, lag = divmod((taps.size - 1) // 2, down)

@@ -10,7 +10,7 @@ from ...._array import Array
 from ...._dtypes import DType
 from ...._routines.host import HostArray
 from ...._routines.recurrence import MOST_STATES, recur
-from ...arguments import ArrayLike, view_of
+from ...arguments import ArrayLike, array_of, view_of
 from ...creation import zeros
 from ...joining import concatenate
 from ...linalg.least_squares import lstsq
@@ -24,6 +24,7 @@ from .arguments import (
     as_type,
     beside,
     check_choice,
+    designed,
     from_last,
     promoted,
     signal_of,
@@ -81,7 +82,13 @@ class _Filter(NamedTuple):
 
 def _floating(name: str, x: Array, *others: Any) -> DType:
     dtype = promoted(name, x, *others)
-    return dtype if dtype.char in "fdFD" else promoted(name, x, dtype, np.float64)
+    if dtype.char in "fdFD":
+        return dtype
+    if name in ("lfilter", "sosfilt"):
+        raise NotImplementedError(
+            f"{name}: needs float32 or wider among its arguments, not {dtype}"
+        )
+    return promoted(name, x, dtype, np.float64)
 
 
 def _direct_form(name: str, b: Any, a: Any, x: Array, *others: Any) -> tuple[_Filter, Array]:
@@ -234,38 +241,40 @@ def sosfiltfilt(
     return _both_ways(name, system, x, axis, padtype, padlen)
 
 
+def _coefficients(system: Any, dtype: DType) -> list[HostArray]:
+    """A `dlti` as taps, as sections, or else as a numerator and a denominator."""
+    roots, ratio = system.to_zpk(), system.to_tf()
+    if not roots.poles.size:
+        return [ratio.num / ratio.den]
+    if np.iscomplex([*roots.poles, roots.gain]).any():
+        return [ratio.num, ratio.den]
+    return [theirs("scipy.signal").zpk2sos(roots.zeros, roots.poles, roots.gain).astype(dtype)]
+
+
 @replaces("scipy.signal")
 def decimate(
     x: ArrayLike, q: int, n: int | None = None, ftype: Any = "iir", axis: int = -1,
     zero_phase: bool = True,
 ) -> Array:  # fmt: skip
     """Every `q`th sample after a low-pass filter of order `n`: "iir", "fir" or a `dlti`."""
-    name, design, q = "decimate", theirs("scipy.signal"), operator.index(q)
+    name, q = "decimate", operator.index(q)
     x, axis = signal_of(name, x, axis)
     dtype, n = _floating(name, x), n if n is None else operator.index(n)
-    if isinstance(ftype, design.dlti):
-        roots, ratio = ftype.to_zpk(), ftype.to_tf()
-        is_real = not np.iscomplex([*roots.poles, roots.gain]).any()
-        if not roots.poles.size:
-            taps, system = ratio.num / ratio.den, None
-        elif is_real:
-            system = [design.zpk2sos(roots.zeros, roots.poles, roots.gain).astype(dtype)]
-        else:
-            system = [ratio.num, ratio.den]
+    if isinstance(ftype, theirs("scipy.signal").dlti):
+        system = _coefficients(ftype, dtype)
+    elif ftype == "fir":
+        count = (20 * q if n is None else n) + 1
+        system = [designed(count, "firwin", count, 1 / q).astype(dtype)]
     else:
         check_choice(name, "ftype", ftype, ("iir", "fir"))
-        if ftype == "fir":
-            taps, system = (
-                design.firwin((20 * q if n is None else n) + 1, 1 / q).astype(dtype),
-                None,
-            )
-        else:
-            system = [
-                design.cheby1(8 if n is None else n, 0.05, 0.8 / q, output="sos").astype(dtype)
-            ]
-    if system is None and zero_phase:
-        return fir.resample_poly(x, 1, q, axis, taps)
-    if system is None:
-        return along(fir.upfirdn(taps, x, 1, q, axis), axis, _layout.divide_up(x.shape[axis], q))
-    apply: Any = ((sosfilt, sosfiltfilt), (lfilter, filtfilt))[len(system) - 1][bool(zero_phase)]
-    return along(apply(*system, x, axis), axis, None, None, q)
+        order = 8 if n is None else n
+        system = [designed(order, "cheby1", order, 0.05, 0.8 / q, output="sos").astype(dtype)]
+    if len(system) == 2:
+        y = (filtfilt if zero_phase else lfilter)(system[0], system[1], x, axis)
+    elif system[0].ndim == 2:
+        y = (sosfiltfilt if zero_phase else sosfilt)(system[0], x, axis)
+    elif zero_phase:
+        return fir.resample_poly(x, 1, q, axis, system[0])
+    else:
+        return along(fir.upfirdn(system[0], x, 1, q, axis), axis, -(-x.shape[axis] // q))
+    return along(array_of(name, y), axis, None, None, q)

@@ -11,8 +11,7 @@ from ... import fft
 from ...arguments import view_of
 from ...creation import ones
 from ...elementwise import sqrt
-from ..host import theirs
-from .arguments import as_type, beside, check_choice, frames, promoted
+from .arguments import as_type, beside, check_choice, designed, frames, promoted
 from .trends import detrend as less_trend
 
 _DEFAULT_SIZE = 256
@@ -31,7 +30,7 @@ def window_for(name: str, x: Array, window: Any, size: int | None) -> Array:
     if isinstance(window, str) and window == "boxcar":
         return ones(size, real_part(x.dtype), device=x.device)
     if isinstance(window, str | tuple):
-        window = theirs("scipy.signal").get_window(window, size)
+        window = designed(size or 0, "get_window", window, size)
     window = window if isinstance(window, Array) else np.asarray(window)
     if window.ndim != 1 or not window.size or size not in (None, window.size):
         raise ValueError(f"{name}: a window of shape {window.shape} doesn't fit nperseg={size}")

@@ -11,10 +11,19 @@ from ...._errors import warn
 from ...._routines.host import HostArray
 from ...arguments import ArrayLike, array_of
 from ...manipulation import atleast_1d
-from ..host import replaces, theirs
+from ..host import replaces
 from ..ndimage.linear import convolve1d
 from ..ndimage.ranks import rank_filter
-from .arguments import as_type, beside, check_choice, promoted, signal_of, table_of, to_last
+from .arguments import (
+    as_type,
+    beside,
+    check_choice,
+    designed,
+    promoted,
+    signal_of,
+    table_of,
+    to_last,
+)
 
 
 def _median(name: str, x: Array, kernel_size: Any, warns: bool) -> Array:
@@ -61,7 +70,7 @@ def savgol_filter(
     check_choice(name, "mode", mode, ("mirror", "constant", "nearest", "wrap", "interp"))
     x, axis = signal_of(name, x, axis)
     x = x if x.dtype.char in "fd" else as_type(x, promoted(name, x.real, np.float64))
-    taps = theirs("scipy.signal").savgol_coeffs(window_length, polyorder, deriv, delta)
+    taps = designed(window_length, "savgol_coeffs", window_length, polyorder, deriv, delta)
     if mode != "interp":
         return convolve1d(x, taps, axis, mode=mode, cval=cval)
     if window_length > x.shape[axis]:

@@ -39,7 +39,7 @@ class _Prices(NamedTuple):
     launches: float
 
 
-_PRICES = {"cpu": _Prices(3, 30, 5e6), "gpu": _Prices(2, 8, 5e8)}
+_PRICES = {"cpu": _Prices(1.25, 24, 1e7), "gpu": _Prices(2, 8, 5e8)}
 
 
 def over_windows(x: Array, taps: Array, box: Box, mode: str = "constant", fill: Any = 0) -> Array:
@@ -125,7 +125,7 @@ def gain_of_transforms(a: Array, b: Array, box: Box) -> float:
         terms = min(terms, a.size * b.size)
     price = (1 if a.ndim == 1 else prices.window_term) * (4 if is_complex else 1)
     # Integers have no fused multiplication, and the widest have none in a CPU's vectors.
-    price *= 4 if a.dtype.kind in "iu" else 1
+    price *= 4 if {a.dtype.kind, b.dtype.kind} <= set("biu") else 1
     points = math.prod(n + m - 1 for n, m in zip(a.shape, b.shape))
     depth = sum(math.log2(_block(n, m) or n + m - 1) for n, m in zip(long.shape, short.shape))
     return terms * price / (prices.launches + prices.butterfly * points * depth * (1 + is_complex))

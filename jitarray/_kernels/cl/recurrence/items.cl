@@ -11,10 +11,10 @@ kernel void recur(
     const bool is_idle = get_global_id(0) >= lines;
     const long line = is_idle ? lines - 1 : get_global_id(0), place = PLACE(line);
 {% for k in range(2 * sections * (order + 1)) %}
-    const Number c{{ k }} = READ(taps)[{{ k }}];
+    const Number c{{ k }} = READ(taps, {{ k }});
 {% endfor %}
 {% for k in states %}
-    Number z{{ k }} = READ(starts)[starts_offset + line * {{ states | length }} + {{ k }}];
+    Number z{{ k }} = READ(starts, starts_offset + line * {{ states | length }} + {{ k }});
 {% endfor %}
 {% if tile %}
     local long places[{{ group }}];
@@ -28,7 +28,7 @@ kernel void recur(
         for (int k = 0; k < {{ tile }}; k++) {
             const int row = (own + k * {{ group }}) / {{ tile }}, t = (own + k * {{ group }}) % {{ tile }};
             // Without a branch, so that the loads overlap.
-            staged[row][t] = READ(x)[x_offset + places[row] + (done + min(t, count - 1)) * step];
+            staged[row][t] = READ(x, x_offset + places[row] + (done + min(t, count - 1)) * step);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int t = 0; t < (is_idle ? 0 : count); t++) {
@@ -47,12 +47,12 @@ kernel void recur(
 {% else %}
     // Samples are fetched a few steps before they are needed.
 {% for k in range(4) %}
-    Number next{{ k }} = READ(x)[x_offset + place + min({{ k }}L, steps - 1) * step];
+    Number next{{ k }} = READ(x, x_offset + place + min({{ k }}L, steps - 1) * step);
 {% endfor %}
     for (long t = 0; t < (is_idle ? 0 : steps); t++) {
         Number value = next0;
         next0 = next1, next1 = next2, next2 = next3;
-        next3 = READ(x)[x_offset + place + min(t + 4, steps - 1) * step];
+        next3 = READ(x, x_offset + place + min(t + 4, steps - 1) * step);
 {{ shared.advance("Number", "value", sections, order) }}
         if (writes)
             WRITTEN(y)[place + t * step] = value;

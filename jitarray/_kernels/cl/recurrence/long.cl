@@ -9,14 +9,14 @@ kernel void recur(
 {
     const long line = get_group_id(0), place = PLACE(line);
     const int own = get_local_id(0), size = {{ "get_local_size(0)" if shares else 1 }};
-    global const Number *b = READ(taps), *a = b + order + 1;
+    global const Number *b = (global const Number *)taps, *a = b + order + 1;
     global Number *ring = WRITTEN(scratch) + line * (order + 1);
     for (int k = own; k <= order; k += size)
-        ring[k] = k < order ? READ(starts)[starts_offset + line * order + k] : (Number)0;
+        ring[k] = k < order ? READ(starts, starts_offset + line * order + k) : (Number)0;
     int head = 0;
     for (long t = 0; t < steps; t++) {
         barrier(CLK_GLOBAL_MEM_FENCE);
-        const Number in = READ(x)[x_offset + place + t * step], out = ring[head] + TIMES(in, b[0]);
+        const Number in = READ(x, x_offset + place + t * step), out = ring[head] + TIMES(in, b[0]);
         // The last state is new. Its place was the head of the step before.
         const int wrap = order + 1 - head;
         for (int k = 1 + own; k < min(wrap, order); k += size)

@@ -44,10 +44,12 @@ static long place_of(long line, long chunk_step, long length, long inner, long c
 {% if dtype.kind == "c" %}
 typedef {{ real }}2 Number;
 #define TIMES(p, q) (Number)((p).x * (q).x - (p).y * (q).y, (p).y * (q).x + (p).x * (q).y)
+// Memory from NumPy aligns only the parts.
+#define READ(values, at) vload2(at, values)
 {% else %}
 typedef {{ real }} Number;
+#define READ(values, at) values[at]
 #define TIMES(p, q) ((p) * (q))
 {% endif %}
-#define READ(values) ((global const Number *)values)
 #define WRITTEN(values) ((global Number *)values)
 {% endmacro %}
