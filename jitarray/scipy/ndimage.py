@@ -1,5 +1,7 @@
 """Filters, morphology, interpolation and measurements of images with any number of axes."""
 
+# ruff: noqa: F403
+
 from .._api.scipy.host import missing_names as _missing_names
 from .._api.scipy.ndimage.binary import *
 from .._api.scipy.ndimage.derivatives import *
