@@ -51,7 +51,9 @@ def _load(path: Path) -> Any:
         return pickle.load(file)
 
 
-def _uploaded(inputs: dict[str, object], library: peers.Library) -> dict[str, object]:
+def uploaded(inputs: dict[str, object], library: peers.Library) -> dict[str, object]:
+    """The inputs as a library's own arrays, dense or sparse."""
+
     def upload(a: object) -> object:
         if type(a).__name__ == "csr_matrix":
             return import_module(f"{library.scipy}.sparse").csr_matrix(a)
@@ -66,7 +68,7 @@ def _prepare(case: Any, folder: Path) -> None:
     """Store the inputs and NumPy's results."""
     inputs, numpy = case.inputs(), peers.load("NumPy", False)
     save(folder / "inputs", inputs)
-    arguments = _uploaded(inputs, numpy)
+    arguments = uploaded(inputs, numpy)
     outputs = named(case.function(numpy)(*arguments.values()))
     outputs |= {name: arguments[name] for name in case.written(inputs, arguments)}
     save(folder / "expected", {name: np.asarray(value) for name, value in outputs.items()})
@@ -109,7 +111,7 @@ def _call(job: Job, function: Callable, inputs: dict, expected: dict, record: Pa
     signal.setitimer(signal.ITIMER_REAL, _PATIENCE)
     # Starting the driver is no part of a call, for any library.
     library.wait(library.upload(np.zeros(1)))
-    arguments, times = _uploaded(inputs, library), run["calls"]
+    arguments, times = uploaded(inputs, library), run["calls"]
     while True:
         publish(stopped_ms=job.limit * 1e3)
         # The signal ends the process, also inside a driver. The first call has kernels to build.
@@ -131,7 +133,7 @@ def _call(job: Job, function: Callable, inputs: dict, expected: dict, record: Pa
             break
         if not case.fetches:
             del outputs, arguments
-            arguments = _uploaded(inputs, library)
+            arguments = uploaded(inputs, library)
 
     # Only now, since a pause between calls would give a build in the background time to end.
     if job.library == peers.OURS and not case.fetches:

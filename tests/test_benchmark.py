@@ -10,7 +10,17 @@ import pytest
 from matplotlib.image import imread
 from sklearn import config_context
 
-from benchmarks import crossover, kernels, peers, processes, results, tables, workload_rows
+from benchmarks import (
+    calls,
+    crossover,
+    kernels,
+    peers,
+    processes,
+    results,
+    scipy_rows,
+    tables,
+    workload_rows,
+)
 from benchmarks.checks import Leeway, Wrong, check, named
 from benchmarks.row import Random, Row
 from tests.test_scripts import ROOT, output_of, run
@@ -70,6 +80,18 @@ def test_the_kernels_rows_are_checked_for_every_library_and_fill_the_page(tmp_pa
 def test_the_rows_on_routines_agree_with_numpy(tmp_path):
     groups, _ = benchmark(tmp_path, "routines")
     assert ["error" in run for run in every_run(groups)] == [True] * 14
+
+
+def test_the_rows_on_scipy_agree_with_it():
+    ours, theirs = peers.load("jitarray", False), peers.load("SciPy", False)
+    for row in scipy_rows.calls(Fraction(4096)):
+        inputs = row.inputs()
+        call = partial(row.function(ours), *calls.uploaded(inputs, ours).values())
+        expected = row.function(theirs)(*inputs.values())
+        assert (
+            check(named(kernels.counted(call)[0]), named(expected), row.leeway(inputs, False))
+            < 1e-5
+        )
 
 
 def test_a_float64_row_in_float32_fails_for_us_and_for_a_peer():

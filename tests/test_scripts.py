@@ -43,6 +43,17 @@ def test_the_simulation_example(tmp_path):
     assert imread(tmp_path / "pattern.png")[..., 0].std() > 0.1
 
 
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [("count_coins", "24 coins, with radii from 17.9 to 30.8"), ("spikes", "57 spikes"),
+     ("poisson", r"info 0, and a largest error of 0\.00")],
+)  # fmt: skip
+def test_an_example_of_scipy(tmp_path, name, result):
+    text = output_of(f"examples/{name}.py", tmp_path / "picture.png")
+    assert re.search(f"{result}.*\n0 calls ran on the host", text)
+    assert imread(tmp_path / "picture.png")[..., 0].std() > 0.1
+
+
 def test_the_conformance_runner_refuses_another_commit(tmp_path):
     result = run("-m", "conformance.array_api", tmp_path)
     assert result.returncode == 1
