@@ -10,6 +10,8 @@ from tests.helpers import assert_same, sample
 MODES = ["reflect", "constant", "nearest", "mirror", "wrap"]
 # Long rows, short ones, one row, axes shorter than a window, and more axes than one kernel has.
 SHAPES = [(7, 531), (23, 37), (130, 3), (1201,), (2, 1, 5), (5, 9, 35)]
+# For what only puts together kernels that other tests run in both families.
+one_family = pytest.mark.parametrize("device", ["gpu"], indirect=True)
 
 
 def check(device, name, x, *args, tolerance=0, **kwargs):
@@ -58,12 +60,14 @@ def test_integers_are_scipys(device, mode):
         check(device, name, x, **edge)
 
 
+@one_family
 def test_whole_weights_are_exact_on_any_device(device):
     x = sample((9, 40), "int32") >> 6
     check(device, "sobel", x)
     check(device, "uniform_filter1d", x, 45)
 
 
+@one_family
 def test_derivatives(device):
     x = sample((21, 33), "float32")
     check(device, "gaussian_filter", x, (1, 2), (3, 1), mode=["wrap", "mirror"], tolerance=16)
@@ -75,6 +79,7 @@ def test_derivatives(device):
         assert_same(result, getattr(theirs, name)(x, theirs.sobel), 16)
 
 
+@one_family
 def test_complex_input_and_weights(device):
     z, weights = sample((9, 20), "complex64"), sample((2, 3), "complex128")
     check(device, "correlate", z, weights, mode="constant", cval=1 + 2j, tolerance=16)
@@ -134,6 +139,7 @@ def test_nan_stays_in_its_windows_and_ranks_last(device):
         assert_same(xp.isnan(ours.uniform_filter(on_device, size)), np.isnan(windows).any(-1))
 
 
+@one_family
 def test_a_fill_beyond_the_dtype(device):
     x = sample((6, 20), "uint8")
     check(device, "minimum_filter", x, 3, mode="constant", cval=np.inf)
@@ -146,6 +152,7 @@ def test_wide_indices(device):
     assert_same(xp.Array(slide.extended(x._view, window, x.dtype, x.shape)[0]), np.roll(x, 1))
 
 
+@one_family
 def test_output_is_filled_even_if_it_is_the_input(device):
     x = sample((12, 40), "float32")
     expected, on_device = theirs.median_filter(x, 3), xp.asarray(x, device=device)
@@ -157,6 +164,7 @@ def test_output_is_filled_even_if_it_is_the_input(device):
     assert_same(on_device, expected)
 
 
+@one_family
 def test_a_pending_input_costs_one_pass_and_tables_are_kept(device):
     x = xp.asarray(sample((40, 70), "float32"), device=device)
     xp.evaluate(ours.gaussian_filter(x, 0.3))
@@ -166,21 +174,24 @@ def test_a_pending_input_costs_one_pass_and_tables_are_kept(device):
 
 
 @pytest.mark.parametrize("kind", ["gaussian", "uniform", "ellipsoid", "shift"])
-def test_fourier_filters(kind):
+@one_family
+def test_fourier_filters(device, kind):
     z = sample((5, 8), "complex64")
-    check(None, f"fourier_{kind}", z, (1.5, 2), tolerance=16)
-    check(None, f"fourier_{kind}", z, 2.5, 9, 0, tolerance=16)
+    check(device, f"fourier_{kind}", z, (1.5, 2), tolerance=16)
+    check(device, f"fourier_{kind}", z, 2.5, 9, 0, tolerance=16)
 
 
-def test_a_ball_in_three_axes():
-    check(None, "fourier_ellipsoid", sample((3, 40, 5), "float32"), (1, 0.7, 2), tolerance=64)
+@one_family
+def test_a_ball_in_three_axes(device):
+    check(device, "fourier_ellipsoid", sample((3, 40, 5), "float32"), (1, 0.7, 2), tolerance=64)
 
 
 @pytest.mark.parametrize("memory", [2**30, 2000])
-def test_vectorized_filter(memory):
+@one_family
+def test_vectorized_filter(device, memory):
     x, more = sample((9, 20), "float32"), {"batch_memory": memory, "origin": (0, 1)}
-    check(None, "vectorized_filter", x, np.max, size=(2, 3), axes=(1, 0), **more)
-    check(None, "vectorized_filter", x, np.max, footprint=np.eye(3), mode="mirror", **more)
+    check(device, "vectorized_filter", x, np.max, size=(2, 3), axes=(1, 0), **more)
+    check(device, "vectorized_filter", x, np.max, footprint=np.eye(3), mode="mirror", **more)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from scipy import ndimage as theirs
 import jitarray as xp
 from jitarray.scipy import ndimage as ours
 from tests.helpers import assert_same, sample
-from tests.scipy.test_filters import check, footprint
+from tests.scipy.test_filters import check, footprint, one_family
 
 GREY = [name for name in theirs.__all__ if name.startswith(("grey", "morph")) or "tophat" in name]
 STRUCTURES = [None, footprint((2, 3)), np.ones((6, 9)), footprint((9, 9)), np.zeros((3, 3))]
@@ -26,6 +26,7 @@ def test_binary(device, kind, structure):
 
 
 @pytest.mark.parametrize("structure", [None, np.ones((3, 3)), np.ones((1, 5)), [[0, 1, 1]]])
+@one_family
 def test_until_nothing_changes(device, structure):
     x, seeds = blobs((45, 83)), sample((45, 83)) > 2.5
     for border in (0, 1):
@@ -35,6 +36,7 @@ def test_until_nothing_changes(device, structure):
     check(device, "binary_dilation", seeds, structure, 10**9, x)
 
 
+@one_family
 def test_a_flood_takes_few_launches_however_long_its_way(device):
     maze = np.ones((61, 61), bool)
     maze[1::4, 1:], maze[3::4, :-1] = False, False
@@ -44,6 +46,7 @@ def test_a_flood_takes_few_launches_however_long_its_way(device):
     assert counts.launches < 60
 
 
+@one_family
 def test_other_axes_dtypes_and_outputs(device):
     x = blobs((6, 11, 30))
     check(device, "binary_opening", x * np.float32(0.5))
@@ -56,12 +59,17 @@ def test_other_axes_dtypes_and_outputs(device):
 
 
 @pytest.mark.parametrize("name", GREY)
+@one_family
 def test_grey(device, name):
     x, heights = sample((19, 45), "uint8"), np.arange(6).reshape(2, 3) + 2
     check(device, name, x, (4, 3), mode=["wrap", "mirror"], origin=(1, -1))
     check(device, name, x, footprint=footprint((4, 3)), mode="constant", cval=9)
     check(device, name, x, structure=heights, origin=(-1, 1))
-    check(device, name, x.astype("float32"), None, footprint((2, 3)), heights / 4)
+
+
+def test_heights_over_floats(device):
+    x, heights = sample((19, 45), "float32"), np.arange(6).reshape(2, 3) / 4
+    check(device, "grey_erosion", x, None, footprint((2, 3)), heights)
 
 
 def test_structures():

@@ -152,7 +152,8 @@ def _plan(
 ) -> _Plan:  # fmt: skip
     taps = np.frombuffer(offsets, INT64).reshape(count, len(shape))
     sizes, extents, distances = zip(*_merged(shape, result, taps))
-    geometry, reach, inner = [], 1, 1.0
+    geometry: list[int] = []
+    reach, inner = 1, 1.0
     for size, extent, each in zip(sizes, extents, distances):
         low, high = int(each.min()), int(each.max())
         geometry += size, extent, max(0, -low), min(extent, size - high)

@@ -1,7 +1,6 @@
 """The arguments that ndimage's functions have in common: `output`, `mode` and `axes`."""
 
 import operator
-from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -48,14 +47,15 @@ def chosen_axes(name: str, axes: Any, ndim: int) -> tuple[int, ...]:
     """An `axes` argument as distinct axes from 0 up, in the order given. None is all."""
     if axes is None:
         return tuple(range(ndim))
-    if not (np.isscalar(axes) or np.iterable(axes)):
+    listed: Any = [axes] if np.isscalar(axes) else axes
+    if not np.iterable(listed):
         raise ValueError(f"{name}: axes must be None, an integer or several, not {axes!r}")
-    given: Sequence[int] = [*map(operator.index, [axes] if np.isscalar(axes) else axes)]
+    given = [*map(operator.index, listed)]
     if not all(-ndim <= axis < ndim for axis in given):
-        raise ValueError(f"{name}: axes {axes} are out of range for {ndim} dimensions")
+        raise ValueError(f"{name}: axes {given} are out of range for {ndim} dimensions")
     found = tuple(axis % ndim for axis in given)
     if len(set(found)) < len(found):
-        raise ValueError(f"{name}: axes must be unique, got {axes}")
+        raise ValueError(f"{name}: axes must be unique, got {given}")
     return found
 
 

@@ -31,7 +31,7 @@ __all__ = [
 _public = replaces("scipy.ndimage")
 # What a pass over a mask costs besides its taps, in taps.
 _PASS_COST = 8
-# A test for the end makes the host wait, so it comes after this many steps, and an eighth of all.
+# A test for the end makes the host wait, so tests are this many steps apart, or more later on.
 _STEPS_PER_TEST = 8
 
 
@@ -87,20 +87,31 @@ def _step(op: str, x: View, offsets: Table, border: int) -> View:
 
 
 def _neighbourhood(x: View, offsets: Table) -> Table | None:
-    """The structure for labelling, if the offsets are their own mirror image, with a centre."""
-    if not (x.ndim and len(offsets) and x.size < 2**31) or np.abs(offsets).max() > 1:
+    """The neighbours that a structure with a centre reaches in both directions, if any."""
+    if not (x.ndim and x.size < 2**31):
         return None
     table = np.zeros((3,) * x.ndim, BOOL)
-    table[tuple(offsets.T + 1)] = True
-    return table if table.flat[table.size // 2] and (table == np.flip(table)).all() else None
+    table[tuple(offsets[np.abs(offsets).max(axis=1) <= 1].T + 1)] = True
+    table = table & np.flip(table)
+    return table if table.flat[table.size // 2] and table.sum() > 1 else None
 
 
-def _flooded(seeds: View, free: View, structure: Table) -> View:
-    """The connected parts of `free` that hold a seed."""
-    labels, parts = components.label(free, structure)
-    reached = constant("flood", free.device, False, BOOL, (parts + 1,))
-    indexing.assign(reached, compress(labels, apply("logical_and", seeds, free)), True)
-    return gather(reached, labels)
+def _flooded(op: str, x: View, offsets: Table, border: int, mask: Any, neighbours: Table) -> View:
+    """The end of all steps. Once one changes an element, its connected part is sure to follow."""
+    free = x if op == "min" else apply("logical_not", x)
+    free = free if mask is None else apply("logical_and", free, mask)
+    labels, parts = components.label(free, neighbours)
+    while True:
+        changed = apply("not_equal", _step(op, x, offsets, border), x)
+        seeds = compress(labels, apply("logical_and", changed, free))
+        if not seeds.size:
+            return x
+        reached = constant(op, x.device, False, BOOL, (parts + 1,))
+        indexing.assign(reached, seeds, True)
+        x = apply("not_equal", x, gather(reached, labels))
+        # Only a longer or a one-way offset leads from one part to another.
+        if len(offsets) == neighbours.sum():
+            return x
 
 
 def _repeated(
@@ -114,17 +125,13 @@ def _repeated(
     x, border = cast(x, BOOL), int(bool(operator.index(border_value)))
     offsets = offsets if op == "min" else -offsets
     if mask is not None:
-        mask = cast(image_of(name, mask, x), BOOL)
+        mask = cast(mask, BOOL)
         if mask.shape != x.shape:
             raise RuntimeError(f"{name}: the mask has shape {mask.shape}, and the input {x.shape}")
     if not x.size:
         return x
-    if iterations < 1 and (structure := _neighbourhood(x, offsets)) is not None:
-        # Each connected part of what may change does so as a whole, if one step changes any of it.
-        free = x if op == "min" else apply("logical_not", x)
-        free = free if mask is None else apply("logical_and", free, mask)
-        changed = apply("not_equal", _step(op, x, offsets, border), x)
-        return apply("not_equal", x, _flooded(changed, free, structure))
+    if iterations < 1 and (neighbours := _neighbourhood(x, offsets)) is not None:
+        return _flooded(op, x, offsets, border, mask, neighbours)
     next_test = _STEPS_PER_TEST
     for done in count(1):
         before, x = x, _step(op, x, offsets, border)

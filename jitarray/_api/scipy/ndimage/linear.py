@@ -67,9 +67,8 @@ def _real_sum(summed: _Sum, x: View, weights: Table, fill: float, dtype: DType) 
 def _sum(name: str, summed: _Sum, x: View, weights: Table, cval: Any, dtype: DType) -> View:
     """A filter of real or complex input and weights, from those of their parts."""
     fill = complex(cval)
-    if x.dtype.kind != "c" and np.iscomplexobj(cval):
-        error = ValueError if weights.dtype.kind == "c" else TypeError
-        raise error(f"{name}: cval={cval} is complex, and the input is {x.dtype}")
+    if x.dtype.kind != "c" and isinstance(cval, complex | np.complexfloating):
+        raise TypeError(f"{name}: cval={cval} is complex, and the input is {x.dtype}")
     if x.dtype.kind != "c" and weights.dtype.kind != "c":
         return _real_sum(summed, x, weights, fill.real, dtype)
     half = _dtypes.real_part(dtype)
@@ -115,8 +114,12 @@ def along_axis(
     return _sum(name, summed, x, weights, cval, dtype)
 
 
-def _operands(name: str, input: Any, weights: Any, output: Output) -> tuple[View, Table, DType]:
+def _operands(
+    name: str, input: Any, weights: Any, output: Output, cval: Any
+) -> tuple[View, Table, DType]:
     x, table = image_of(name, input, weights, output), host_table(name, weights)
+    if table.dtype.kind == "c" != x.dtype.kind and np.iscomplexobj(cval):
+        raise ValueError(f"{name}: the weights may be complex for {x.dtype}, but not cval={cval}")
     is_complex = "c" in (x.dtype.kind, table.dtype.kind)
     table = table.astype(np.complex128 if table.dtype.kind == "c" else FLOAT64)
     return x, table, output_dtype(name, output, x, is_complex=is_complex)
@@ -126,7 +129,7 @@ def _line_filter(
     name: str, input: Any, weights: Any, axis: int, output: Output, mode: Any, cval: Any,
     origin: int,
 ) -> Array:  # fmt: skip
-    x, table, dtype = _operands(name, input, weights, output)
+    x, table, dtype = _operands(name, input, weights, output, cval)
     if table.ndim != 1 or not table.size:
         raise RuntimeError(
             f"{name}: weights must be a non-empty vector, not of shape {table.shape}"
@@ -162,7 +165,7 @@ def _full_filter(
     name: str, input: Any, weights: Any, output: Output, mode: Any, cval: Any, origin: Any,
     axes: Axes,
 ) -> Array:  # fmt: skip
-    x, table, dtype = _operands(name, input, weights, output)
+    x, table, dtype = _operands(name, input, weights, output, cval)
     table, origins = placed(name, table, origin, chosen_axes(name, axes, x.ndim), x.ndim)
     offsets, mode = offsets_of(name, np.ones(table.shape, BOOL), origins), edge_mode(name, mode)
     table = table.ravel()

@@ -31,9 +31,9 @@ def _require(holds: Any, problem: str) -> None:
 
 
 def _integers(role: str, value: Any, count: int) -> list[int]:
-    values = [value] * count if np.isscalar(value) else list(value)
+    values: list[Any] = [value] * count if np.isscalar(value) else list(value)
     fits = len(values) == count and all(isinstance(each, numbers.Integral) for each in values)
-    _require(fits, f"{role} needs an integer for each of {count} axes, got {value}")
+    _require(fits, f"{role} needs an integer for each of {count} axes, got {value!r}")
     return [int(each) for each in values]
 
 
@@ -70,6 +70,9 @@ def vectorized_filter(
         fill = {} if cval is None else {"constant_values": cval}
         image = pad(image, margins, _PADDING.get(mode, mode), **fill)
     windows = sliding_window_view(image, sizes, last) if axes else image
+    if not x.ndim and table is not None:
+        # SciPy gives a number the axis that its footprint selects along.
+        windows = image[table]
 
     def reduced(part: Array) -> Any:
         found = function(part, axis=last) if table is None else function(part[..., table], axis=-1)
@@ -83,4 +86,5 @@ def vectorized_filter(
         rows = int(batch_memory // row)
         starts = range(0, len(windows), rows)
         result = concat(_NAME, [reduced(windows[at : at + rows]) for at in starts], 0)
-    return stored(_NAME, move_axes(result, places, axes), output)
+    result = move_axes(result, places, axes)
+    return Array(result) if output is None else stored(_NAME, result, output)
