@@ -106,7 +106,8 @@ class Segments:
         if longest > piece:
             firsts, offsets = _cut(offsets, terms, piece)
             self._rest = Segments(firsts, offsets.size - 1, longest // piece + 2)
-        self._pieces, self._kernels = offsets.size - 1, {}
+        self._pieces = offsets.size - 1
+        self._kernels: dict[object, Kernel] = {}
         self._lanes = 1 if longest <= JOINED_IN_ORDER else _GPU_LANES
         self._tile_count = divide_up(terms + offsets.size, tile)
         self._is_long = terms + offsets.size + 2 * tile >= 2**31

@@ -248,7 +248,8 @@ def test_libraries_get_scipys_form_and_lose_no_write():
     assert_like(a, theirs)
     assert a.data is values
     for each in (a, theirs):
-        normalize(each, "max", copy=False)
+        normalize(each.T, "max", axis=0, copy=False)
+        each.data[0] += 1
     assert_like(a, theirs)
     assert connected_components(a.T @ a)[0] == connected_components(theirs.T @ theirs)[0]
 

@@ -51,8 +51,9 @@ def resolved_shape(name: str, given: tuple[Any, ...], size: int) -> Shape:
         raise TypeError(f"{name}: needs a shape")
     shape = _layout.integers(name, given[0] if len(given) == 1 else given)
     known = [each for each in shape if each >= 0]
-    if len(known) == len(shape) - 1 and math.prod(known):
-        shape = tuple(size // math.prod(known) if each < 0 else each for each in shape)
+    product: int = math.prod(known)
+    if len(known) == len(shape) - 1 and product:
+        shape = tuple(size // product if each < 0 else each for each in shape)
     if math.prod(shape) != size or min(shape, default=0) < 0:
         raise ValueError(f"{name}: {size} elements don't fit shape {shape}")
     return shape
@@ -93,15 +94,28 @@ def _reach(name: str, indices: Array) -> int:
     return int(indices.max()) + 1
 
 
-def _checked(
+def checked(name: str, matrix: Matrix) -> Matrix:
+    """A matrix whose vectors fit together, without what lies beyond its last compressed row."""
+    pattern, data, flipped = matrix
+    rows, columns = pattern.rows, pattern.columns
+    if pattern.compressed and rows.size and {rows.ndim, columns.ndim, data.ndim} == {1}:
+        count = int(rows[-1])
+        if 0 <= count < len(columns):
+            pattern = Pattern(rows, columns[:count], pattern.shape, True)
+        data = data[:count] if 0 <= count < len(data) else data
+    pattern.facts()
+    if data.shape != pattern.columns.shape:
+        raise ValueError(f"{name}: values of shape {data.shape} for indices of {columns.shape}")
+    return Matrix(pattern, data, flipped)
+
+
+def _made(
     name: str, data: Array, rows: Array, columns: Array, shape: tuple[int, int], compressed: bool
 ) -> Matrix:
-    if data.shape != columns.shape:
-        raise ValueError(f"{name}: values of shape {data.shape} for indices of {columns.shape}")
     least = index_dtype(*shape, data.size)
     wide = INT64 if INT64 in (rows.dtype, columns.dtype) else least
     pattern = Pattern(typed(rows, wide), typed(columns, wide), shape, compressed)
-    pattern.facts()
+    pattern, data, _ = checked(name, Matrix(pattern, data))
     # SciPy's matrices narrow their indices, and its arrays keep them.
     return Matrix(
         pattern.copy(least) if name.endswith("matrix") and wide is not least else pattern, data
@@ -117,7 +131,7 @@ def from_coordinates(
         raise ValueError(f"{name}: {len(coords)} arrays of indices for shape {shape}")
     rows = coords[0] if len(shape) == 2 else filled(device, 0, coords[0].dtype, *coords[0].shape)
     data = values_of(name, values, dtype, device)
-    return _checked(name, data, rows, coords[-1], as_2d(shape), False), shape
+    return _made(name, data, rows, coords[-1], as_2d(shape), False), shape
 
 
 def from_compressed(
@@ -131,11 +145,9 @@ def from_compressed(
     if shape is None:
         shape = (len(offsets) - 1, _reach(name, indices))[:: -1 if flipped else 1]
     shape = checked_shape(name, shape)
-    if offsets.size and 0 <= (count := int(offsets[-1])) < len(data):
-        data, indices = data[:count], indices[:count]
     height, width = as_2d(shape)
     stored = (width, height) if flipped else (height, width)
-    return _checked(name, data, offsets, indices, stored, True)._replace(flipped=flipped), shape
+    return _made(name, data, offsets, indices, stored, True)._replace(flipped=flipped), shape
 
 
 def from_scipy(name: str, x: Any, dtype: Any, device: Device) -> tuple[Matrix, Shape]:

@@ -46,7 +46,7 @@ def stretched(matrix: Matrix, shape: tuple[int, int]) -> Matrix:
     return matrix if matrix.shape[1] == shape[1] else matrix.T.take_rows(zeros[1]).T
 
 
-def _function(name: str) -> Callable[[Sparse], Any]:
+def _function(name: str) -> Callable[[Any], Any]:
     def method(self: Arithmetic) -> Any:
         return self._mapped(FUNCTIONS[getattr(np, name)], is_linear=False)
 
@@ -105,8 +105,8 @@ class Arithmetic(Sparse):
         keeps_format = not is_sparse(other) and result.data.dtype.kind != "b"
         return self._result(result, self.format if keeps_format else self._compressed_format())
 
-    __eq__ = _comparison(operator.eq)  # type: ignore[assignment]
-    __ne__ = _comparison(operator.ne)  # type: ignore[assignment]
+    __eq__ = _comparison(operator.eq)
+    __ne__ = _comparison(operator.ne)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
@@ -193,7 +193,7 @@ class Arithmetic(Sparse):
         dense = dense_operand(self, other)
         return NotImplemented if dense is None else self.multiply(1 / dense)
 
-    def __imul__(self, other: Any) -> Any:
+    def __imul__(self, other: Any) -> Any:  # type: ignore[misc]
         if not is_scalar(other):
             return NotImplemented
         self.data *= other

@@ -78,7 +78,6 @@ class Sparse(Composite):
     format: str
     maxprint = 50
     _is_matrix = False
-    _loan: Loan | None = None
     _held: Matrix
     _shape: Shape
 
@@ -114,14 +113,11 @@ class Sparse(Composite):
     @property
     def _matrix(self) -> Matrix:
         """The contents, checked if the user has changed them."""
-        if self._loan:
+        if self._held.pattern.loan:
             self._end_loan()
         pattern, data, _ = self._held
-        pattern.facts()
-        if data.shape != pattern.columns.shape:
-            raise ValueError(
-                f"{self._kind()}: data has shape {data.shape}, for {pattern.columns.size} indices"
-            )
+        if not (pattern.is_checked() and data.shape == pattern.columns.shape):
+            self._held = arguments.checked(self._kind(), self._held)
         return self._held
 
     def _own(self, matrix: Matrix) -> Matrix:
@@ -150,15 +146,18 @@ class Sparse(Composite):
         return data.nbytes + pattern.rows.nbytes + pattern.columns.nbytes
 
     def _on_host(self) -> Any:
-        if not (self._loan and self._loan.watch.holds()):
-            self._loan = Loan(self)
-        return self._loan.copy
+        if not lending.is_lent(self):
+            loan = Loan(self)
+            self._held.pattern.loan = loan
+        return self._held.pattern.loan.copy
 
     def _end_loan(self) -> None:
-        loan, self._loan = self._loan, None
-        if loan and not loan.end():
-            device = self._held.data.device
-            self._held, self._shape = arguments.from_scipy(self._kind(), loan.copy, None, device)
+        pattern, data, _ = self._held
+        loan, pattern.loan = pattern.loan, None
+        if loan and not loan.end() and (array := loan.array()) is not None:
+            array._held, array._shape = arguments.from_scipy(
+                array._kind(), loan.copy, None, data.device
+            )
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -183,7 +182,7 @@ class Sparse(Composite):
         kind = "matrix" if self._is_matrix else "array"
         return (
             f"<{TITLES[self.format]} sparse {kind} of dtype '{self.dtype}'\n"
-            f"\twith {self.nnz} stored elements and shape {self.shape}>"
+            f"\twith {self.data.size} stored elements and shape {self.shape}>"
         )
 
     def __str__(self) -> str:
@@ -235,7 +234,7 @@ class Sparse(Composite):
     @property
     def nnz(self) -> int:
         """The number of stored values, with any zeros and duplicates."""
-        return self._held.data.size
+        return self._matrix.data.size
 
     size = nnz
 

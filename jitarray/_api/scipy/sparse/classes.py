@@ -16,7 +16,7 @@ from ...manipulation import broadcast_to
 from ..host import theirs
 from .arguments import indices_of, is_integer, is_scalar
 from .arithmetic import Arithmetic
-from .base import CLASSES, Sparse, is_sparse
+from .base import CLASSES, is_sparse
 from .conversions import Conversions
 from .indexing import Indexing
 from .lending import is_scipys
@@ -108,9 +108,6 @@ class _Compressed(_Methods):
 
     def prune(self) -> None:
         """Drop what lies beyond the end of the last row or column, and check the rest."""
-        count = int(self.indptr[-1])
-        if 0 <= count < max(self.data.size, self.indices.size):
-            self.data, self.indices = self.data[:count], self.indices[:count]
         self._held = self._matrix
 
     def check_format(self, full_check: bool = True) -> None:
@@ -160,7 +157,7 @@ class sparray(metaclass=_Public):
     __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
 
-class spmatrix(Sparse, metaclass=_Public):
+class spmatrix(_Methods, metaclass=_Public):
     """The base of the sparse matrices, ours and SciPy's."""
 
     _is_matrix = True
@@ -171,7 +168,7 @@ class spmatrix(Sparse, metaclass=_Public):
     def __rmul__(self, other: Any) -> Any:
         return self.multiply(other) if is_scalar(other) else self.__rmatmul__(other)
 
-    def __pow__(self, n: Any) -> Any:
+    def __pow__(self, n: Any) -> Any:  # type: ignore[override]
         size = self._shape[0]
         if size != self._shape[1]:
             raise TypeError(f"power: needs a square matrix, got shape {self._shape}")

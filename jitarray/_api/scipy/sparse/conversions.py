@@ -123,7 +123,7 @@ class Conversions(Sparse):
             if self._kind() != "coo_array" or tuple(np.atleast_1d(axes)) != (0, 1)[: self.ndim]:
                 raise ValueError(f"transpose: can't take axes {axes} of shape {self._shape}")
             return self.copy() if copy else self
-        matrix = self._held.T if self.ndim == 2 else self._held
+        matrix = self._matrix.T if self.ndim == 2 else self._matrix
         result = wrapped(matrix, self._shape[::-1], self._is_matrix)
         return result.copy() if copy else result
 

@@ -205,27 +205,27 @@ class Indexing(Sparse):
         return self._result(part.reshaped(as_2d(shape)), "coo", shape)
 
     def __iter__(self) -> Iterator[Any]:
-        lines = self if self.format == "csr" else self.tocsr()
-        if self.format == "csr" and self.ndim == 2:
-            return (self[k : k + 1]._as_line() for k in range(self._shape[0]))
-        return iter(lines) if self.format == "csc" else map(self.__getitem__, range(self._shape[0]))
-
-    def _as_line(self) -> Any:
-        self._shape = self._shape if self._is_matrix else self._shape[1:]
-        return self
+        if self.format == "coo" or self.ndim == 1:
+            return map(self.__getitem__, range(self._shape[0]))
+        matrix, shape = self.tocsr()._matrix, (1, self._shape[1])[not self._is_matrix :]
+        rows = (_taken(matrix, k, range(shape[-1])) for k in range(self._shape[0]))
+        return (self._result(row, "csr", shape) for row in rows)
 
     def _write(self, rows: Array, columns: Array, values: Array, adds_zeros: bool = True) -> bool:
         """Returns whether there are more entries than before."""
         before = self._matrix
-        vectors = (each.reshape(-1) for each in (rows, columns, values))
-        if rows.size and (after := _written(before, *vectors, adds_zeros)) is not before:
+        rows, columns, values = (each.reshape(-1) for each in (rows, columns, values))
+        if (
+            rows.size
+            and (after := _written(before, rows, columns, values, adds_zeros)) is not before
+        ):
             self._held = self._own(after.as_format(self.format))
         return len(self._held.data) > len(before.data)
 
     def __setitem__(self, key: Any, x: Any) -> None:
         rows, columns = _places(found := _parsed(key, self._shape, self.device), self.device)
         if is_sparse(x):
-            dense = self._operand(x)[0].dense()
+            dense: Any = self._operand(x)[0].dense()
         else:
             dense = np.asarray(x) if isinstance(x, np.ndarray) else x
         values = Array(values_for("assignment", self._held.data._view, dense)).copy()

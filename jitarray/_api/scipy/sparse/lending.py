@@ -1,12 +1,13 @@
 """How a sparse array meets SciPy's own, and libraries that know no other.
 
 Such a library gets SciPy's form of the array, as a host fallback. That stays on loan until the
-array is next used here, when what was written to it comes back.
+array or its transpose is next used here, when what was written to it comes back.
 """
 
 from __future__ import annotations
 
 import sys
+import weakref
 from collections.abc import Callable
 from functools import cache, wraps
 from importlib.util import find_spec
@@ -72,7 +73,7 @@ class Loan:
     def __init__(self, array: Sparse) -> None:
         self.copy, self._ours = array.to_scipy(), vectors_of(array)
         self._shape, self.watch = self.copy.shape, Watch(*self._ours)
-        self._lent = vectors_of(self.copy)
+        self.array, self._lent = weakref.ref(array), vectors_of(self.copy)
         self._before = [each.copy() for each in self._lent]
 
     def end(self) -> bool:
@@ -92,12 +93,18 @@ class Loan:
         return True
 
 
+def is_lent(array: Sparse) -> bool:
+    """Whether SciPy's form of this array is on loan, and hasn't fallen behind it."""
+    loan = array._held.pattern.loan
+    return bool(loan) and loan.array() is array and loan.watch.holds()
+
+
 def lent(
     array: Sparse, reason: object = "a library that needs SciPy's arrays was given one"
 ) -> Any:
     """SciPy's form of an array, with a fallback's warning unless it is on loan already."""
-    if array._loan and array._loan.watch.holds():
-        return array._loan.copy
+    if is_lent(array):
+        return array._held.pattern.loan.copy
     return on_host(f"scipy.sparse.{array._kind()}", reason, lambda copy: copy, array)
 
 
@@ -121,7 +128,7 @@ def guarded(name: str, method: Callable[..., Any], accessor: Any = None) -> Call
             if accessor:
                 return accessor(lent(self), name, *args)
             return getattr(lent(self), name)(*args, **kwargs)
-        if self._loan:
+        if self._held.pattern.loan:
             self._end_loan()
         try:
             return method(self, *args, **kwargs)

@@ -73,6 +73,8 @@ class Pattern:
             self._watch = Watch(rows, columns)
         # What the last product prepared, for the pattern as it is and for its transpose.
         self.products: dict[bool, Any] = {}
+        # SciPy's form of one of the arrays that share this, while a library has it.
+        self.loan: Any = None
 
     @staticmethod
     def made(
@@ -90,9 +92,13 @@ class Pattern:
         result._facts = dict(facts)
         return result
 
+    def is_checked(self) -> bool:
+        """Whether the indices are known to be valid as they are now."""
+        return self._watch is not None and self._watch.holds()
+
     def facts(self) -> dict[Any, Any]:
         """What is known of the indices as they are now. Raises if they are bad."""
-        if self._watch is None or not self._watch.holds():
+        if not self.is_checked():
             watch = self._checked()
             self._facts, self.products, self._watch = {}, {}, watch
         return self._facts

@@ -16,12 +16,12 @@ from .vectors import Watch, rank_in, spread
 # The product at which the values are packed. If they have changed before, they may well again.
 _FIRST_WAIT, _LATER_WAIT = 3, 32
 _WORTH_PACKING = 1 << 16
-_NARROWER = {"f": [np.dtype("int8"), np.dtype("float32")], "i": [np.dtype("int8")]}
+_NARROWER = {"f": ["int8", "float32"], "i": ["int8"]}
 
 
 def _narrowed(values: Array) -> Array:
     """The values in the narrowest dtype that holds them exactly."""
-    for dtype in _NARROWER.get(values.dtype.kind, ()):
+    for dtype in map(np.dtype, _NARROWER.get(values.dtype.kind, [])):
         if dtype.itemsize < values.itemsize and (values.astype(dtype) == values).all():
             return values.astype(dtype)
     return values
