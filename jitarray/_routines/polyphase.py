@@ -27,6 +27,8 @@ def filter_rows(x: View, taps: HostArray, up: int, down: int, shift: int, count:
         return host.constant("upfirdn", device, 0, dtype, shape)
     rows, tap_count = x.size // length, divide_up(taps.size, up)
     phases = np.pad(taps.astype(dtype), (0, -taps.size % up)).reshape(tap_count, up)[::-1]
+    if device.gpu_kernels:
+        phases = phases[:, (np.arange(up) * down + shift) % up]
     weights = table(device, phases if device.gpu_kernels else phases.T, dtype)
     sums = allocate(device, dtype, shape)
     with device.lock:

@@ -6,7 +6,7 @@ tables are made in decimals of 60 digits.
 
 import decimal
 from functools import lru_cache, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from .host import HostArray
 
 # Whatever falls below this range can't bring even the largest float up to the smallest.
 _PRECISE = decimal.Context(60, decimal.ROUND_HALF_EVEN, Emin=-600, Emax=999_999, traps=[])
-_exact = np.frompyfunc(decimal.Decimal.from_float, 1, 1)
+_exact: Any = np.frompyfunc(decimal.Decimal.from_float, 1, 1)
 
 
 class Powers(NamedTuple):

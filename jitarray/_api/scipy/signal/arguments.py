@@ -12,7 +12,7 @@ from ...._array import Array
 from ...._dtypes import DType
 from ...._routines import host
 from ...._routines.host import HostArray
-from ...arguments import ArrayLike, device_among, view_of
+from ...arguments import ArrayLike, arrays_of, device_among, view_of
 from ...creation import asarray
 from ...joining import concatenate
 from ...manipulation import moveaxis
@@ -86,6 +86,14 @@ def inexact(name: str, x: Array) -> Array:
 def beside(x: Array, values: ArrayLike, dtype: DType) -> Array:
     """Values in a dtype, on the device of `x`."""
     return asarray(values, dtype, device=x.device)
+
+
+def companion(name: str, x: Array, values: ArrayLike) -> Array:
+    """Taps, states or bounds for `x`. From the host, they take a precision that its device has."""
+    if isinstance(values, np.ndarray):
+        dtype = _dtypes.canonical(name, table_of(name, values).dtype.newbyteorder("="))
+        return beside(x, values, _dtypes.nearest(dtype, x.device.has_float64))
+    return arrays_of(name, x, values)[1]
 
 
 def along(x: Array, axis: int, *bounds: int | None) -> Array:

@@ -16,7 +16,7 @@ from ...execution import evaluate
 from ...manipulation import flip
 from ..host import replaces
 from . import sums
-from .arguments import as_type, check_choice, inexact, promoted, table_of
+from .arguments import as_type, check_choice, companion, inexact, promoted, table_of
 from .sums import Box
 
 _MODES = ("full", "same", "valid")
@@ -30,15 +30,16 @@ _ERROR_BOUND = 64
 _PATIENCE = 100
 
 
-def _operands(name: str, in1: ArrayLike, in2: ArrayLike) -> list[Array]:
-    a, b = arrays_of(name, in1, in2)
+def _operands(name: str, in1: ArrayLike, in2: ArrayLike) -> tuple[Array, Array]:
+    a, b = arrays_of(name, in1, companion(name, in1, in2) if isinstance(in1, Array) else in2)
     if a.ndim != b.ndim:
         raise ValueError(f"{name}: shapes {a.shape} and {b.shape} differ in their number of axes")
-    return [a, b]
+    return a, b
 
 
-def _in_common(name: str, a: Array, b: Array) -> list[Array]:
-    return [as_type(x, promoted(name, a, b)) for x in (a, b)]
+def _in_common(name: str, a: Array, b: Array) -> tuple[Array, Array]:
+    dtype = promoted(name, a, b)
+    return as_type(a, dtype), as_type(b, dtype)
 
 
 def _box(name: str, a: Array, b: Array, mode: str, axes: Any = None) -> Box:

@@ -8,18 +8,17 @@ import numpy as np
 from ...._array import Array
 from ...._dtypes import complex_dtype
 from ... import fft
-from ...arguments import ArrayLike, view_of
+from ...arguments import ArrayLike
 from ...creation import zeros
 from ...manipulation import roll
 from ...ranges import arange
 from ...searching import where
 from ..host import replaces, theirs
 from .arguments import (
-    beside,
     check_choice,
+    companion,
     from_last,
     inexact,
-    promoted,
     signal_of,
     to_last,
 )  # fmt: skip
@@ -51,9 +50,7 @@ def _weights(x: Array, window: Any) -> Array:
         window = np.fft.fftshift(theirs("scipy.signal").get_window(window, length))
     elif window.shape != (length,):
         raise ValueError(f"resample: a window of shape {window.shape} doesn't fit {length} samples")
-    if isinstance(window, Array):
-        return window
-    return beside(x, window, promoted("resample", x, np.asarray(window)))
+    return companion("resample", x, window)
 
 
 @replaces("scipy.signal")
@@ -94,7 +91,7 @@ def resample(
         y = fft.ifft(spectrum)
     if t is None:
         return from_last(y, axis)
-    first, second = Array(view_of(name, t[:2], x.device))
+    first, second = companion(name, x, t[:2])
     return from_last(y, axis), first + (second - first) * (length / num) * arange(
         num, device=x.device
     )

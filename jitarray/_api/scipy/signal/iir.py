@@ -10,7 +10,7 @@ from ...._array import Array
 from ...._dtypes import DType
 from ...._routines.host import HostArray
 from ...._routines.recurrence import MOST_STATES, recur
-from ...arguments import ArrayLike, array_of, view_of
+from ...arguments import ArrayLike, array_of
 from ...creation import zeros
 from ...joining import concatenate
 from ...linalg.least_squares import lstsq
@@ -24,6 +24,7 @@ from .arguments import (
     as_type,
     beside,
     check_choice,
+    companion,
     designed,
     from_last,
     promoted,
@@ -43,11 +44,11 @@ class _Filter(NamedTuple):
     def states(self) -> int:
         return len(self.b) * (max(self.b.shape[1], self.a.shape[1]) - 1)
 
-    def padded(self) -> list[HostArray]:
+    def padded(self) -> tuple[HostArray, HostArray]:
         """Both, in one length."""
         rows = np.zeros((2, len(self.b), self.states // len(self.b) + 1), self.b.dtype)
         rows[0, :, : self.b.shape[1]], rows[1, :, : self.a.shape[1]] = self
-        return list(rows)
+        return rows[0], rows[1]
 
     def run(
         self, x: Array, axis: int, initial: Array | None = None, reverse: bool = False
@@ -115,7 +116,7 @@ def _sections(name: str, sos: Any, x: Array, *others: Any) -> tuple[_Filter, Arr
 
 
 def _given(name: str, zi: ArrayLike, x: Array) -> list[Array]:
-    return [] if zi is None else [Array(view_of(name, zi, x.device))]
+    return [] if zi is None else [companion(name, x, zi)]
 
 
 @replaces("scipy.signal")
@@ -237,7 +238,7 @@ def sosfiltfilt(
     x, axis = signal_of(name, x, axis, sos)
     system, x = _sections(name, sos, x)
     if padlen is None:
-        padlen = 3 * (len(system.b) + 1 + max(np.count_nonzero(each[:, 2]) for each in system))
+        padlen = 3 * (len(system.b) + 1 + max(int(np.count_nonzero(each[:, 2])) for each in system))
     return _both_ways(name, system, x, axis, padtype, padlen)
 
 

@@ -1,6 +1,7 @@
 """Local maxima, and their prominences and widths."""
 
 import math
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ...mathematical import clip
 from ...searching import flatnonzero, searchsorted, where
 from ...sorting import argsort, sort
 from ..host import replaces, theirs
-from .arguments import as_type, promoted
+from .arguments import as_type, companion, promoted
 
 # Fewer peaks are thinned in turn, and so are those of which a round side by side decides few.
 _FEW_PEAKS, _LEAST_SHARE = 256, 1 / 8
@@ -145,13 +146,17 @@ def _spaced(x: Array, peaks: Array, distance: int) -> Array:
 
 def _within(x: Array, peaks: Array, interval: Any, least: Array, greatest: Array) -> Array:
     """Whether values meet a lower bound, or a pair of bounds. An array has one for each sample."""
-    is_pair = hasattr(interval, "__len__") and getattr(interval, "ndim", 1) and len(interval) == 2
+    is_pair = (
+        isinstance(interval, Sized)
+        and getattr(interval, "shape", None) != ()
+        and len(interval) == 2
+    )
     keep = ~zeros(peaks.shape, bool, device=x.device)
     for bound, is_upper in zip(interval if is_pair else [interval], (False, True)):
         if isinstance(bound, Array | np.ndarray) and bound.ndim:
             if bound.size != x.size:
                 raise ValueError(f"find_peaks: {bound.size} bounds don't fit {x.size} samples")
-            bound = Array(view_of("find_peaks", bound, x.device))[peaks]
+            bound = companion("find_peaks", x, bound)[peaks]
         if bound is not None:
             keep &= greatest <= bound if is_upper else least >= bound
     return keep

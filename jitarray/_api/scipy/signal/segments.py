@@ -27,7 +27,7 @@ def window_for(name: str, x: Array, window: Any, size: int | None) -> Array:
     """A named or given window, in the precision of `x`."""
     if size is not None and (size := int(size)) < 1:
         raise ValueError(f"{name}: nperseg must be at least 1, got {size}")
-    if isinstance(window, str) and window == "boxcar":
+    if size and isinstance(window, str) and window == "boxcar":
         return ones(size, real_part(x.dtype), device=x.device)
     if isinstance(window, str | tuple):
         window = designed(size or 0, "get_window", window, size)

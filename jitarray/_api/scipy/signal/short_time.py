@@ -20,7 +20,6 @@ from .arguments import ENDS, check_choice, extended, from_last, inexact, signal_
 from .fourier import doubled
 from .segments import as_samples, points_for, power, segments_for, step_for, window_for
 
-_BOUNDARIES = {**ENDS, "zeros": "constant", None: "constant"}
 # A sample whose windows' squares add up to less is taken as lost.
 _LEAST_WEIGHT = 1e-10
 
@@ -46,10 +45,10 @@ def _in_time(
     size, step = segments.window.size, segments.step
     edge = 0 if boundary is None else size // 2
     spare = (size - x.shape[-1] - 2 * edge) % step % size if padded else 0
-    if _BOUNDARIES[boundary] == "constant":
+    if boundary in (None, "zeros"):
         x = extended(x, edge, edge + spare)
     else:
-        x = extended(extended(x, edge, edge, _BOUNDARIES[boundary]), 0, spare)
+        x = extended(extended(x, edge, edge, ENDS[str(boundary)]), 0, spare)
 
     def in_place(pieces: Array) -> Array:
         """A function finds the samples on the axis that they came from."""
@@ -89,7 +88,7 @@ def stft(
 ) -> tuple[Array, Array, Array]:  # fmt: skip
     """The frequencies, the times, and each segment's transform, with time as the last axis."""
     check_choice("stft", "scaling", scaling, ("spectrum", "psd"))
-    check_choice("stft", "boundary", boundary, _BOUNDARIES)
+    check_choice("stft", "boundary", boundary, (*ENDS, "zeros", None))
     scaling = "density" if scaling == "psd" else scaling
     options = window, nperseg, noverlap, nfft, detrend, return_onesided, scaling
     return _in_time("stft", x, fs, *options, axis, "complex", boundary, padded)

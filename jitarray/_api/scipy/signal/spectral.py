@@ -24,8 +24,8 @@ def _average(values: Array, average: str) -> Array:
     if average == "mean":
         return values.mean(-2)
     if values.dtype.kind == "c":
-        parts = (_average(part, average)._view for part in (values.real, values.imag))
-        return Array(from_parts(*parts, values.dtype))
+        real, imag = (_average(part, average)._view for part in (values.real, values.imag))
+        return Array(from_parts(real, imag, values.dtype))
     # The expected median of exponential variables of mean 1 is an alternating harmonic sum.
     terms = np.arange(1, count + count % 2)
     return median(values, axis=-2) / float((np.where(terms % 2, 1, -1) / terms).sum())

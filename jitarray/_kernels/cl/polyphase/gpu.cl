@@ -1,9 +1,8 @@
 {# A work-item makes a few results that lie `span` apart. That is a multiple of `up`, so they share
-   their taps. Each phase's taps are a column, so that neighbouring work-items read one row. #}
+   their taps. Those of result j are column j % up, so that neighbours' reads coalesce. #}
 {% include "polyphase/operands.cl" %}
-    const long place = part * down + shift, quotient = place / up;
-    const long at = quotient - (tap_count - 1), jump = span / up * down;
-    taps += place - quotient * up;
+    const long at = (part * down + shift) / up - (tap_count - 1), jump = span / up * down;
+    taps += part % up;
     if (at >= 0 && at + {{ results - 1 }} * jump + tap_count <= length) {
         Real {% for r in range(results) %}sum{{ r }} = 0{{ ";" if loop.last else ", " }}{% endfor %}
 
