@@ -18,7 +18,7 @@ from .elementwise import apply, where
 from .gather import gather
 from .host import constant
 from .ranges import iota
-from .shape import narrow
+from .shape import narrow, permute
 
 _REASON = "distances were taken from it"
 # The rounds that a work-item may loop. Rusticl allows it 65,535.
@@ -82,6 +82,10 @@ def pair_sums(
     shape = (m * (m - 1) // 2,) if condensed else (m, n)
     if not features or 0 in shape:
         return constant("cdist", device, 0, a.dtype, shape)
+    if m <= features and 8 * m < n:
+        # Every term is symmetric, and the result is less to copy than `b` is.
+        turned = pair_sums(term, b, a, condensed, weights, power=power, root=root)
+        return copy(permute(turned, (1, 0)))
     if features > _ROUNDS:
         cut = divide_up(features, 2 * _ROUNDS) * _ROUNDS
         halves = []

@@ -6,6 +6,7 @@ import scipy.sparse
 import scipy.sparse.linalg as theirs
 
 import jitarray as xp
+from jitarray._routines.linalg import krylov
 from jitarray.scipy import sparse
 from jitarray.scipy.sparse import linalg as ours
 from jitarray.testing import assert_allclose
@@ -31,7 +32,7 @@ def test_solvers_take_scipys_steps(name, options):
     expected, info = getattr(theirs, name)(
         A, B, callback=lambda x: expected_steps.append(np.copy(x)), **options
     )
-    for callback in (None, seen.append):
+    for callback in (None, lambda x: seen.append(x.copy())):
         x, found = getattr(ours, name)(sparse.csr_array(A), B, callback=callback, **options)
         assert found == info
         assert_allclose(x, expected, atol=1e-11, strict=True)
@@ -54,12 +55,22 @@ def test_steps_after_an_exact_solution_do_no_harm(name):
     assert_allclose(getattr(ours, name)(a, np.zeros(4), np.ones(4))[0], 0)
 
 
+@pytest.mark.parametrize("name", ["cg", "gmres"])
+def test_vectors_of_several_chunks(device, name, monkeypatch):
+    monkeypatch.setattr(krylov, "_CHUNKS", {False: (256, 2), True: (256, 2)})
+    a, b = poisson(27).toarray(), sample(27**2)
+    with xp.default_device(device):
+        x, info = getattr(ours, name)(a, b, rtol=1e-3)
+    assert info == 0
+    assert_allclose(x, getattr(theirs, name)(a, b, rtol=1e-3)[0], atol=1e-9)
+
+
 def test_the_host_reads_once_for_several_steps():
     a, b = sparse.csr_array(poisson(30)), xp.ones(900)
     xp.evaluate(a @ b)
     with xp.profile() as profile:
-        assert ours.cg(a, b, rtol=1e-30, maxiter=64)[1] == 64
-    assert profile.downloads < 16
+        assert ours.cg(a, b, rtol=1e-30, maxiter=99)[1] == 99
+    assert profile.downloads < 25
 
 
 def test_a_users_product_is_called_only_as_needed():

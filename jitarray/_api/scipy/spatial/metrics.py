@@ -108,11 +108,10 @@ def _angle(pairs: Pairs, w: Array | None, centred: bool) -> Array:
 def _jensenshannon(pairs: Pairs) -> Array:
     def shares(x: Array) -> Array:
         total = x.sum(axis=1, keepdims=True)
-        return where((x < 0) | (total == 0), -math.inf, x / total)
+        return where((x < 0) | (total == 0), -1, x / total)
 
-    # A row that is no distribution makes the sum -inf.
-    sums = pairs.sums("entropy", None, shares)
-    return where(sums == -math.inf, math.inf, ew.sqrt(ew.maximum(sums, 0) / 2))
+    # A row that is no distribution has a negative share, and is infinitely far from any.
+    return ew.sqrt(ew.maximum(pairs.sums("entropy", None, shares), 0) / 2)
 
 
 def _truths(x: Array) -> Array:
@@ -137,10 +136,13 @@ def _jaccard(pairs: Pairs, w: Array | None = None) -> Array:
 
 
 def _dice(pairs: Pairs, w: Array | None = None) -> Array:
-    # SciPy takes the values here as they are.
-    only_a = pairs.sums("product", w, None, lambda x: 1 - x)
-    differing = only_a + pairs.sums("product", w, lambda x: 1 - x, lambda x: x)
-    return differing / (differing + 2 * pairs.sums("product", w))
+    if w is not None:
+        differing = _differing(pairs, w)
+        return differing / (differing + 2 * _shared(pairs, w))
+    # Without weights, SciPy takes the values as degrees of truth.
+    only_a = pairs.sums("product", None, None, lambda x: 1 - x)
+    differing = only_a + pairs.sums("product", None, lambda x: 1 - x, lambda x: x)
+    return differing / (differing + 2 * pairs.sums("product"))
 
 
 def _rogerstanimoto(pairs: Pairs, w: Array | None = None) -> Array:

@@ -14,7 +14,7 @@
     "power": "pow(fabs(x - y), (Vector)power)",
     "unequal": "x != y ? (Vector)1 : (Vector)0",
     "relative": "fabs(x - y) / (x == 0 & y == 0 ? (Vector)1 : fabs(x) + fabs(y))",
-    "entropy": "(x > 0 ? x * log(2 * x / (x + y)) : x) + (y > 0 ? y * log(2 * y / (x + y)) : y)",
+    "entropy": "x < 0 | y < 0 ? (Vector)INFINITY : (x > 0 ? x * log(2 * x / (x + y)) : x) + (y > 0 ? y * log(2 * y / (x + y)) : y)",
 } %}
 {% set added = "fma((Vector)weights[k], %s, SUM)" % terms[term] if weighted else unweighted[term] if term in unweighted else "SUM + (%s)" % terms[term] %}
 typedef {{ real }} Real;

@@ -55,8 +55,10 @@ def _extend(
     problem: _Problem, basis: Array, projection: Any, first: int, ahead: int, rng: Any
 ) -> None:
     """Fill the basis after row `first`, and the lower triangle of the projection."""
+    # The user's function may write to its argument.
+    product = problem.product if ahead > 1 else lambda v: problem.product(v.copy())
     while first < len(basis) - 1:
-        for j, column in read(arnoldi(problem.product, basis, first, problem.metric), ahead):
+        for j, column in read(arnoldi(product, basis, first, problem.metric), ahead):
             # The entries above these are known already, and more exactly.
             projection[j : j + 2, j], first = np.real(column[-2:]), j + 1
             if not (size := math.hypot(*map(abs, column))) < math.inf:

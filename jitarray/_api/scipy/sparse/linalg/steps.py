@@ -12,6 +12,7 @@ import numpy as np
 
 from ....._array import Array
 from ....._engine.execute.compute import block_of
+from ....._routines.linalg.krylov import MOST_ROWS, extend_basis
 from .... import elementwise as ew
 from ....joining import concat
 from .operators import LinearOperator
@@ -85,8 +86,12 @@ def orthogonalised(w: Array, rows: Array, metric: Product | None) -> tuple[Array
 def arnoldi(product: Product, basis: Array, first: int, metric: Product | None = None) -> Steps:
     """Fill the rows of `basis` after `first`. The figures are the Hessenberg matrix's columns."""
     for j in range(first, len(basis) - 1):
-        basis[j + 1], parts, size = orthogonalised(product(basis[j].copy()), basis[: j + 1], metric)
-        yield j, [parts, size]
+        w = product(basis[j]).astype(basis.dtype, casting="same_kind", copy=False)
+        if metric is None and basis.dtype.kind == "f" and j < MOST_ROWS:
+            yield j, [Array(extend_basis(basis._view, j + 1, w._view))]
+        else:
+            basis[j + 1], parts, size = orthogonalised(w, basis[: j + 1], metric)
+            yield j, [parts, size]
 
 
 def epsilon(x: Array) -> float:
