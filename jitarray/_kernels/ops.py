@@ -44,6 +44,10 @@ def _wrapping(sign: str) -> str:
     return f"as_{{T}}(as_{{U}}({{0}}) {sign} as_{{U}}({{1}}))"
 
 
+# NVIDIA's assembler can drop a plain negation that feeds a chain of minima or maxima. This zero is
+# one that no compiler of theirs sees through.
+_NEGATED = "as_{T}(({U})(get_work_dim() - 1) - as_{U}({0}))"
+
 # fmt: off
 OPS: dict[str, Op] = {
     "add": _op(np.add, b="{0} | {1}", iu=_wrapping("+"), f="{0} + {1}", c="c_add{_}({0}, {1})"),
@@ -64,9 +68,9 @@ OPS: dict[str, Op] = {
                       u="{0} == ({T})1 ? {0} : ({T})0"),
     "sqrt": _op(np.sqrt, MODERATE, f="sqrt({0})", c="c_sqrt{_}({0})"),
     "positive": _op(np.positive, 0, iufc="{0}"),
-    "negative": _op(np.negative, iu="as_{T}(-as_{U}({0}))", f="-{0}",
+    "negative": _op(np.negative, iu=_NEGATED, f="-{0}",
                     c="c_make{_}(-{0}.re, -{0}.im)"),
-    "abs": _op(np.absolute, bu="{0}", i="{0} < ({T})0 ? as_{T}(-as_{U}({0})) : {0}", f="fabs({0})",
+    "abs": _op(np.absolute, bu="{0}", i="{0} < ({T})0 ? " + _NEGATED + " : {0}", f="fabs({0})",
                c="hypot({0}.re, {0}.im)"),
     "sign": _op(np.sign, i="clamp({0}, ({T})-1, ({T})1)", u="min({0}, ({T})1)",
                 f="real_sign{_}({0})", c="c_sign{_}({0})"),

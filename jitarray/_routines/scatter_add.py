@@ -27,7 +27,7 @@ _CPU_CHUNK = 4096
 _CACHE_BYTES = 1 << 19
 # Every owner of a range of slots reads all the indices, so more of them would gain little.
 _MAX_OWNERS = 8
-# The sorted indices for a GPU's item. With wide rows its neighbours take the same ones.
+# The sorted indices for a GPU's item. It takes more of long runs of wide rows, for fewer launches.
 _GPU_CHUNK, _GPU_WIDE_CHUNK, _WIDE = 8, 32, 8
 _CARRIED_COUNT = 1 << 14
 # A GPU counts up to this many slots in local memory, a chunk of the indices in each work-group.
@@ -158,7 +158,7 @@ def _add_sorted(x: View, indices: View, values: View) -> tuple[View, View]:
 
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
     addends = _addends(values)
-    chunk = _GPU_WIDE_CHUNK if inner >= _WIDE else _GPU_CHUNK
+    chunk = _GPU_WIDE_CHUNK if inner >= _WIDE and count >= _GPU_WIDE_CHUNK * slots else _GPU_CHUNK
     kernel = device.kernel(fixed("add_runs", dtype, chunk=chunk, long_indices=slot_dtype is INT64))
     index_step = count * (indices.shape[0] > 1)
     while True:
