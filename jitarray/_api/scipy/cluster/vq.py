@@ -13,7 +13,7 @@ from ...._routines.elementwise import widened
 from ... import elementwise as ew
 from ...arguments import ArrayLike, view_of
 from ...covariance import cov
-from ...creation import zeros_like
+from ...creation import asarray, zeros_like
 from ...data_types import result_type
 from ...joining import stack
 from ...linalg.solvers import cholesky
@@ -107,7 +107,8 @@ def _like_the_data(data: _Observations, k: int, rng: Any) -> Array:
     else:
         covariance = atleast_2d(cov(x.T))
         root = ew.sqrt(covariance) if features == 1 else cholesky(covariance).T
-    return rng.standard_normal((k, len(root))) @ root + mean
+    draws = asarray(rng.standard_normal((k, len(root))), x.dtype, device=x.device)
+    return draws @ root + mean
 
 
 def _spread_out(data: _Observations, k: int, rng: Any) -> Array:

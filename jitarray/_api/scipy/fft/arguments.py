@@ -24,7 +24,7 @@ def samples(name: str, x: ArrayLike, workers: int | None, plan: Any = None) -> A
 
 def _integers(name: str, role: str, values: Any) -> list[int]:
     try:
-        several = isinstance(values, Iterable) and getattr(values, "ndim", 1)
+        several = isinstance(values, Iterable) and getattr(values, "shape", None) != ()
         return list(map(operator.index, values if several else [values]))
     except TypeError:
         raise ValueError(f"{name}: {role} must be integers, got {values!r}") from None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ...._array import Array
@@ -93,7 +94,7 @@ def _mahalanobis(pairs: Pairs, VI: ArrayLike = None) -> Array:
     return pairs.sums("paired", None, beside_product, root=True)
 
 
-def _angle(pairs: Pairs, w: Array | None, centred: bool) -> Array:
+def _angle(centred: bool, pairs: Pairs, w: Array | None = None) -> Array:
     """1 - cos is half the squared distance between unit vectors, which doesn't cancel."""
 
     def unit(x: Array) -> Array:
@@ -137,7 +138,7 @@ def _jaccard(pairs: Pairs, w: Array | None = None) -> Array:
 
 def _dice(pairs: Pairs, w: Array | None = None) -> Array:
     if w is not None:
-        differing = _differing(pairs, w)
+        differing = pairs.sums("unequal", w)
         return differing / (differing + 2 * _shared(pairs, w))
     # Without weights, SciPy takes the values as degrees of truth.
     only_a = pairs.sums("product", None, None, lambda x: 1 - x)
@@ -162,26 +163,43 @@ def _yule(pairs: Pairs, w: Array | None = None) -> Array:
     return where(against == 0, 0, 2 * against / (agreeing + against))
 
 
+def _braycurtis(pairs: Pairs, w: Array | None = None) -> Array:
+    return pairs.sums("gap", w) / pairs.sums("gap", w, None, ew.negative)
+
+
+def _hamming(pairs: Pairs, w: Array | None = None) -> Array:
+    return pairs.sums("unequal", w) / pairs.total(w)
+
+
+def _russellrao(pairs: Pairs, w: Array | None = None) -> Array:
+    return (pairs.total(w) - _shared(pairs, w)) / pairs.total(w)
+
+
+def _one_sum(term: str, root: bool = False) -> Callable[..., Array]:
+    def metric(pairs: Pairs, w: Array | None = None) -> Array:
+        return pairs.sums(term, w, root=root)
+
+    return metric
+
+
 METRICS: dict[str, Callable[..., Array]] = {
-    "braycurtis": lambda pairs, w=None: (
-        pairs.sums("gap", w) / pairs.sums("gap", w, None, ew.negative)
-    ),
-    "canberra": lambda pairs, w=None: pairs.sums("relative", w),
+    "braycurtis": _braycurtis,
+    "canberra": _one_sum("relative"),
     "chebyshev": _chebyshev,
-    "cityblock": lambda pairs, w=None: pairs.sums("gap", w),
-    "correlation": lambda pairs, w=None: _angle(pairs, w, centred=True),
-    "cosine": lambda pairs, w=None: _angle(pairs, w, centred=False),
+    "cityblock": _one_sum("gap"),
+    "correlation": partial(_angle, True),
+    "cosine": partial(_angle, False),
     "dice": _dice,
-    "euclidean": lambda pairs, w=None: pairs.sums("square", w, root=True),
-    "hamming": lambda pairs, w=None: pairs.sums("unequal", w) / pairs.total(w),
+    "euclidean": _one_sum("square", root=True),
+    "hamming": _hamming,
     "jaccard": _jaccard,
     "jensenshannon": _jensenshannon,
     "mahalanobis": _mahalanobis,
     "minkowski": _minkowski,
     "rogerstanimoto": _rogerstanimoto,
-    "russellrao": lambda pairs, w=None: (pairs.total(w) - _shared(pairs, w)) / pairs.total(w),
+    "russellrao": _russellrao,
     "seuclidean": _seuclidean,
     "sokalsneath": _sokalsneath,
-    "sqeuclidean": lambda pairs, w=None: pairs.sums("square", w),
+    "sqeuclidean": _one_sum("square"),
     "yule": _yule,
 }

@@ -15,7 +15,7 @@ INLINE Complex times_i(Complex a) { return make(-a.im, a.re); }
 INLINE Complex read_terms(global const Real *row, long n, long k, int step, long count, Real scale, Real first)
 {
     if (k == 0)
-        return make(load_reals(row, 1) * (scale * first), 0);
+        return make((Lanes)(row[0] * scale * first), 0);
     const Lanes rising = load_reals(row + (step > 0 ? k : n - k), count);
     const Lanes falling = load_falling(row + (step > 0 ? n - k : k), count);
     return step > 0 ? make(rising * scale, falling * -scale) : make(falling * scale, rising * -scale);
@@ -31,11 +31,25 @@ INLINE void write_terms(global Real *row, long n, long k, int step, long count, 
 
 {% set real = syntax.scalar_type(dtype) %}
 {% set sides = [("low", 1), ("high", -1)] %}
-{% macro piece(low, count, turn) %}
-        {
-            const long low = {{ low }}, high = middle - low, count = {{ count }};
+{% set terms, spectrum = ("const Real", "Number") if back else ("Real", "const Number") %}
+VECTORIZED kernel void cosine_terms(
+    global {{ terms }} *terms, const long offset, const long pitch, global {{ spectrum }} *spectrum,
+    global const Number *across, global const Number *down, global const Number *turns,
+    const long height, const long middle, const {{ real }} scale, const {{ real }} first_row,
+    const {{ real }} first_column, const long rows, const long length)
+{
+    const long n = 2 * middle, kept = height / 2 + 1;
+    EACH_PIECE(rows, length) {
+        const long plane = kept > 1 ? row / kept : row, p = row - plane * kept, q = p ? height - p : 0, top = plane * height;
+        global {{ terms }} *terms_p = terms + offset + (top + p) * pitch, *terms_q = terms + offset + (top + q) * pitch;
+        global {{ spectrum }} *spectrum_p = spectrum + (top + p) * middle, *spectrum_q = spectrum + (top + q) * middle;
+        const Complex tilt = splat(down[p]);
+        const Real scale_p = p ? scale : scale * first_row;
+        // The first piece of a row takes column 0 as well.
+        for (int edge = k == 0; edge >= (k >= middle / 2); edge--) {
+            const long low = edge ? 0 : k + 1, high = middle - low, count = edge ? 1 : middle / 2 - k;
             const long low_at = low, high_at = low ? high : 0;
-            const Complex turn = {{ turn }};
+            const Complex turn = edge ? splat((Number)(0, -1)) : load(turns + k, 1, count);
 {% if back %}
 {% for side, step in sides %}
             Complex {{ side }}_p, {{ side }}_q;
@@ -72,24 +86,5 @@ INLINE void write_terms(global Real *row, long n, long k, int step, long count, 
 {% endfor %}
 {% endif %}
         }
-{% endmacro %}
-{% set terms, spectrum = ("const Real", "Number") if back else ("Real", "const Number") %}
-VECTORIZED kernel void cosine_terms(
-    global {{ terms }} *terms, const long offset, const long pitch, global {{ spectrum }} *spectrum,
-    global const Number *across, global const Number *down, global const Number *turns,
-    const long height, const long middle, const {{ real }} scale, const {{ real }} first_row,
-    const {{ real }} first_column, const long rows, const long length)
-{
-    const long n = 2 * middle, kept = height / 2 + 1;
-    EACH_PIECE(rows, length) {
-        const long plane = kept > 1 ? row / kept : row, p = row - plane * kept, q = p ? height - p : 0, top = plane * height;
-        global {{ terms }} *terms_p = terms + offset + (top + p) * pitch, *terms_q = terms + offset + (top + q) * pitch;
-        global {{ spectrum }} *spectrum_p = spectrum + (top + p) * middle, *spectrum_q = spectrum + (top + q) * middle;
-        const Complex tilt = splat(down[p]);
-        const Real scale_p = p ? scale : scale * first_row;
-        if (k == 0)
-{{ piece("0", "1", "splat((Number)(0, -1))") }}
-        if (k < middle / 2)
-{{ piece("k + 1", "middle / 2 - k", "load(turns + k, 1, count)") }}
     }
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,7 +25,7 @@ class System:
         device = device_for(name, A, b, x0, M)
         self.name, self.a = name, matrix_of(name, A, device)
         if M is None and hasattr(A, "psolve"):
-            M = LinearOperator(self.a.shape, A.psolve, dtype=self.a.dtype)  # type: ignore[call-arg]
+            M = SimpleNamespace(shape=self.a.shape, matvec=A.psolve, dtype=self.a.dtype)
         self.m = None if M is None else matrix_of(name, M, device)
         if self.m is not None and self.m.shape != self.a.shape:
             raise ValueError(f"{name}: A has shape {self.a.shape}, and M {self.m.shape}")
