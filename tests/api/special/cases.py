@@ -88,7 +88,7 @@ def real_arguments(name, d):
         case "y0" | "y1" | "k0" | "k1" | "k0e" | "k1e":
             # mpmath is slow at these.
             far = d.even(20, d.reach) if name in ("k0", "k1") else d.wide(20, 1e30)
-            return [np.concatenate([d.even(0, 9), d.wide(1, 20), d.wide(d.tiny, 1), far])[::4]]
+            return [np.concatenate([d.even(0, 9), d.wide(1, 20), d.wide(d.tiny, 1), far])[::3]]
         case "xlogy" | "rel_entr":
             x = d.wide(1e-3, 1e3)
             apart = d.wide(d.tiny, huge / 1e3), d.wide(d.tiny, huge)
