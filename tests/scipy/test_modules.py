@@ -40,7 +40,8 @@ def test_every_name_of_scipys_is_there():
         importlib.import_module("jitarray.scipy.signal.nothing")
 
 
-def test_design_is_scipys_own():
+def test_design_is_scipys_own(monkeypatch):
+    monkeypatch.delenv("SCIPY_ARRAY_API")
     assert xp.scipy.signal.butter is scipy.signal.butter
     assert xp.scipy.signal.windows.hann is scipy.signal.windows.hann
 

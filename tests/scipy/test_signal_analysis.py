@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+import scipy.signal
 
 import jitarray as xp
 from jitarray._api.scipy.signal import sums
 from jitarray.scipy import signal
-from tests.helpers import sample
+from tests.helpers import assert_same, sample
 from tests.scipy.signal_helpers import agrees
 
 MODES = ["full", "same", "valid"]
@@ -47,6 +48,12 @@ def test_integers_stay_exact(monkeypatch):
         np.testing.assert_array_equal(signal.convolve(x, x), np.convolve(x, x), strict=True)
 
 
+def test_transforms_work_in_the_dtype_of_direct_sums():
+    loud, x, taps = sample(40, "int16"), sample(40, "float32"), sample(9)
+    assert_same(signal.convolve(loud, loud, method="fft"), np.convolve(loud, loud))
+    assert_same(signal.convolve(x, taps, method="fft"), np.convolve(x, taps), 50)
+
+
 def test_long_signals_take_transforms_and_short_taps_do_not():
     x = xp.zeros(100_000)
     assert [signal.choose_conv_method(x, y) for y in (x, x[:9])] == ["fft", "direct"]
@@ -82,6 +89,30 @@ def test_other_spectra():
     agrees(None, "coherence", x, y, nperseg=16)
     agrees(None, "periodogram", x, nfft=16)
     agrees(None, "spectrogram", x, nperseg=16, mode="magnitude")
+
+
+def test_spectra_of_integers_keep_their_weak_terms():
+    x = np.int16(32_000 * np.cos(0.7 * np.arange(101) + 1))
+    ours, theirs = (module.welch(x, 1, ("kaiser", 14), 64)[1] for module in (signal, scipy.signal))
+    np.testing.assert_allclose(np.asarray(ours), theirs, 1e-6, strict=True)
+    agrees(None, "spectrogram", x // 16_000 + 30_000, nperseg=60)
+    agrees(None, "stft", x, nperseg=64, boundary="odd")
+
+
+def test_scalars_as_options():
+    x, half = sample(31), xp.float64(0.5)
+    assert_same(
+        signal.savgol_filter(x, xp.int64(8), 3, 1, half),
+        scipy.signal.savgol_filter(x, 8, 3, 1, 0.5),
+        500,
+    )
+    assert signal.resample(np.float32(x), np.int64(12)).dtype == np.float64
+
+
+@pytest.mark.parametrize("convert", [np.array, xp.array])
+def test_detrend_in_place(convert):
+    signal.detrend(x := convert(sample((15, 3))), 0, overwrite_data=True)
+    assert_same(xp.asarray(x), scipy.signal.detrend(sample((15, 3)), 0), 500)
 
 
 @pytest.mark.parametrize("boundary", ["zeros", "odd", "even", "constant", None])

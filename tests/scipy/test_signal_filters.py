@@ -149,8 +149,19 @@ def test_errors(call, error, message):
         call(xp.ones(9))
 
 
-def test_a_design_is_scipys_own_and_needs_no_array_api():
-    assert signal.butter is scipy.signal.butter
+def test_integers_are_padded_and_levelled_in_their_own_dtype():
+    x = sample(90, "int16")
+    agrees(None, "sosfiltfilt", SOS, x)
+    agrees(None, "resample_poly", x, 2, 3, padtype="maximum")
+
+
+def test_a_design_takes_our_arrays_among_ndarrays():
+    b, a, places = *scipy.signal.butter(2, 0.2), np.linspace(0, 3, 5)
+    found = signal.freqz(b, xp.asarray(a), xp.asarray(places))
+    np.testing.assert_array_equal(found[1], scipy.signal.freqz(b, a, places)[1])
+
+
+def test_a_design_needs_no_array_api():
     code = """
 import os
 del os.environ["SCIPY_ARRAY_API"]

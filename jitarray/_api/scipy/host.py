@@ -11,8 +11,9 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, TypeVar
 
+from ..._array import Array
 from ..._errors import Unsupported
-from ..fallback import on_host
+from ..fallback import leaves, on_host
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -53,9 +54,11 @@ def replaces(module: str) -> Callable[[_Function], _Function]:
 
 
 @cache
-def _fallback(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
+def _fallback(name: str, original: Callable[..., Any], is_design: bool) -> Callable[..., Any]:
     @wraps(original)
     def call(*args: Any, **kwargs: Any) -> Any:
+        if is_design and not any(isinstance(x, Array) for x in leaves((args, kwargs))):
+            return original(*args, **kwargs)
         return on_host(name, "jitarray has no such function", original, *args, **kwargs)
 
     # So that it pickles by the name at which it is found.
@@ -63,11 +66,12 @@ def _fallback(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def missing_names(module: str, passed_through: str = "") -> Callable[[str], Any]:
+def missing_names(module: str, passed_through: str = "", designs: str = "") -> Callable[[str], Any]:
     """The `__getattr__` for our form of one of SciPy's modules.
 
     A function is a host fallback, unless it is among the names in `passed_through`, or that is
-    "*". Classes, ufuncs and constants are SciPy's own.
+    "*". Classes, ufuncs and constants are SciPy's own. So are `designs`, unless SCIPY_ARRAY_API is
+    set: then they would refuse a mix of our arrays and ndarrays, so ours are copied for them.
     """
     as_they_are = passed_through.split()
 
@@ -79,7 +83,9 @@ def missing_names(module: str, passed_through: str = "") -> Callable[[str], Any]
             return importlib.import_module(f"jitarray.{path}")
         found = getattr(theirs(module), name)
         is_left = name in as_they_are or as_they_are == ["*"] or not inspect.isroutine(found)
-        return found if is_left else _fallback(path, found)
+        if (is_design := name in designs.split()) and not os.environ.get("SCIPY_ARRAY_API"):
+            return found
+        return found if is_left else _fallback(path, found, is_design)
 
     return __getattr__
 

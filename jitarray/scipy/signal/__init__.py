@@ -9,7 +9,7 @@ from ..._api.scipy.signal.convolution import (
     correlate2d,
     fftconvolve,
     oaconvolve,
-)  # fmt: skip
+)
 from ..._api.scipy.signal.fir import resample_poly, upfirdn
 from ..._api.scipy.signal.fourier import hilbert, resample
 from ..._api.scipy.signal.iir import decimate, filtfilt, lfilter, sosfilt, sosfiltfilt
@@ -28,7 +28,7 @@ __all__ = [
 ]  # fmt: skip
 
 # These design, convert and describe filters and systems. They take no signal.
-_PASSED_THROUGH = """
+_DESIGNS = """
     abcd_normalize band_stop_obj bessel besselap bilinear bilinear_zpk bode buttap butter buttord
     cheb1ap cheb1ord cheb2ap cheb2ord cheby1 cheby2 check_COLA check_NOLA closest_STFT_dual_window
     cont2discrete correlation_lags czt_points dbode dfreqresp dimpulse dstep ellip ellipap ellipord
@@ -39,4 +39,4 @@ _PASSED_THROUGH = """
     residuez savgol_coeffs sos2tf sos2zpk sosfilt_zi sosfreqz ss2tf ss2zpk step tf2sos tf2ss tf2zpk
     unique_roots unit_impulse zpk2sos zpk2ss zpk2tf
 """
-__getattr__ = _missing_names("scipy.signal", _PASSED_THROUGH)
+__getattr__ = _missing_names("scipy.signal", designs=_DESIGNS)

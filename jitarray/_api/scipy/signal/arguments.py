@@ -1,8 +1,7 @@
 """What the functions on signals share: dtypes, options, and ways to cut and extend a signal."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ import numpy as np
 from .... import _dtypes, _layout
 from ...._array import Array
 from ...._dtypes import DType
-from ...._routines import host
-from ...._routines.host import HostArray
+from ...._routines.elementwise import from_parts
+from ...._routines.host import HostArray, host_array
 from ...arguments import ArrayLike, arrays_of, device_among, view_of
 from ...creation import asarray
+from ...fallback import mapped
 from ...joining import concatenate
 from ...manipulation import moveaxis
 from ...padding import pad
@@ -48,21 +48,22 @@ def signal_of(name: str, x: ArrayLike, axis: Any, *others: Any) -> tuple[Array, 
     return array, _layout.checked_axis(name, axis, array.ndim)
 
 
-def table_of(name: str, values: ArrayLike) -> HostArray:
-    """Coefficients, on the host."""
-    return host.host_array(name, values)
-
-
 @lru_cache(maxsize=32, typed=True)
 def _design(function: str, *args: Any, **options: Any) -> HostArray:
     values: HostArray = getattr(theirs("scipy.signal"), function)(*args, **options)
     return values
 
 
+def _is_plain(value: Any) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_plain, value))
+    return isinstance(value, str | int | float)
+
+
 def designed(size: int, function: str, *args: Any, **options: Any) -> HostArray:
     """One of SciPy's tables, of about `size` numbers. A small one is kept, so don't write to it."""
-    given = [each if type(each) is tuple else (each,) for each in (*args, *options.values())]
-    is_kept = size <= _KEPT_SIZE and all(isinstance(k, str | int | float) for k in chain(*given))
+    args, options = mapped(lambda k: k.tolist() if isinstance(k, Array) else k, (args, options))
+    is_kept = size <= _KEPT_SIZE and _is_plain((*args, *options.values()))
     return (_design if is_kept else _design.__wrapped__)(function, *args, **options)
 
 
@@ -91,9 +92,21 @@ def beside(x: Array, values: ArrayLike, dtype: DType) -> Array:
 def companion(name: str, x: Array, values: ArrayLike) -> Array:
     """Taps, states or bounds for `x`. From the host, they take a precision that its device has."""
     if isinstance(values, np.ndarray):
-        dtype = _dtypes.canonical(name, table_of(name, values).dtype.newbyteorder("="))
+        dtype = _dtypes.canonical(name, host_array(name, values).dtype.newbyteorder("="))
         return beside(x, values, _dtypes.nearest(dtype, x.device.has_float64))
     return arrays_of(name, x, values)[1]
+
+
+def by_parts(real: Callable[..., Array], x: Array, taps: HostArray, *numbers: Any) -> Array:
+    """A linear filter `real(x, taps, *numbers)`, for complex values too. `numbers` go with `x`."""
+    if x.dtype.kind != "c":
+        return real(x, taps, *numbers)
+    parts = [(x.real.copy(), np.real(numbers)), (x.imag.copy(), np.imag(numbers))]
+    re, im = (real(part, taps.real, *own) for part, own in parts)
+    if taps.imag.any():
+        cross = [real(part, taps.imag, *own) for part, own in parts]
+        re, im = re - cross[1], im + cross[0]
+    return Array(from_parts(re._view, im._view, x.dtype))
 
 
 def along(x: Array, axis: int, *bounds: int | None) -> Array:

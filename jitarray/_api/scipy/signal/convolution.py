@@ -8,7 +8,9 @@ import numpy as np
 
 from .... import _layout
 from ...._array import Array
+from ...._dtypes import INT64
 from ...._errors import warn
+from ...._routines.host import host_array
 from ...arguments import ArrayLike, Axes, arrays_of
 from ...creation import full, zeros
 from ...elementwise import isfinite, rint
@@ -16,7 +18,7 @@ from ...execution import evaluate
 from ...manipulation import flip
 from ..host import replaces
 from . import sums
-from .arguments import as_type, check_choice, companion, inexact, promoted, table_of
+from .arguments import as_type, check_choice, companion, inexact, promoted
 from .sums import Box
 
 _MODES = ("full", "same", "valid")
@@ -117,19 +119,21 @@ def _convolved(name: str, a: Array, b: Array, mode: str, method: str) -> Array:
     check_choice(name, "method", method, ("auto", "direct", "fft"))
     if not a.ndim:
         return a * b
-    box, dtype = _box(name, a, b, mode), promoted(name, a, b)
+    a, b = _in_common(name, a, b)
+    box, dtype = _box(name, a, b, mode), a.dtype
     if not a.size or not b.size:
         if a.ndim == 1:
             raise ValueError(f"{name}: needs elements, got shapes {a.shape} and {b.shape}")
         return zeros(box.shape, dtype, device=a.device)
     if (_faster(name, a, b, box) if method == "auto" else method) == "direct":
-        return sums.directly(*_in_common(name, a, b), box)
+        return sums.directly(a, b, box)
     y = _transformed(name, a, b, mode, None, True)
     if dtype.kind not in "fc":
-        return as_type(rint(y) if y.dtype.kind == "f" else y, dtype)
+        # By way of wide integers, narrow ones wrap as they do in direct sums.
+        return as_type(as_type(rint(y), dtype if dtype.itemsize == 8 else INT64), dtype)
     if not isfinite(y).all():
         if method == "auto" and sums.gain_of_transforms(a, b, box) < _PATIENCE:
-            return sums.directly(*_in_common(name, a, b), box)
+            return sums.directly(a, b, box)
         message = f"{name}: transforms spread NaN and infinity, which method='direct' doesn't"
         warn(message, RuntimeWarning)
     return as_type(y, dtype)
@@ -178,7 +182,7 @@ def _planar(name: str, in1: Any, in2: Any, mode: str, boundary: str, fillvalue: 
         raise ValueError(f"{name}: needs two axes, got shapes {a.shape} and {b.shape}")
     check_choice(name, "boundary", boundary, _BOUNDARIES)
     box, edges = _box(name, a, b, mode), _BOUNDARIES[boundary]
-    given = table_of(name, fillvalue if edges == "constant" else 0)
+    given = host_array(name, fillvalue if edges == "constant" else 0)
     if given.size != 1 or (given.dtype.kind == "c" and a.dtype.kind != "c"):
         raise ValueError(f"{name}: fillvalue must be one number like {a.dtype}, not {fillvalue}")
     fill = given.astype(a.dtype).item()

@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...._array import Array
-from ...._dtypes import complex_dtype
 from ...._layout import divide_up
 from ...._routines import polyphase
-from ...._routines.elementwise import from_parts
-from ...._routines.host import HostArray
+from ...._routines.host import HostArray, host_array
 from ...arguments import ArrayLike
 from ...quantiles import median
 from ...statistical import max as greatest
@@ -20,15 +18,15 @@ from ..host import replaces
 from .arguments import (
     EXTENSIONS,
     as_type,
+    by_parts,
     check_choice,
     designed,
     extended,
     from_last,
     promoted,
     signal_of,
-    table_of,
     to_last,
-)  # fmt: skip
+)
 
 _BACKGROUNDS = {"mean": mean, "median": median, "minimum": least, "maximum": greatest}
 
@@ -41,13 +39,7 @@ def filtered(
     def real(rows: Array, weights: HostArray) -> Array:
         return Array(polyphase.filter_rows(rows._view, weights, up, down, shift, count))
 
-    if x.dtype.kind != "c":
-        return real(x, taps)
-    first, second = x.real.copy(), x.imag.copy()
-    re, im = real(first, taps.real), real(second, taps.real)
-    if taps.imag.any():
-        re, im = re - real(second, taps.imag), im + real(first, taps.imag)
-    return Array(from_parts(re._view, im._view, complex_dtype(x.dtype)))
+    return by_parts(real, x, taps)
 
 
 def _resampled(
@@ -64,7 +56,7 @@ def _resampled(
 
 
 def _taps_of(name: str, label: str, values: ArrayLike) -> HostArray:
-    taps = table_of(name, values)
+    taps = host_array(name, values)
     if taps.ndim != 1 or not taps.size:
         raise ValueError(f"{name}: {label} must be a non-empty vector, got shape {taps.shape}")
     return taps
@@ -120,7 +112,5 @@ def resample_poly(
     plan = taps, up, down, delay + 1, count
     if padtype not in _BACKGROUNDS:
         return from_last(_resampled(name, rows, *plan, padtype, cval or 0), axis)
-    if x.dtype.kind in "biu":
-        rows = as_type(rows, promoted(name, rows, taps, np.float32))
     level = _BACKGROUNDS[padtype](rows, axis=-1, keepdims=True)  # type: ignore[operator]
     return from_last(_resampled(name, rows - level, *plan, "constant", 0) + level, axis)

@@ -13,10 +13,11 @@ from ...creation import zeros
 from ...manipulation import roll
 from ...ranges import arange
 from ...searching import where
-from ..host import replaces, theirs
+from ..host import replaces
 from .arguments import (
     check_choice,
     companion,
+    designed,
     from_last,
     inexact,
     signal_of,
@@ -47,7 +48,7 @@ def _weights(x: Array, window: Any) -> Array:
     if callable(window):
         window = window(np.fft.fftfreq(length))
     elif not hasattr(window, "shape"):
-        window = np.fft.fftshift(theirs("scipy.signal").get_window(window, length))
+        window = np.fft.fftshift(designed(length, "get_window", window, length))
     elif window.shape != (length,):
         raise ValueError(f"resample: a window of shape {window.shape} doesn't fit {length} samples")
     return companion("resample", x, window)
@@ -62,7 +63,9 @@ def resample(
     name = "resample"
     check_choice(name, "domain", domain, ("time", "freq"))
     x, axis = signal_of(name, x, axis, t, window)
-    x, length, num = inexact(name, to_last(x, axis)), x.shape[axis], operator.index(num)
+    x, length = inexact(name, to_last(x, axis)), x.shape[axis]
+    # As in SciPy, a `num` that is a NumPy integer makes the result double.
+    gain, num = num / (length or 1), operator.index(num)
     if num < 1:
         raise (ValueError if num else ZeroDivisionError)(f"{name}: can't make {num} points")
     weights = None if window is None else _weights(x, window)
@@ -76,10 +79,10 @@ def resample(
             spectrum *= even[: shared // 2 + 1]
         if middle is not None:
             spectrum[..., middle] *= 2 if num < length else 0.5
-        y = fft.irfft(spectrum * (num / length), num)
+        y = fft.irfft(spectrum * gain, num)
     else:
         given = fft.fft(x) if domain == "time" else x
-        given = (given if weights is None else given * weights) * (num / length)
+        given = (given if weights is None else given * weights) * gain
         spectrum = zeros((*x.shape[:-1], num), complex_dtype(given.dtype), device=x.device)
         ahead, behind = shared // 2 + 1, (shared - 1) // 2
         spectrum[..., :ahead] = given[..., :ahead]
@@ -92,6 +95,5 @@ def resample(
     if t is None:
         return from_last(y, axis)
     first, second = companion(name, x, t[:2])
-    return from_last(y, axis), first + (second - first) * (length / num) * arange(
-        num, device=x.device
-    )
+    times = first + (second - first) * (length / num) * arange(num, device=x.device)
+    return from_last(y, axis), times

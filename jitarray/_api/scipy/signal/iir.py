@@ -8,7 +8,7 @@ import numpy as np
 from .... import _layout
 from ...._array import Array
 from ...._dtypes import DType
-from ...._routines.host import HostArray
+from ...._routines.host import HostArray, host_array
 from ...._routines.recurrence import MOST_STATES, recur
 from ...arguments import ArrayLike, array_of
 from ...creation import zeros
@@ -29,9 +29,8 @@ from .arguments import (
     from_last,
     promoted,
     signal_of,
-    table_of,
     to_last,
-)  # fmt: skip
+)
 
 
 class _Filter(NamedTuple):
@@ -54,7 +53,7 @@ class _Filter(NamedTuple):
         self, x: Array, axis: int, initial: Array | None = None, reverse: bool = False
     ) -> tuple[Array, Array]:
         """The result and the final states, which are laid out as in `recur`."""
-        feedback = self.a.shape[1] - 1
+        x, feedback = as_type(x, self.b.dtype), self.a.shape[1] - 1
         if feedback and not feedback <= MOST_STATES < self.b.shape[1] - 1:
             states = None if initial is None else initial._view
             y, final = recur(x._view, *self.padded(), axis, states, reverse)
@@ -92,27 +91,27 @@ def _floating(name: str, x: Array, *others: Any) -> DType:
     return promoted(name, x, dtype, np.float64)
 
 
-def _direct_form(name: str, b: Any, a: Any, x: Array, *others: Any) -> tuple[_Filter, Array]:
-    """A filter of one section, and `x`, in their common dtype."""
-    b, a = (np.atleast_1d(table_of(name, each)) for each in (b, a))
+def _direct_form(name: str, b: Any, a: Any, x: Array, *others: Any) -> _Filter:
+    """A filter of one section, in the dtype that it has in common with `x`."""
+    b, a = (np.atleast_1d(host_array(name, each)) for each in (b, a))
     if b.ndim != 1 or a.ndim != 1 or not b.size or not a.size:
         raise ValueError(f"{name}: b and a must be non-empty vectors, not {b.shape} and {a.shape}")
     if a[0] == 0:
         raise ValueError(f"{name}: a[0] must not be zero, got a={a}")
     dtype = _floating(name, x, b, a, *others)
     b, a = b.astype(dtype)[None], a.astype(dtype)[None]
-    return _Filter(b / a[0, 0], a / a[0, 0]), as_type(x, dtype)
+    return _Filter(b / a[0, 0], a / a[0, 0])
 
 
-def _sections(name: str, sos: Any, x: Array, *others: Any) -> tuple[_Filter, Array]:
-    """A cascade of second-order sections, and `x`, in their common dtype."""
-    sos = np.atleast_2d(table_of(name, sos))
+def _sections(name: str, sos: Any, x: Array, *others: Any) -> _Filter:
+    """A cascade of second-order sections, in the dtype that it has in common with `x`."""
+    sos = np.atleast_2d(host_array(name, sos))
     if sos.ndim != 2 or sos.shape[1] != 6 or not sos.size:
         raise ValueError(f"{name}: sos must have a row of 6 for each section, not {sos.shape}")
     if (sos[:, 3] != 1).any():
         raise ValueError(f"{name}: each denominator must begin with 1, got {sos[:, 3]}")
     sos = sos.astype(_floating(name, x, sos, *others))
-    return _Filter(sos[:, :3], sos[:, 3:]), as_type(x, sos.dtype)
+    return _Filter(sos[:, :3], sos[:, 3:])
 
 
 def _given(name: str, zi: ArrayLike, x: Array) -> list[Array]:
@@ -127,7 +126,7 @@ def lfilter(
     name = "lfilter"
     x, axis = signal_of(name, x, axis, b, a, zi)
     given = _given(name, zi, x)
-    system, x = _direct_form(name, b, a, x, *given)
+    system = _direct_form(name, b, a, x, *given)
     if zi is None:
         return system.run(x, axis)[0]
     zi, shape = given[0], _layout.with_item(x.shape, axis, system.states)
@@ -146,7 +145,7 @@ def sosfilt(
     name = "sosfilt"
     x, axis = signal_of(name, x, axis, sos, zi)
     given = _given(name, zi, x)
-    system, x = _sections(name, sos, x, *given)
+    system = _sections(name, sos, x, *given)
     if zi is None:
         return system.run(x, axis)[0]
     shape = (len(system.b), *_layout.with_item(x.shape, axis, 2))
@@ -163,10 +162,10 @@ def _both_ways(name: str, system: _Filter, x: Array, axis: int, padtype: Any, pa
     padlen = 0 if padtype is None else max(0, operator.index(padlen))
     if x.shape[axis] <= padlen:
         raise ValueError(f"{name}: {x.shape[axis]} samples are too few for padlen={padlen}")
-    settled, last = beside(x, system.settled(name), x.dtype), x.ndim - 1
+    settled, last = beside(x, system.settled(name), system.b.dtype), x.ndim - 1
 
     def beyond(rows: Array) -> Array:
-        """The padding before the start of rows, in the order of time."""
+        """The padding before the start of rows, in time's order. Integers wrap, as in SciPy."""
         first, mirrored = rows[..., :1], rows[..., padlen:0:-1]
         if padtype == "constant":
             return broadcast_to(first, mirrored.shape)
@@ -174,7 +173,7 @@ def _both_ways(name: str, system: _Filter, x: Array, axis: int, padtype: Any, pa
 
     def after(lead: Array) -> Array:
         """The states that follow some rows, if their first values had always held."""
-        states = settled * lead[..., :1]
+        states = settled * as_type(lead[..., :1], settled.dtype)
         return system.run(lead, last, states)[1] if padlen else states
 
     rows = to_last(x, axis)
@@ -221,9 +220,10 @@ def filtfilt(
     name = "filtfilt"
     check_choice(name, "method", method, ("pad", "gust"))
     x, axis = signal_of(name, x, axis, b, a)
-    system, x = _direct_form(name, b, a, x, *[np.float64] * (method == "gust"))
+    system = _direct_form(name, b, a, x, *[np.float64] * (method == "gust"))
     if method == "gust":
-        return from_last(_gustafsson(system, to_last(x, axis), irlen), axis)
+        rows = as_type(to_last(x, axis), system.b.dtype)
+        return from_last(_gustafsson(system, rows, irlen), axis)
     padlen = 3 * (system.states + 1) if padlen is None else padlen
     return _both_ways(name, system, x, axis, padtype, padlen)
 
@@ -236,7 +236,7 @@ def sosfiltfilt(
     """`x` through second-order sections, forward and then backward, which leaves no delay."""
     name = "sosfiltfilt"
     x, axis = signal_of(name, x, axis, sos)
-    system, x = _sections(name, sos, x)
+    system = _sections(name, sos, x)
     if padlen is None:
         padlen = 3 * (len(system.b) + 1 + max(int(np.count_nonzero(each[:, 2])) for each in system))
     return _both_ways(name, system, x, axis, padtype, padlen)

@@ -11,16 +11,21 @@ from ... import fft
 from ...arguments import view_of
 from ...creation import ones
 from ...elementwise import sqrt
-from .arguments import as_type, beside, check_choice, designed, frames, promoted
+from .arguments import as_type, beside, check_choice, designed, frames, inexact, promoted
 from .trends import detrend as less_trend
 
 _DEFAULT_SIZE = 256
 
 
-def as_samples(name: str, x: Array, *others: Array) -> Array:
-    """`x` in the precision of the spectra of these signals."""
-    dtype = promoted(name, x, *others, np.complex64)
+def rounded(name: str, x: Array, *signals: Array) -> Array:
+    """`x` in the precision of the spectra of some signals."""
+    dtype = promoted(name, *signals, np.complex64)
     return as_type(x, dtype if x.dtype.kind == "c" else real_part(dtype))
+
+
+def as_samples(name: str, x: Array, *signals: Array) -> Array:
+    """`x` in the precision that those spectra are computed in, which for integers is double."""
+    return rounded(name, x, *(inexact(name, each) for each in signals))
 
 
 def window_for(name: str, x: Array, window: Any, size: int | None) -> Array:

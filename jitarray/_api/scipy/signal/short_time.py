@@ -18,7 +18,7 @@ from ...searching import where
 from ..host import replaces
 from .arguments import ENDS, check_choice, extended, from_last, inexact, signal_of, to_last
 from .fourier import doubled
-from .segments import as_samples, points_for, power, segments_for, step_for, window_for
+from .segments import as_samples, points_for, power, rounded, segments_for, step_for, window_for
 
 # A sample whose windows' squares add up to less is taken as lost.
 _LEAST_WEIGHT = 1e-10
@@ -34,14 +34,15 @@ def _in_time(
     x, axis = signal_of(name, x, given_axis, window)
     if not x.size:
         return (zeros(x.shape, device=x.device),) * 3
-    x = as_samples(name, to_last(x, axis))
+    x = to_last(x, axis)
     if one_sided and x.dtype.kind == "c":
         warn(
             f"{name}: the spectrum of {x.dtype} data has two sides, and both are kept", UserWarning
         )
         one_sided = False
     share = 2 if name == "stft" else 8
-    segments = segments_for(name, x, window, nperseg, noverlap, nfft, one_sided, share)
+    options = window, nperseg, noverlap, nfft, one_sided, share
+    segments = segments_for(name, as_samples(name, x, x), *options)
     size, step = segments.window.size, segments.step
     edge = 0 if boundary is None else size // 2
     spare = (size - x.shape[-1] - 2 * edge) % step % size if padded else 0
@@ -55,13 +56,15 @@ def _in_time(
         return moveaxis(array_of(name, detrend(from_last(pieces, given_axis))), given_axis, -1)
 
     flatten = in_place if callable(detrend) else detrend
-    values = segments.spectra(segments.cut(x), flatten, segments.scale(name, scaling, fs))
+    pieces = segments.cut(as_samples(name, x, x))
+    values = segments.spectra(pieces, flatten, segments.scale(name, scaling, fs))
     if mode == "psd":
         values = doubled(power(values), segments.points) if one_sided else power(values)
     elif mode != "complex":
         values = abs(values) if mode == "magnitude" else angle(values)
     starts = arange(values.shape[-2], device=x.device) * step
     times = (starts + (size / 2 if boundary is None else 0.0)) / float(fs)
+    values = rounded(name, values, x)
     values = unwrap(values) if mode == "phase" else values
     return segments.frequencies(fs), times, moveaxis(values, -1, axis)
 

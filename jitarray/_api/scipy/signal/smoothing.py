@@ -8,28 +8,19 @@ from numpy.polynomial import legendre
 
 from ...._array import Array
 from ...._errors import warn
-from ...._routines.host import HostArray
+from ...._routines.host import HostArray, host_array
 from ...arguments import ArrayLike, array_of
 from ...manipulation import atleast_1d
 from ..host import replaces
 from ..ndimage.linear import convolve1d
 from ..ndimage.ranks import rank_filter
-from .arguments import (
-    as_type,
-    beside,
-    check_choice,
-    designed,
-    promoted,
-    signal_of,
-    table_of,
-    to_last,
-)
+from .arguments import as_type, beside, check_choice, designed, promoted, signal_of, to_last
 
 
 def _median(name: str, x: Array, kernel_size: Any, warns: bool) -> Array:
     if x.dtype.kind not in "iu" and x.dtype.char not in "fd":
         raise ValueError(f"{name}: needs integers, float32 or float64, not {x.dtype}")
-    given = table_of(name, 3 if kernel_size is None else kernel_size)
+    given = host_array(name, 3 if kernel_size is None else kernel_size)
     if given.shape not in ((), (x.ndim,)) or (given % 2 != 1).any() or (given < 1).any():
         raise ValueError(f"{name}: kernel_size must be odd for each of {x.ndim} axes, got {given}")
     sizes = np.broadcast_to(given, x.ndim).astype(int).tolist()
@@ -46,9 +37,9 @@ def medfilt(volume: ArrayLike, kernel_size: Any = None) -> Array:
 
 @replaces("scipy.signal")
 def medfilt2d(input: ArrayLike, kernel_size: Any = 3) -> Array:
-    """`medfilt` for a matrix."""
+    """`medfilt` for a matrix. As in SciPy, only bytes and floats must have two axes."""
     x = array_of("medfilt2d", input)
-    if x.ndim != 2:
+    if x.ndim != 2 and x.dtype.char in "Bfd":
         raise ValueError(f"medfilt2d: needs two axes, got shape {x.shape}")
     return _median("medfilt2d", x, kernel_size, False)
 

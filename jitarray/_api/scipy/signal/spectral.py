@@ -15,7 +15,7 @@ from ...quantiles import median
 from ..host import replaces
 from .arguments import along, check_choice, extended, from_last, signal_of, to_last
 from .fourier import doubled
-from .segments import as_samples, power, segments_for
+from .segments import as_samples, power, rounded, segments_for
 
 
 def _average(values: Array, average: str) -> Array:
@@ -48,11 +48,11 @@ def _densities(
     if not all(x.size for x in signals):
         nothing = from_last(zeros((*outer, min(lengths)), device=signals[0].device), axis)
         return (nothing,) * (4 if with_own else 2)
-    signals = [
+    samples = [
         extended(as_samples(name, x, *signals), 0, max(lengths) - x.shape[-1]) for x in signals
     ]
     one_sided = one_sided and all(x.dtype.kind != "c" for x in signals)
-    segments = segments_for(name, signals[0], window, nperseg, noverlap, nfft, one_sided)
+    segments = segments_for(name, samples[0], window, nperseg, noverlap, nfft, one_sided)
     if segments.window.dtype.kind == "c":
         if one_sided:
             raise ValueError(f"{name}: a complex window needs return_onesided=False")
@@ -63,10 +63,10 @@ def _densities(
         return stack([Array(view) for view in each], axis=-2)
 
     scale, flatten = segments.scale(name, scaling, fs), one_by_one if callable(detrend) else detrend
-    spectra = [segments.spectra(segments.cut(x), flatten, scale) for x in signals]
+    spectra = [segments.spectra(segments.cut(x), flatten, scale) for x in samples]
     products = [power(spectra[0]) if len(spectra) == 1 else spectra[0].conj() * spectra[1]]
     products += [power(spectra[0]), power(spectra[-1])] if with_own else []
-    means = [_average(product, average) for product in products]
+    means = [rounded(name, _average(product, average), *signals) for product in products]
     means = [doubled(each, segments.points) if one_sided else each for each in means]
     return segments.frequencies(fs), *(from_last(each, axis) for each in means)
 

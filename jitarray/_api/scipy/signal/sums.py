@@ -10,7 +10,6 @@ from .... import _dtypes
 from ...._array import Array
 from ...._layout import Shape, divide_up
 from ...._routines import convolve, host
-from ...._routines.elementwise import from_parts
 from ...._routines.fft.factors import smooth_length
 from ...._routines.host import HostArray
 from ...._routines.window.folds import weighted_sum
@@ -18,7 +17,7 @@ from ...._routines.window.slide import Window
 from ... import fft
 from ...manipulation import expand_dims
 from ...padding import pad
-from .arguments import along, as_type, frames
+from .arguments import along, as_type, by_parts, frames
 
 # A block is this many times as long as the taps, and at least as long as one pass transforms.
 _BLOCK_RATIO, _LEAST_BLOCK = 8, 1024
@@ -53,14 +52,7 @@ def over_windows(x: Array, taps: Array, box: Box, mode: str = "constant", fill: 
         view = as_type(part, working)._view
         return Array(weighted_sum(view, window, weights, working, working, shape=box.shape))
 
-    if dtype.kind != "c":
-        return as_type(real(x, table, fill), dtype)
-    parts = (x.real.copy(), fill.real), (x.imag.copy(), fill.imag)
-    re, im = (real(part, table.real, outside) for part, outside in parts)
-    if table.imag.any():
-        cross = [real(part, table.imag, outside) for part, outside in parts]
-        re, im = re - cross[1], im + cross[0]
-    return Array(from_parts(re._view, im._view, dtype))
+    return as_type(by_parts(real, x, table, fill), dtype)
 
 
 def directly(a: Array, b: Array, box: Box) -> Array:
