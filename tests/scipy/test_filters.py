@@ -61,6 +61,22 @@ def test_integers_are_scipys(device, mode):
 
 
 @one_family
+def test_our_scalars_and_arrays_are_settings_like_numpys(device):
+    exact(device)
+    x, sigmas = np.full((9, 40), 111, "uint8"), np.float32([1.3, 2.7])
+    expected, on_device = theirs.gaussian_filter(x, sigmas), xp.asarray(x, device=device)
+    for given in (sigmas, xp.asarray(sigmas), list(xp.asarray(sigmas))):
+        assert_same(ours.gaussian_filter(on_device, given), expected)
+
+
+@one_family
+def test_a_dilation_over_axes_out_of_order(device):
+    x, table = sample((5, 3, 6), "float32"), footprint((3, 2))
+    check(device, "grey_dilation", x, footprint=table, axes=(2, 0))
+    check(device, "binary_dilation", x > 1, table, axes=(2, 0))
+
+
+@one_family
 def test_whole_weights_are_exact_on_any_device(device):
     x = sample((9, 40), "int32") >> 6
     check(device, "sobel", x)

@@ -54,6 +54,20 @@ def test_integers_round_and_saturate_as_in_scipy():
     check(None, "shift", image, 2.2, mode="grid-constant", cval=300)
 
 
+def test_points_on_an_edge_or_a_half_round_as_in_scipy():
+    for angle in (45, -225):
+        check(None, "rotate", sample((8, 8), "uint8"), angle, order=0)
+    check(None, "map_coordinates", np.ones((3, 3), bool), 50 * sample((2, 999)), None, 1, "nearest")
+    assert ours.zoom(sample((25, 100)), (xp.float32(0.1), np.uint8(3))).shape == (2, 300)
+
+
+def test_nan_spoils_all_of_its_spline():
+    planes = sample((2, 150, 9))
+    planes[0, 3, 4] = np.nan
+    check(None, "rotate", planes, 10, (1, 2))
+    check(None, "spline_filter1d", planes, 3, 1)
+
+
 def test_complex_numbers_and_outputs():
     z = sample((9, 8), "complex128")
     x, expected = xp.asarray(z), theirs.shift(z, 1.5, cval=1 + 2j)

@@ -41,6 +41,10 @@ def test_statistics(choice):
     np.testing.assert_allclose(result, expected, rtol=1e-13)
 
 
+def test_centres_for_a_table_of_labels():
+    np.testing.assert_allclose(*both("center_of_mass", VALUES, LABELS, [[1, 2, 3], [4, 5, 6]]))
+
+
 def test_the_gpu_family(families):
     for name in ("sum_labels", "maximum"):
         assert_same(*both(name, VALUES, *CHOICES["several"], device=families["gpu"]), tolerance=64)

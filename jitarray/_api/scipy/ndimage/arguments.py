@@ -1,6 +1,7 @@
 """The arguments that ndimage's functions have in common: `output`, `mode` and `axes`."""
 
 import operator
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from ...._errors import warn
 from ...._layout import Shape
 from ...._routines.elementwise import cast
 from ...arguments import check_target, stored, view_of
+from ..host import replaces
 
 # None, a dtype, or an array to fill: one of ours or an ndarray.
 Output: TypeAlias = Any
@@ -23,6 +25,21 @@ MODES = (
     *("grid-mirror", "grid-constant", "grid-wrap"),
 )
 BYTE = np.dtype("uint8")
+
+public = replaces("scipy.ndimage")
+Function: TypeAlias = Callable[..., Any]
+
+
+def named(function: Function, name: str, doc: str | None) -> Function:
+    """One of several public functions that have the same parameters."""
+    function.__name__, function.__qualname__, function.__doc__ = name, name, doc
+    return public(function)
+
+
+def plain(value: Any) -> Any:
+    """A setting on the host. A float keeps its dtype, and an integer can no longer overflow."""
+    value = np.asarray(value)[()] if isinstance(value, Array | np.ndarray) else value
+    return int(value) if isinstance(value, np.integer) else value
 
 
 def checked_mode(name: str, mode: Any) -> str:
@@ -34,11 +51,10 @@ def checked_mode(name: str, mode: Any) -> str:
 
 def per_axis(name: str, role: str, value: Any, count: int) -> list[Any]:
     """An argument that is one value for all of `count` axes, or a sequence with one for each."""
-    if isinstance(value, Array | np.ndarray):
-        value = value.tolist()
+    value = plain(value)
     if isinstance(value, str) or not np.iterable(value):
         return [value] * count
-    if len(values := list(value)) != count:
+    if len(values := [*map(plain, value)]) != count:
         raise RuntimeError(f"{name}: {role} needs a value for each of {count} axes, got {value}")
     return values
 

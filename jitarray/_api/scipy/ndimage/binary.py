@@ -10,7 +10,6 @@ import numpy as np
 from ...._array import Array
 from ...._dtypes import BOOL
 from ...._engine.nodes import View
-from ...._layout import Shape
 from ...._routines import components, indexing, reduce
 from ...._routines.elementwise import apply, cast, where
 from ...._routines.gather import compress, gather
@@ -18,27 +17,29 @@ from ...._routines.host import constant, item
 from ...._routines.window.folds import extreme, over_runs
 from ...._routines.window.slide import Window
 from ...arguments import ArrayLike, Axes, view_of
-from ..host import replaces
-from .arguments import Output, chosen_axes, delivered, is_array, output_dtype, per_axis
+from .arguments import (
+    Function,
+    Output,
+    chosen_axes,
+    delivered,
+    is_array,
+    named,
+    output_dtype,
+    per_axis,
+    public,
+)
 from .footprints import Table, host_table, image_of, placed, real_image
 
-__all__ = [
-    "binary_closing", "binary_dilation", "binary_erosion", "binary_fill_holes",
-    "binary_hit_or_miss", "binary_opening", "binary_propagation", "generate_binary_structure",
-    "iterate_structure",
-]  # fmt: skip
-
-_public = replaces("scipy.ndimage")
 # What a pass over a mask costs besides its taps, in taps.
 _PASS_COST = 8
 # A test for the end makes the host wait, so tests are this many steps apart, or more later on.
 _STEPS_PER_TEST = 8
 
 
-@_public
+@public
 def generate_binary_structure(rank: int, connectivity: int) -> Table:
     """The neighbours that differ along at most `connectivity` axes, as an ndarray of 3 a side."""
-    return np.array(_moved_axes(max(rank, 0)) <= max(connectivity, 1))
+    return np.array(_moved_axes(max(operator.index(rank), 0)) <= max(int(connectivity), 1))
 
 
 @cache
@@ -46,10 +47,10 @@ def _moved_axes(rank: int) -> Table:
     return np.sum(np.indices((3,) * rank) != 1, axis=0)
 
 
-@_public
+@public
 def iterate_structure(structure: ArrayLike, iterations: int, origin: Any = None) -> Any:
     """One structure that does the work of `iterations` of this one; with its origin, if given."""
-    x, more = image_of(name := "iterate_structure", structure), iterations - 1
+    x, more = image_of(name := "iterate_structure", structure), operator.index(iterations) - 1
     if more < 1:
         return delivered(name, x, None, x.dtype)
     table = host_table(name, structure) != 0
@@ -57,15 +58,17 @@ def iterate_structure(structure: ArrayLike, iterations: int, origin: Any = None)
     result = binary_dilation(view_of(name, np.pad(table, margins), x.device), table, more)
     if origin is None:
         return result
-    return result, [iterations * each for each in per_axis(name, "origin", origin, x.ndim)]
+    return result, [(more + 1) * each for each in per_axis(name, "origin", origin, x.ndim)]
 
 
-def _offsets(name: str, x: View, structure: Any, origin: Any, axes: Axes) -> Table:
-    """Those of an erosion. A dilation has their negatives."""
-    chosen: Shape = chosen_axes(name, axes, x.ndim)
+def _offsets(
+    name: str, x: View, structure: Any, origin: Any, axes: Axes, mirrored: bool = False
+) -> Table:
+    """Those of a structure's set elements. A dilation's structure is `mirrored`."""
+    chosen = chosen_axes(name, axes, x.ndim)
     table = generate_binary_structure(len(chosen), 1) if structure is None else structure
-    table, origins = placed(name, host_table(name, table), origin, chosen, x.ndim)
-    centre = [size // 2 + operator.index(each) for size, each in zip(table.shape, origins)]
+    table, origins = placed(name, host_table(name, table), origin, chosen, x.ndim, mirrored)
+    centre = [size // 2 + each for size, each in zip(table.shape, origins)]
     if not all(-size <= at <= 2 * size for size, at in zip(table.shape, centre)):
         raise IndexError(f"{name}: origin {origin} is far outside a structure of {table.shape}")
     return np.argwhere(table).astype(np.int64) - np.array(centre, np.int64)
@@ -123,7 +126,6 @@ def _repeated(
     except TypeError:
         raise TypeError(f"{name}: iterations must be an integer, not {iterations!r}") from None
     x, border = cast(x, BOOL), int(bool(operator.index(border_value)))
-    offsets = offsets if op == "min" else -offsets
     if mask is not None:
         mask = cast(mask, BOOL)
         if mask.shape != x.shape:
@@ -157,58 +159,52 @@ def _in_turn(
     iterations: Any, mask: Any, border_value: Any,
 ) -> Array:  # fmt: skip
     x = real_image(name, input, structure, mask, output)
-    offsets = _offsets(name, x, structure, origin, axes)
     mask = None if mask is None else image_of(name, mask, x)
     for op in ops:
+        offsets = _offsets(name, x, structure, origin, axes, op == "max")
         x = _repeated(name, op, x, offsets, iterations, mask, border_value)
     return _finished(name, x, output)
 
 
-@_public
-def binary_erosion(
-    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, mask: ArrayLike = None,
-    output: Output = None, border_value: int = 0, origin: Any = 0, brute_force: bool = False, *,
-    axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The places at which the structure lies wholly on set elements."""
-    rest = output, iterations, mask, border_value
-    return _in_turn("binary_erosion", ["min"], input, structure, origin, axes, *rest)
+def _single(name: str, op: str, doc: str) -> Function:
+    def function(
+        input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, mask: ArrayLike = None,
+        output: Output = None, border_value: int = 0, origin: Any = 0, brute_force: bool = False, *,
+        axes: Axes = None,
+    ) -> Array:  # fmt: skip
+        rest = output, iterations, mask, border_value
+        return _in_turn(name, [op], input, structure, origin, axes, *rest)
+
+    return named(function, name, doc)
 
 
-@_public
-def binary_dilation(
-    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, mask: ArrayLike = None,
-    output: Output = None, border_value: int = 0, origin: Any = 0, brute_force: bool = False, *,
-    axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The places that the structure covers when it lies at each set element."""
-    rest = output, iterations, mask, border_value
-    return _in_turn("binary_dilation", ["max"], input, structure, origin, axes, *rest)
+def _double(name: str, ops: list[str], doc: str) -> Function:
+    def function(
+        input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, output: Output = None,
+        origin: Any = 0, mask: ArrayLike = None, border_value: int = 0, brute_force: bool = False,
+        *, axes: Axes = None,
+    ) -> Array:  # fmt: skip
+        rest = output, iterations, mask, border_value
+        return _in_turn(name, ops, input, structure, origin, axes, *rest)
+
+    return named(function, name, doc)
 
 
-@_public
-def binary_opening(
-    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, output: Output = None,
-    origin: Any = 0, mask: ArrayLike = None, border_value: int = 0, brute_force: bool = False, *,
-    axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The dilation of the erosion, which removes small objects."""
-    rest = output, iterations, mask, border_value
-    return _in_turn("binary_opening", ["min", "max"], input, structure, origin, axes, *rest)
+binary_erosion = _single(
+    "binary_erosion", "min", "The places at which the structure lies wholly on set elements."
+)
+binary_dilation = _single(
+    "binary_dilation", "max", "The places that the structure covers from each set element."
+)
+binary_opening = _double(
+    "binary_opening", ["min", "max"], "The dilation of the erosion, which removes small objects."
+)
+binary_closing = _double(
+    "binary_closing", ["max", "min"], "The erosion of the dilation, which fills small holes."
+)
 
 
-@_public
-def binary_closing(
-    input: ArrayLike, structure: ArrayLike = None, iterations: int = 1, output: Output = None,
-    origin: Any = 0, mask: ArrayLike = None, border_value: int = 0, brute_force: bool = False, *,
-    axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The erosion of the dilation, which fills small holes."""
-    rest = output, iterations, mask, border_value
-    return _in_turn("binary_closing", ["max", "min"], input, structure, origin, axes, *rest)
-
-
-@_public
+@public
 def binary_propagation(
     input: ArrayLike, structure: ArrayLike = None, mask: ArrayLike = None, output: Output = None,
     border_value: int = 0, origin: Any = 0, *, axes: Axes = None,
@@ -218,23 +214,21 @@ def binary_propagation(
     return _in_turn("binary_propagation", ["max"], input, structure, origin, axes, *rest)
 
 
-@_public
+@public
 def binary_fill_holes(
     input: ArrayLike, structure: ArrayLike = None, output: Output = None, origin: Any = 0, *,
     axes: Axes = None,
 ) -> Array | None:  # fmt: skip
     """All but the background that reaches the border. Like SciPy's, None if it fills `output`."""
     x = cast(image_of(name := "binary_fill_holes", input, structure, output), BOOL)
-    nothing, offsets = (
-        constant(name, x.device, 0, BOOL, x.shape),
-        _offsets(name, x, structure, origin, axes),
-    )
+    nothing = constant(name, x.device, 0, BOOL, x.shape)
+    offsets = _offsets(name, x, structure, origin, axes, mirrored=True)
     outside = _repeated(name, "max", nothing, offsets, -1, apply("logical_not", x), 1)
     result = _finished(name, apply("logical_not", outside), output)
     return None if is_array(output) else result
 
 
-@_public
+@public
 def binary_hit_or_miss(
     input: ArrayLike, structure1: ArrayLike = None, structure2: ArrayLike = None,
     output: Output = None, origin1: Any = 0, origin2: Any = None, *, axes: Axes = None,

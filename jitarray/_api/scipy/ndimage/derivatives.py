@@ -13,17 +13,10 @@ from ...._layout import checked_axis
 from ...._routines.elementwise import apply, cast
 from ...._routines.host import constant
 from ...arguments import ArrayLike, Axes, view_of
-from ..host import replaces
-from .arguments import Output, chosen_axes, delivered, per_axis
+from .arguments import Output, chosen_axes, delivered, per_axis, public
 from .footprints import image_of, on_all_axes, settings
 from .linear import along_axis, begin, gaussian_filter
 
-__all__ = [
-    "gaussian_gradient_magnitude", "gaussian_laplace", "generic_gradient_magnitude",
-    "generic_laplace", "laplace", "prewitt", "sobel",
-]  # fmt: skip
-
-_public = replaces("scipy.ndimage")
 _SLOPE, _CURVATURE = np.array([-1.0, 0, 1]), np.array([1.0, -2, 1])
 # Takes the input, an axis, the result's dtype and that axis's mode.
 _Derivative = Callable[[View, int, DType, Any], View]
@@ -41,7 +34,7 @@ def _edges(
     return delivered(name, x, output, dtype)
 
 
-@_public
+@public
 def prewitt(
     input: ArrayLike, axis: int = -1, output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0,
@@ -50,7 +43,7 @@ def prewitt(
     return _edges("prewitt", [1.0, 1.0, 1.0], input, axis, output, mode, cval)
 
 
-@_public
+@public
 def sobel(
     input: ArrayLike, axis: int = -1, output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0,
@@ -88,7 +81,7 @@ def _calling(function: Callable[..., Any], cval: Any, more: Any, keywords: Any) 
     return derivative
 
 
-@_public
+@public
 def generic_laplace(
     input: ArrayLike, derivative2: Callable[..., Any], output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0, extra_arguments: Any = (), extra_keywords: Any = None, *,
@@ -99,7 +92,7 @@ def generic_laplace(
     return _combined("generic_laplace", derivative, input, output, mode, axes)
 
 
-@_public
+@public
 def generic_gradient_magnitude(
     input: ArrayLike, derivative: Callable[..., Any], output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0, extra_arguments: Any = (), extra_keywords: Any = None, *,
@@ -110,7 +103,7 @@ def generic_gradient_magnitude(
     return _combined("generic_gradient_magnitude", calling, input, output, mode, axes)
 
 
-@_public
+@public
 def laplace(
     input: ArrayLike, output: Output = None, mode: Any = "reflect", cval: complex = 0.0, *,
     axes: Axes = None,
@@ -131,7 +124,7 @@ def _smoothed(order: int, sigma: Any, cval: Any, keywords: dict[str, Any]) -> _D
     return derivative
 
 
-@_public
+@public
 def gaussian_laplace(
     input: ArrayLike, sigma: Any, output: Output = None, mode: Any = "reflect", cval: complex = 0.0,
     *, axes: Axes = None, **kwargs: Any,
@@ -143,7 +136,7 @@ def gaussian_laplace(
     return _combined(name, _smoothed(2, sigmas, cval, kwargs), x, output, mode, axes)
 
 
-@_public
+@public
 def gaussian_gradient_magnitude(
     input: ArrayLike, sigma: Any, output: Output = None, mode: Any = "reflect", cval: complex = 0.0,
     *, axes: Axes = None, **kwargs: Any,

@@ -20,13 +20,9 @@ from ...._routines.shape import reshape
 from ...._routines.splines import precision
 from ...arguments import ArrayLike, check_target, view_of
 from ...manipulation import flip
-from ..host import replaces
-from .arguments import Output, delivered, is_array, per_axis
+from .arguments import Output, delivered, is_array, per_axis, public
 from .objects import countable
 
-__all__ = ["distance_transform_bf", "distance_transform_cdt", "distance_transform_edt"]
-
-_replaces = replaces("scipy.ndimage")
 _METRICS = dict.fromkeys(("taxicab", "cityblock", "manhattan"), "taxicab") | {
     "chessboard": "chessboard"
 }
@@ -93,7 +89,7 @@ def _spacings(name: str, sampling: Any, ndim: int) -> list[float]:
     return [abs(float(each)) for each in given]
 
 
-@_replaces
+@public
 def distance_transform_edt(
     input: ArrayLike, sampling: Any = None, return_distances: bool = True,
     return_indices: bool = False, distances: Output = None, indices: Output = None,
@@ -116,7 +112,7 @@ def distance_transform_edt(
     return results.returned(found[0], found[1] if return_indices else None)
 
 
-@_replaces
+@public
 def distance_transform_bf(
     input: ArrayLike, metric: str = "euclidean", sampling: Any = None,
     return_distances: bool = True, return_indices: bool = False, distances: Output = None,
@@ -134,10 +130,7 @@ def distance_transform_bf(
     axes = range(mask.ndim)[::-1] if return_indices else None
     turned = flip(Array(mask))._view if axes else mask
     if kind == "euclidean":
-        found, farthest = (
-            _euclidean(turned, spacings, axes),
-            float(np.finfo(precision(device)).max) ** 0.5,
-        )
+        found, farthest = _euclidean(turned, spacings, axes), float(np.finfo(dtype).max) ** 0.5
     else:
         found, farthest = nearest_zeros(turned, kind, None, axes), 2**32 - 1
     if not found:
@@ -149,7 +142,7 @@ def distance_transform_bf(
     return results.returned(found[0], found[1] if axes else None)
 
 
-@_replaces
+@public
 def distance_transform_cdt(
     input: ArrayLike, metric: Any = "chessboard", return_distances: bool = True,
     return_indices: bool = False, distances: Output = None, indices: Output = None,

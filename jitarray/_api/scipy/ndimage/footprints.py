@@ -62,13 +62,20 @@ def on_all_axes(values: Sequence[Any], axes: Shape, ndim: int, other: Any) -> li
     return [found.get(axis, other) for axis in range(ndim)]
 
 
-def placed(name: str, table: Table, origin: Any, axes: Shape, ndim: int) -> tuple[Table, list[int]]:
-    """A footprint or weights over `axes`, and their origin, as they are over all axes."""
+def placed(
+    name: str, table: Table, origin: Any, axes: Shape, ndim: int, mirrored: bool = False
+) -> tuple[Table, list[int]]:
+    """A footprint or weights over `axes`, and their origin, as they are over all axes.
+
+    As in SciPy, the table's axes go to the sorted `axes`, the origins to them as they are given.
+    """
     if table.ndim != len(axes) or not table.size:
         raise RuntimeError(f"{name}: a window of shape {table.shape} doesn't suit {len(axes)} axes")
+    origins = [*map(operator.index, per_axis(name, "origin", origin, len(axes)))]
+    if mirrored:
+        table, origins = np.flip(table), [n % 2 - 1 - at for n, at in zip(table.shape, origins)]
     shape = on_all_axes(table.shape, tuple(sorted(axes)), ndim, 1)
-    origins = on_all_axes(per_axis(name, "origin", origin, len(axes)), axes, ndim, 0)
-    return table.reshape(shape), origins
+    return table.reshape(shape), on_all_axes(origins, axes, ndim, 0)
 
 
 def offsets_of(name: str, footprint: Table, origins: Sequence[int]) -> NDArray[np.int64]:

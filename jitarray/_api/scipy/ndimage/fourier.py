@@ -14,13 +14,8 @@ from ...._routines.elementwise import apply, cast, where
 from ...._routines.ranges import iota
 from ...._routines.special import special
 from ...arguments import ArrayLike
-from ..host import replaces
-from .arguments import Output, delivered, output_dtype, per_axis
+from .arguments import Output, delivered, output_dtype, per_axis, public
 from .footprints import image_of
-
-__all__ = ["fourier_ellipsoid", "fourier_gaussian", "fourier_shift", "fourier_uniform"]
-
-_public = replaces("scipy.ndimage")
 
 
 def _filtered(
@@ -79,7 +74,7 @@ def _ball(angles: list[Array]) -> Array:
     return Array(where(r < (0.1 if r.dtype is FLOAT64 else 0.7), series, closed))
 
 
-@_public
+@public
 def fourier_gaussian(
     input: ArrayLike, sigma: Any, n: int = -1, axis: int = -1, output: Output = None
 ) -> Array:
@@ -91,7 +86,7 @@ def fourier_gaussian(
     return _filtered("fourier_gaussian", bell, input, sigma, n, axis, output)
 
 
-@_public
+@public
 def fourier_uniform(
     input: ArrayLike, size: Any, n: int = -1, axis: int = -1, output: Output = None
 ) -> Array:
@@ -103,7 +98,7 @@ def fourier_uniform(
     return _filtered("fourier_uniform", box, input, size, n, axis, output)
 
 
-@_public
+@public
 def fourier_ellipsoid(
     input: ArrayLike, size: Any, n: int = -1, axis: int = -1, output: Output = None
 ) -> Array:
@@ -114,7 +109,7 @@ def fourier_ellipsoid(
     return _filtered(name, _ball, x, size, n, axis, output)
 
 
-@_public
+@public
 def fourier_shift(
     input: ArrayLike, shift: Any, n: int = -1, axis: int = -1, output: Output = None
 ) -> Array:

@@ -8,22 +8,16 @@ from ...._dtypes import BOOL, DType
 from ...._engine.nodes import View
 from ...._routines.elementwise import apply, cast
 from ...arguments import ArrayLike, Axes, check_cast
-from ..host import replaces
-from .arguments import Output, delivered, is_array, output_dtype
+from .arguments import Function, Output, delivered, is_array, named, output_dtype
 from .footprints import prefer_footprint, real_image
 from .ranks import extreme_over
-
-__all__ = [
-    "black_tophat", "grey_closing", "grey_dilation", "grey_erosion", "grey_opening",
-    "morphological_gradient", "morphological_laplace", "white_tophat",
-]  # fmt: skip
 
 # Erodes or dilates an image, with a result in a dtype.
 _Step = Callable[[View, DType], View]
 _Recipe = Callable[[View, DType, _Step, _Step], View]
 
 
-def _operation(recipe: _Recipe, takes_dtype: bool = True) -> Callable[..., Array]:
+def _operation(recipe: _Recipe, takes_dtype: bool = True) -> Function:
     """The public function for a recipe, which has its name and docstring."""
     name = recipe.__name__
 
@@ -47,11 +41,10 @@ def _operation(recipe: _Recipe, takes_dtype: bool = True) -> Callable[..., Array
 
         return delivered(name, recipe(x, dtype, erode, dilate), output, dtype)
 
-    function.__name__, function.__qualname__, function.__doc__ = name, name, recipe.__doc__
-    return replaces("scipy.ndimage")(function)
+    return named(function, name, recipe.__doc__)
 
 
-def _keeping_dtype(recipe: _Recipe) -> Callable[..., Array]:
+def _keeping_dtype(recipe: _Recipe) -> Function:
     """`_operation` for those in which SciPy ignores an `output` that is a dtype."""
     return _operation(recipe, takes_dtype=False)
 

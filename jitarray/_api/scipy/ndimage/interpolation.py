@@ -1,5 +1,6 @@
 """Resampling by splines. A complex array is interpolated a part at a time."""
 
+import cmath
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -15,24 +16,22 @@ from ...._errors import warn
 from ...._routines import splines
 from ...._routines.elementwise import apply, cast, from_parts, part, where
 from ...._routines.host import HostArray, constant
+from ...._routines.reduce import fold
 from ...._routines.shape import laid_out, move_axes
 from ...._routines.splines import Affine, Spline
 from ...arguments import ArrayLike, number_of, view_of, views_of
 from ...padding import pad
-from ..host import replaces
-from .arguments import Output, checked_mode, delivered, is_array, output_dtype, per_axis, truncated
+from .arguments import (
+    Output,
+    checked_mode,
+    delivered,
+    is_array,
+    output_dtype,
+    per_axis,
+    public,
+    truncated,
+)
 
-__all__ = [
-    "affine_transform",
-    "map_coordinates",
-    "rotate",
-    "shift",
-    "spline_filter",
-    "spline_filter1d",
-    "zoom",
-]
-
-_replaces = replaces("scipy.ndimage")
 # How the prefilter continues an axis, where that isn't by "mirror".
 _CONTINUED = {"reflect": "reflect", "nearest": "reflect", "grid-wrap": "wrap"}
 # For two modes, SciPy approximates the coefficients beyond the edges by padding with this much.
@@ -58,11 +57,14 @@ def _coefficients(
     x: View, order: int, axes: Sequence[int], mode: str, dtype: DType, needed: DType
 ) -> View:
     """The spline through a real array, stored in `dtype` after each axis, for `needed` results."""
+    if x.dtype.kind == "f" and axes:
+        # Each coefficient depends on every sample, so a NaN reaches beyond the prefilter's window.
+        x = cast(x, _dtypes.working(x.dtype))
+        x = apply("add", x, fold("sum", apply("subtract", x, x), x.dtype, tuple(axes), True))
     for axis in axes:
-        if order > 1 and x.shape[axis] > 1:
-            x = truncated(
-                splines.prefilter(x, order, axis, _CONTINUED.get(mode, "mirror"), needed), dtype
-            )
+        if x.shape[axis] > 1:
+            x = splines.prefilter(x, order, axis, _CONTINUED.get(mode, "mirror"), needed)
+            x = truncated(x, dtype)
     return truncated(x, dtype)
 
 
@@ -78,19 +80,19 @@ def _filtered(
     return delivered(name, result, output, dtype)
 
 
-@_replaces
+@public
 def spline_filter1d(
     input: ArrayLike, order: int = 3, axis: int = -1, output: Output = np.float64,
     mode: str = "mirror",
 ) -> Array:  # fmt: skip
-    """The coefficients of the splines along an axis. A NaN spoils only those near it."""
+    """The coefficients of the splines along an axis."""
     name = "spline_filter1d"
     order, x = _checked_order(name, order), view_of(name, input)
     axes = _layout.checked_axes(name, operator.index(axis), x.ndim) if order > 1 else ()
     return _filtered(name, x, order, axes, output, mode)
 
 
-@_replaces
+@public
 def spline_filter(
     input: ArrayLike, order: int = 3, output: Output = np.float64, mode: str = "mirror"
 ) -> Array:
@@ -146,9 +148,8 @@ def _resampled(
                 x = _padded(x, last, mode, value)
             x = _coefficients(x, order, last, mode, working, real)
         spline = Spline(x, rank, order, mode, value, margin)
-        return _rounded(
-            splines.evaluate(spline, points, real if real is FLOAT32 else working), real
-        )
+        values = splines.evaluate(spline, points, real if real is FLOAT32 else working)
+        return _rounded(values, real)
 
     result = _by_parts(x, dtype, compute)
     if axes is not None:
@@ -157,13 +158,13 @@ def _resampled(
 
 
 def _numbers(name: str, role: str, value: Any, count: int) -> HostArray:
-    numbers = np.array([np.asarray(each) for each in per_axis(name, role, value, count)], float)
+    numbers = np.array(per_axis(name, role, value, count), float)
     if numbers.ndim != 1:
         raise RuntimeError(f"{name}: {role} must be a number for each axis, not {value}")
     return numbers
 
 
-@_replaces
+@public
 def map_coordinates(
     input: ArrayLike, coordinates: ArrayLike, output: Output = None, order: int = 3,
     mode: str = "constant", cval: Any = 0.0, prefilter: bool = True,
@@ -178,7 +179,7 @@ def map_coordinates(
     return _resampled(name, x, points, output, order, mode, cval, prefilter)
 
 
-@_replaces
+@public
 def affine_transform(
     input: ArrayLike, matrix: ArrayLike, offset: Any = 0.0, output_shape: Any = None,
     output: Output = None, order: int = 3, mode: str = "constant", cval: Any = 0.0,
@@ -209,7 +210,7 @@ def affine_transform(
     return _resampled(name, x, points, output, order, mode, cval, prefilter)
 
 
-@_replaces
+@public
 def shift(
     input: ArrayLike, shift: Any, output: Output = None, order: int = 3, mode: str = "constant",
     cval: Any = 0.0, prefilter: bool = True,
@@ -220,18 +221,19 @@ def shift(
     return _resampled("shift", x, points, output, order, mode, cval, prefilter)
 
 
-@_replaces
+@public
 def zoom(
     input: ArrayLike, zoom: Any, output: Output = None, order: int = 3, mode: str = "constant",
     cval: Any = 0.0, prefilter: bool = True, *, grid_mode: bool = False,
 ) -> Array:  # fmt: skip
     """The input stretched so that the end elements' centres stay, or in `grid_mode` their edges."""
     x = view_of("zoom", input)
-    factors = _numbers("zoom", "zoom", zoom, x.ndim)
-    shape = tuple(round(size * float(factor)) for size, factor in zip(x.shape, factors))
+    factors = per_axis("zoom", "zoom", zoom, x.ndim)
+    # A float32 factor is multiplied in float32, as in SciPy.
+    shape = tuple(round(size * factor) for size, factor in zip(x.shape, factors))
     if min(shape, default=0) < 0:
         raise ValueError(f"zoom: the factors must not be negative, got {zoom}")
-    if x.ndim and prefilter and (factors == 1).all():
+    if x.ndim and prefilter and all(factor == 1 for factor in factors):
         _checked_order("zoom", order)
         dtype = output_dtype("zoom", output, x, is_complex=x.dtype.kind == "c")
         return delivered("zoom", cast(x, dtype), output, dtype)
@@ -245,13 +247,13 @@ def zoom(
 
 def _cosine_and_sine(degrees: float) -> tuple[float, float]:
     """Exact for right angles."""
-    rest = math.remainder(degrees, 90)
-    turn = 1j ** (round((degrees - rest) / 90) % 4)
-    point = complex(math.cos(math.radians(rest)), math.sin(math.radians(rest))) * turn
+    # Odd multiples of 45 round as in SciPy, which decides whether a corner's point is inside.
+    quarters = int(degrees / 90 + math.copysign(0.5, degrees))
+    point = cmath.rect(1, math.radians(degrees - 90 * quarters)) * 1j ** (quarters % 4)
     return point.real, point.imag
 
 
-@_replaces
+@public
 def rotate(
     input: ArrayLike, angle: float, axes: Any = (1, 0), reshape: bool = True, output: Output = None,
     order: int = 3, mode: str = "constant", cval: Any = 0.0, prefilter: bool = True,

@@ -18,8 +18,17 @@ from ...._routines.host import constant
 from ...._routines.window.folds import over_runs, weighted_sum
 from ...._routines.window.slide import Window, along
 from ...arguments import ArrayLike, Axes
-from ..host import replaces
-from .arguments import BYTE, Output, chosen_axes, delivered, output_dtype
+from .arguments import (
+    BYTE,
+    Function,
+    Output,
+    chosen_axes,
+    delivered,
+    named,
+    output_dtype,
+    plain,
+    public,
+)
 from .footprints import (
     Table,
     edge_mode,
@@ -32,12 +41,6 @@ from .footprints import (
     settings,
 )
 
-__all__ = [
-    "convolve", "convolve1d", "correlate", "correlate1d", "gaussian_filter", "gaussian_filter1d",
-    "uniform_filter", "uniform_filter1d",
-]  # fmt: skip
-
-_public = replaces("scipy.ndimage")
 # SciPy takes weights that differ by no more than this for equal, or for zero.
 _NEGLIGIBLE = 2.0**-52
 # Makes a real result from real input, weights and fill, in a working dtype and a written one.
@@ -67,7 +70,7 @@ def _real_sum(summed: _Sum, x: View, weights: Table, fill: float, dtype: DType) 
 def _sum(name: str, summed: _Sum, x: View, weights: Table, cval: Any, dtype: DType) -> View:
     """A filter of real or complex input and weights, from those of their parts."""
     fill = complex(cval)
-    if x.dtype.kind != "c" and isinstance(cval, complex | np.complexfloating):
+    if x.dtype.kind != "c" and np.iscomplexobj(cval):
         raise TypeError(f"{name}: cval={cval} is complex, and the input is {x.dtype}")
     if x.dtype.kind != "c" and weights.dtype.kind != "c":
         return _real_sum(summed, x, weights, fill.real, dtype)
@@ -122,82 +125,54 @@ def _operands(
         raise ValueError(f"{name}: the weights may be complex for {x.dtype}, but not cval={cval}")
     is_complex = "c" in (x.dtype.kind, table.dtype.kind)
     table = table.astype(np.complex128 if table.dtype.kind == "c" else FLOAT64)
+    table = table.conj() if name.startswith("correlate") else table
     return x, table, output_dtype(name, output, x, is_complex=is_complex)
 
 
-def _line_filter(
-    name: str, input: Any, weights: Any, axis: int, output: Output, mode: Any, cval: Any,
-    origin: int,
-) -> Array:  # fmt: skip
-    x, table, dtype = _operands(name, input, weights, output, cval)
-    if table.ndim != 1 or not table.size:
-        raise RuntimeError(
-            f"{name}: weights must be a non-empty vector, not of shape {table.shape}"
-        )
-    first = first_offset(name, table.size, origin)
-    table, first = (
-        (table[::-1], 1 - table.size - first) if "conv" in name else (table.conj(), first)
-    )
-    return delivered(
-        name, along_axis(name, x, table, axis, dtype, mode, cval, first), output, dtype
-    )
+def _line_filter(name: str, doc: str) -> Function:
+    def function(
+        input: ArrayLike, weights: ArrayLike, axis: int = -1, output: Output = None,
+        mode: str = "reflect", cval: complex = 0.0, origin: int = 0,
+    ) -> Array:  # fmt: skip
+        x, table, dtype = _operands(name, input, weights, output, cval)
+        if table.ndim != 1 or not table.size:
+            raise RuntimeError(f"{name}: weights must be a vector, not of shape {table.shape}")
+        first = first_offset(name, table.size, origin)
+        if name == "convolve1d":
+            table, first = table[::-1], 1 - table.size - first
+        result = along_axis(name, x, table, axis, dtype, mode, cval, first)
+        return delivered(name, result, output, dtype)
+
+    return named(function, name, doc)
 
 
-@_public
-def correlate1d(
-    input: ArrayLike, weights: ArrayLike, axis: int = -1, output: Output = None,
-    mode: str = "reflect", cval: complex = 0.0, origin: int = 0,
-) -> Array:  # fmt: skip
-    """The correlation with a vector of weights along one axis."""
-    return _line_filter("correlate1d", input, weights, axis, output, mode, cval, origin)
+def _full_filter(name: str, doc: str) -> Function:
+    def function(
+        input: ArrayLike, weights: ArrayLike, output: Output = None, mode: str = "reflect",
+        cval: complex = 0.0, origin: Any = 0, *, axes: Axes = None,
+    ) -> Array:  # fmt: skip
+        x, table, dtype = _operands(name, input, weights, output, cval)
+        table, origins = placed(name, table, origin, chosen_axes(name, axes, x.ndim), x.ndim)
+        offsets, mode = offsets_of(name, np.ones(table.shape, BOOL), origins), edge_mode(name, mode)
+        if name == "convolve":
+            table, offsets = np.flip(table), -offsets[::-1]
+
+        def summed(x: View, weights: Table, fill: Any, working: DType, written: DType) -> View:
+            kept = np.abs(weights) > _NEGLIGIBLE
+            if not kept.any():
+                return constant(name, x.device, 0, written, x.shape)
+            window = Window(offsets[kept], mode, fill)
+            return weighted_sum(x, window, weights[kept], working, written)
+
+        return delivered(name, _sum(name, summed, x, table.ravel(), cval, dtype), output, dtype)
+
+    return named(function, name, doc)
 
 
-@_public
-def convolve1d(
-    input: ArrayLike, weights: ArrayLike, axis: int = -1, output: Output = None,
-    mode: str = "reflect", cval: complex = 0.0, origin: int = 0,
-) -> Array:  # fmt: skip
-    """The convolution with a vector of weights along one axis."""
-    return _line_filter("convolve1d", input, weights, axis, output, mode, cval, origin)
-
-
-def _full_filter(
-    name: str, input: Any, weights: Any, output: Output, mode: Any, cval: Any, origin: Any,
-    axes: Axes,
-) -> Array:  # fmt: skip
-    x, table, dtype = _operands(name, input, weights, output, cval)
-    table, origins = placed(name, table, origin, chosen_axes(name, axes, x.ndim), x.ndim)
-    offsets, mode = offsets_of(name, np.ones(table.shape, BOOL), origins), edge_mode(name, mode)
-    table = table.ravel()
-    table, offsets = (
-        (table[::-1], -offsets[::-1]) if name == "convolve" else (table.conj(), offsets)
-    )
-
-    def summed(x: View, weights: Table, fill: Any, working: DType, written: DType) -> View:
-        kept = np.abs(weights) > _NEGLIGIBLE
-        if not kept.any():
-            return constant(name, x.device, 0, written, x.shape)
-        return weighted_sum(x, Window(offsets[kept], mode, fill), weights[kept], working, written)
-
-    return delivered(name, _sum(name, summed, x, table, cval, dtype), output, dtype)
-
-
-@_public
-def correlate(
-    input: ArrayLike, weights: ArrayLike, output: Output = None, mode: str = "reflect",
-    cval: complex = 0.0, origin: Any = 0, *, axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The correlation with an array of weights, by direct sums."""
-    return _full_filter("correlate", input, weights, output, mode, cval, origin, axes)
-
-
-@_public
-def convolve(
-    input: ArrayLike, weights: ArrayLike, output: Output = None, mode: str = "reflect",
-    cval: complex = 0.0, origin: Any = 0, *, axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The convolution with an array of weights, by direct sums."""
-    return _full_filter("convolve", input, weights, output, mode, cval, origin, axes)
+correlate1d = _line_filter("correlate1d", "The correlation with a vector along one axis.")
+convolve1d = _line_filter("convolve1d", "The convolution with a vector along one axis.")
+correlate = _full_filter("correlate", "The correlation with an array of weights, by direct sums.")
+convolve = _full_filter("convolve", "The convolution with an array of weights, by direct sums.")
 
 
 def begin(name: str, input: ArrayLike, output: Output) -> tuple[View, DType]:
@@ -222,17 +197,19 @@ def _gaussian_pass(
     name: str, x: View, dtype: DType, cval: Any, truncate: float, axis: int, sigma: Any, order: int,
     mode: Any, radius: Any,
 ) -> View:  # fmt: skip
+    sigma, truncate, radius = map(plain, (sigma, truncate, radius))
     radius = int(truncate * float(sigma) + 0.5) if radius is None else radius
     if not isinstance(radius, numbers.Integral) or radius < 0:
         raise ValueError(f"{name}: the radius must be an integer from 0 up, not {radius}")
     if order < 0:
         raise ValueError(f"{name}: order must be 0 or more, not {order}")
+    # As in SciPy, a float32 is squared in float32.
     sigma = sigma if isinstance(sigma, np.floating) else float(sigma)
     weights = _bell(sigma, operator.index(order), int(radius))
     return along_axis(name, x, weights, axis, dtype, mode, cval, -int(radius))
 
 
-@_public
+@public
 def gaussian_filter1d(
     input: ArrayLike, sigma: float, axis: int = -1, order: int = 0, output: Output = None,
     mode: str = "reflect", cval: complex = 0.0, truncate: float = 4.0, *, radius: int | None = None,
@@ -243,7 +220,7 @@ def gaussian_filter1d(
     return delivered(name, result, output, dtype)
 
 
-@_public
+@public
 def gaussian_filter(
     input: ArrayLike, sigma: Any, order: Any = 0, output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0, truncate: float = 4.0, *, radius: Any = None, axes: Axes = None,
@@ -263,7 +240,7 @@ def _mean_pass(
     return _sum(name, lambda x, _, *rest: mean(x, *rest), x, np.ones(1), cval, dtype)
 
 
-@_public
+@public
 def uniform_filter1d(
     input: ArrayLike, size: int, axis: int = -1, output: Output = None, mode: str = "reflect",
     cval: complex = 0.0, origin: int = 0,
@@ -275,7 +252,7 @@ def uniform_filter1d(
     )
 
 
-@_public
+@public
 def uniform_filter(
     input: ArrayLike, size: Any = 3, output: Output = None, mode: Any = "reflect",
     cval: complex = 0.0, origin: Any = 0, *, axes: Axes = None,

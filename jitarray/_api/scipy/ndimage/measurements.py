@@ -1,6 +1,7 @@
 """Statistics of labelled elements. Positions are tuples on the host, as in SciPy."""
 
 import math
+import operator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,26 +19,9 @@ from ... import elementwise, quantiles
 from ...arguments import ArrayLike, number_of, view_of
 from ...joining import stack
 from ...searching import flatnonzero, where
-from ..host import replaces
+from .arguments import Function, named, public
 from .groups import Groups
 
-__all__ = [
-    "center_of_mass",
-    "extrema",
-    "histogram",
-    "maximum",
-    "maximum_position",
-    "mean",
-    "median",
-    "minimum",
-    "minimum_position",
-    "standard_deviation",
-    "sum",
-    "sum_labels",
-    "variance",
-]
-
-_replaces = replaces("scipy.ndimage")
 # One tuple of indices, or a list of them.
 Positions: TypeAlias = Any
 
@@ -56,9 +40,8 @@ def _totals(groups: Groups, terms: Array | None = None) -> Array:
     if groups.is_single:
         if terms is None:
             whole = Array(iota(groups.device, (), offset=groups.values.size))
-            return (whole if groups.mask is None else groups.mask.sum()).astype(
-                precision(groups.device)
-            )
+            count = whole if groups.mask is None else groups.mask.sum()
+            return count.astype(precision(groups.device))
         return terms.sum(where=True if groups.mask is None else groups.mask)
     if terms is not None and terms.dtype.kind == "c":
         raise TypeError(f"{groups.name}: with several labels the input must be real, not complex")
@@ -71,27 +54,27 @@ def _answers(groups: Groups, totals: Array) -> Array:
     return groups.answers(totals.astype(precision(groups.device)))
 
 
-@_replaces
+@public
 def sum_labels(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The sum for each label in `index`; without that, of all whose label is above 0."""
     groups = Groups("sum_labels", input, labels, index)
     return _answers(groups, _totals(groups, groups.values))
 
 
-@_replaces
+@public
 def sum(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """`sum_labels`, by its older name."""
     return sum_labels(input, labels, index)
 
 
-@_replaces
+@public
 def mean(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The mean for each label in `index`."""
     groups = Groups("mean", input, labels, index)
     return _answers(groups, _totals(groups, groups.values) / _totals(groups))
 
 
-@_replaces
+@public
 def variance(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The variance for each label in `index`, in two passes."""
     groups = Groups("variance", input, labels, index)
@@ -101,7 +84,7 @@ def variance(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
     return _answers(groups, _totals(groups, centred * centred.conj()) / counts)
 
 
-@_replaces
+@public
 def standard_deviation(
     input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
 ) -> Array:
@@ -109,12 +92,7 @@ def standard_deviation(
     return elementwise.sqrt(variance(input, labels, index))
 
 
-def _tuples(groups: Groups, coordinates: Any) -> Positions:
-    """From an ndarray for each axis."""
-    return tuple(coordinates) if groups.is_single else list(zip(*map(np.ravel, coordinates)))
-
-
-@_replaces
+@public
 def center_of_mass(
     input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
 ) -> Positions:
@@ -123,11 +101,11 @@ def center_of_mass(
     dtype, mass, centres = precision(groups.device), _totals(groups, groups.values), []
     for axis, size in enumerate(groups.shape):
         shape = _layout.with_item((1,) * len(groups.shape), axis, size)
-        moments = groups.values.reshape(groups.shape) * Array(iota(groups.device, shape)).astype(
-            dtype
-        )
+        places = Array(iota(groups.device, shape)).astype(dtype)
+        moments = groups.values.reshape(groups.shape) * places
         centres.append(_answers(groups, _totals(groups, moments.reshape(-1)) / mass))
-    return _tuples(groups, np.asarray(stack(centres)))
+    found = np.asarray(stack(centres))
+    return tuple(found) if groups.is_single else [*map(tuple, found.T)]
 
 
 def _extreme(groups: Groups, op: str, with_place: bool = False) -> tuple[Array, Any]:
@@ -164,40 +142,39 @@ def _extreme(groups: Groups, op: str, with_place: bool = False) -> tuple[Array, 
 
 
 def _positions(groups: Groups, places: Array) -> Positions:
-    return _tuples(groups, np.unravel_index(np.asarray(places), groups.shape))
+    found = np.unravel_index(np.asarray(places), groups.shape)
+    return found if groups.is_single else [*zip(*map(np.ravel, found))]
 
 
-@_replaces
+@public
 def minimum(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The least value for each label in `index`."""
     return _extreme(Groups("minimum", input, labels, index), "min")[0]
 
 
-@_replaces
+@public
 def maximum(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The greatest value for each label in `index`."""
     return _extreme(Groups("maximum", input, labels, index), "max")[0]
 
 
-@_replaces
-def minimum_position(
-    input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
-) -> Positions:
-    """Where the least value is; of equal ones, the first."""
-    groups = Groups("minimum_position", input, labels, index)
-    return _positions(groups, _extreme(groups, "min", True)[1])
+def _position(op: str, doc: str) -> Function:
+    name = f"{op}imum_position"
+
+    def function(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Positions:
+        groups = Groups(name, input, labels, index)
+        return _positions(groups, _extreme(groups, op, True)[1])
+
+    return named(function, name, doc)
 
 
-@_replaces
-def maximum_position(
-    input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
-) -> Positions:
-    """Where the greatest value is; of equal ones the first, or the last if `index` is an array."""
-    groups = Groups("maximum_position", input, labels, index)
-    return _positions(groups, _extreme(groups, "max", True)[1])
+minimum_position = _position("min", "Where the least value is; of equal ones, the first.")
+maximum_position = _position(
+    "max", "Where the greatest value is; of equal ones the first, or the last for several labels."
+)
 
 
-@_replaces
+@public
 def extrema(
     input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None
 ) -> tuple[Array, Array, Positions, Positions]:
@@ -207,7 +184,7 @@ def extrema(
     return low, high, _positions(groups, low_place), _positions(groups, high_place)
 
 
-@_replaces
+@public
 def median(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) -> Array:
     """The median for each label in `index`. A missing label has NaN."""
     groups = Groups("median", input, labels, index)
@@ -227,7 +204,7 @@ def median(input: ArrayLike, labels: ArrayLike = None, index: ArrayLike = None) 
     return where(counts > 0, (low + high) / 2, math.nan)
 
 
-@_replaces
+@public
 def histogram(
     input: ArrayLike, min: float, max: float, bins: int, labels: ArrayLike = None,
     index: ArrayLike = None,
@@ -236,6 +213,7 @@ def histogram(
     name = "histogram"
     if labels is None and index is not None:
         raise ValueError(f"{name}: an index needs labels, got index={index}")
+    bins = operator.index(bins)
     edges = np.linspace(number_of(name, min), number_of(name, max), bins + 1)
     if bins < 1 or edges[0] > edges[-1]:
         raise ValueError(f"{name}: can't make {bins} bins from {min} up to {max}")
@@ -250,9 +228,8 @@ def histogram(
     slots, rows = np.unique(np.asarray(groups.asked), return_inverse=True)
     row_of = np.full(groups.count + 1, slots.size)
     row_of[slots] = np.arange(slots.size)
-    cells = groups.of_elements(Array(view_of(name, row_of, groups.device))) * (bins + 1) + where(
-        inside, found, bins
-    )
+    own_rows = groups.of_elements(Array(view_of(name, row_of, groups.device)))
+    cells = own_rows * (bins + 1) + where(inside, found, bins)
     count = slots.size * (bins + 1)
     table = Array(binning.totals(name, cells._view, (cells < count)._view, count, None))
     table = table.reshape(slots.size, bins + 1)

@@ -18,12 +18,7 @@ from ...._routines.sort import sort
 from ...arguments import ArrayLike, view_of
 from ...index_arrays import unravel_index
 from ...sets import unique_counts
-from ..host import replaces
-from .arguments import Output, delivered, is_array
-
-__all__ = ["find_objects", "label", "value_indices"]
-
-_replaces = replaces("scipy.ndimage")
+from .arguments import Output, delivered, is_array, public
 
 
 def countable(name: str, x: View) -> View:
@@ -40,7 +35,7 @@ def _real(name: str, input: ArrayLike) -> View:
     return x
 
 
-@_replaces
+@public
 def label(input: ArrayLike, structure: ArrayLike = None, output: Output = None) -> Any:
     """Number the connected parts that aren't 0, in the order of their first elements.
 
@@ -74,7 +69,7 @@ def label(input: ArrayLike, structure: ArrayLike = None, output: Output = None) 
     return count if is_array(output) else (result, count)
 
 
-@_replaces
+@public
 def find_objects(input: ArrayLike, max_label: int = 0) -> list[tuple[slice, ...] | None]:
     """For each label from 1 on, the slices of the box around it, or None if it is missing."""
     x = _real("find_objects", input)
@@ -96,7 +91,7 @@ def find_objects(input: ArrayLike, max_label: int = 0) -> list[tuple[slice, ...]
     return found
 
 
-@_replaces
+@public
 def value_indices(arr: ArrayLike, *, ignore_value: Any = None) -> dict[Any, tuple[Array, ...]]:
     """For each distinct integer, its indices as `nonzero` gives them."""
     x = view_of("value_indices", arr)

@@ -15,8 +15,18 @@ from ...._routines.window.folds import extreme, over_runs
 from ...._routines.window.ranks import ranked
 from ...._routines.window.slide import Window
 from ...arguments import ArrayLike, Axes
-from ..host import replaces
-from .arguments import BYTE, Output, chosen_axes, delivered, output_dtype, per_axis, truncated
+from .arguments import (
+    BYTE,
+    Function,
+    Output,
+    chosen_axes,
+    delivered,
+    named,
+    output_dtype,
+    per_axis,
+    public,
+    truncated,
+)
 from .footprints import (
     Table,
     edge_mode,
@@ -27,14 +37,7 @@ from .footprints import (
     real_image,
     run_of,
     settings,
-)  # fmt: skip
-
-__all__ = [
-    "maximum_filter", "maximum_filter1d", "median_filter", "minimum_filter", "minimum_filter1d",
-    "percentile_filter", "rank_filter",
-]  # fmt: skip
-
-_public = replaces("scipy.ndimage")
+)
 
 
 def _like(values: Any, dtype: DType) -> Table:
@@ -58,7 +61,7 @@ def _extreme_pass(
     name: str, op: str, x: View, dtype: DType, cval: Any, run: tuple[int, int, int], mode: Any
 ) -> View:
     source, mode, fill = _prepared(name, x, mode, cval)
-    if mode == "constant" and fill != cval and (x.dtype.kind != "f" or dtype is FLOAT64):
+    if mode == "constant" and fill != float(cval) and (x.dtype.kind != "f" or dtype is FLOAT64):
         # Along a line, SciPy compares with `cval` itself, which may be beyond the dtype.
         wide = _dtypes.nearest(FLOAT64, x.device.has_float64)
         source, mode, fill = _prepared(name, cast(x, wide), mode, cval)
@@ -109,71 +112,49 @@ def extreme_over(
             raise RuntimeError(f"{name}: structure {heights.shape} must be as {footprint.shape}")
         heights = heights[footprint][:: -1 if mirrored else 1] * (1 if op == "max" else -1)
     axes = chosen_axes(name, axes, x.ndim)
-    offsets = offsets_of(name, *placed(name, footprint, origin, axes, x.ndim))
+    offsets = offsets_of(name, *placed(name, footprint, origin, axes, x.ndim, mirrored))
     x, mode, fill = _prepared(name, x, mode, cval)
-    window = Window(-offsets[::-1] if mirrored else offsets, mode, fill)
+    window = Window(offsets, mode, fill)
     if heights is None or not heights.any():
         return truncated(extreme(op, x, window), dtype)
     # From one step to the next, SciPy's bools keep a whole byte.
     return cast(_raised_extreme(op, x, window, heights), BYTE if dtype is BOOL else dtype)
 
 
-def _line_filter(
-    name: str, input: Any, size: int, axis: int, output: Output, mode: Any, cval: Any, origin: int
-) -> Array:
-    x = real_image(name, input, output)
-    dtype, run = output_dtype(name, output, x), run_of(name, x, axis, size, origin)
-    return delivered(name, _extreme_pass(name, name[:3], x, dtype, cval, run, mode), output, dtype)
+def _line_filter(op: str, doc: str) -> Function:
+    name = f"{op}imum_filter1d"
+
+    def function(
+        input: ArrayLike, size: int, axis: int = -1, output: Output = None, mode: str = "reflect",
+        cval: float = 0.0, origin: int = 0,
+    ) -> Array:  # fmt: skip
+        x = real_image(name, input, output)
+        dtype, run = output_dtype(name, output, x), run_of(name, x, axis, size, origin)
+        return delivered(name, _extreme_pass(name, op, x, dtype, cval, run, mode), output, dtype)
+
+    return named(function, name, doc)
 
 
-@_public
-def minimum_filter1d(
-    input: ArrayLike, size: int, axis: int = -1, output: Output = None, mode: str = "reflect",
-    cval: float = 0.0, origin: int = 0,
-) -> Array:  # fmt: skip
-    """The least of `size` elements along one axis, or NaN if one is."""
-    return _line_filter("minimum_filter1d", input, size, axis, output, mode, cval, origin)
+def _full_filter(op: str, doc: str) -> Function:
+    name = f"{op}imum_filter"
+
+    def function(
+        input: ArrayLike, size: Any = None, footprint: ArrayLike = None, output: Output = None,
+        mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *, axes: Axes = None,
+    ) -> Array:  # fmt: skip
+        prefer_footprint(name, size, footprint)
+        x = real_image(name, input, footprint, output)
+        dtype = output_dtype(name, output, x)
+        result = extreme_over(name, op, x, dtype, size, footprint, None, mode, cval, origin, axes)
+        return delivered(name, result, output, dtype)
+
+    return named(function, name, doc)
 
 
-@_public
-def maximum_filter1d(
-    input: ArrayLike, size: int, axis: int = -1, output: Output = None, mode: str = "reflect",
-    cval: float = 0.0, origin: int = 0,
-) -> Array:  # fmt: skip
-    """The greatest of `size` elements along one axis, or NaN if one is."""
-    return _line_filter("maximum_filter1d", input, size, axis, output, mode, cval, origin)
-
-
-def _extreme_filter(
-    name: str, input: Any, size: Any, footprint: Any, output: Output, *rest: Any
-) -> Array:
-    prefer_footprint(name, size, footprint)
-    x = real_image(name, input, footprint, output)
-    dtype = output_dtype(name, output, x)
-    result = extreme_over(name, name[:3], x, dtype, size, footprint, None, *rest)
-    return delivered(name, result, output, dtype)
-
-
-@_public
-def minimum_filter(
-    input: ArrayLike, size: Any = None, footprint: ArrayLike = None, output: Output = None,
-    mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *, axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The least element in each window, or NaN if one is."""
-    return _extreme_filter(
-        "minimum_filter", input, size, footprint, output, mode, cval, origin, axes
-    )
-
-
-@_public
-def maximum_filter(
-    input: ArrayLike, size: Any = None, footprint: ArrayLike = None, output: Output = None,
-    mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *, axes: Axes = None,
-) -> Array:  # fmt: skip
-    """The greatest element in each window, or NaN if one is."""
-    return _extreme_filter(
-        "maximum_filter", input, size, footprint, output, mode, cval, origin, axes
-    )
+minimum_filter1d = _line_filter("min", "The least of a run along an axis, or NaN if one is.")
+maximum_filter1d = _line_filter("max", "The greatest of a run along an axis, or NaN if one is.")
+minimum_filter = _full_filter("min", "The least element in each window, or NaN if one is.")
+maximum_filter = _full_filter("max", "The greatest element in each window, or NaN if one is.")
 
 
 def _rank_filter(
@@ -206,7 +187,7 @@ def _rank_filter(
     return delivered(name, result, output, dtype)
 
 
-@_public
+@public
 def rank_filter(
     input: ArrayLike, rank: int, size: Any = None, footprint: ArrayLike = None,
     output: Output = None, mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *,
@@ -217,7 +198,7 @@ def rank_filter(
     return _rank_filter("rank_filter", lambda count: rank, input, *window)
 
 
-@_public
+@public
 def median_filter(
     input: ArrayLike, size: Any = None, footprint: ArrayLike = None, output: Output = None,
     mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *, axes: Axes = None,
@@ -227,14 +208,14 @@ def median_filter(
     return _rank_filter("median_filter", lambda count: count // 2, input, *window)
 
 
-@_public
+@public
 def percentile_filter(
     input: ArrayLike, percentile: float, size: Any = None, footprint: ArrayLike = None,
     output: Output = None, mode: Any = "reflect", cval: float = 0.0, origin: Any = 0, *,
     axes: Axes = None,
 ) -> Array:  # fmt: skip
     """The element at a percentile of each sorted window. A negative one counts from the top."""
-    share = float(percentile + 100 if percentile < 0 else percentile)
+    share = float(percentile) + (100 if percentile < 0 else 0)
     if not 0 <= share <= 100:
         raise RuntimeError(f"percentile_filter: {percentile} is not from -100 to 100")
     window = size, footprint, output, mode, cval, origin, axes

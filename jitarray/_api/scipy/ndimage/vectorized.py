@@ -15,11 +15,8 @@ from ...._routines.shape import move_axes
 from ...arguments import ArrayLike, Axes, Out, stored, view_of
 from ...padding import pad
 from ...stride_tricks import sliding_window_view
-from ..host import replaces
-from .arguments import MODES
+from .arguments import MODES, plain, public
 from .footprints import edge_mode, host_table, image_of
-
-__all__ = ["vectorized_filter"]
 
 _NAME = "vectorized_filter"
 _PADDING = {"nearest": "edge", "reflect": "symmetric", "mirror": "reflect"}
@@ -31,13 +28,14 @@ def _require(holds: Any, problem: str) -> None:
 
 
 def _integers(role: str, value: Any, count: int) -> list[int]:
+    value = plain(value)
     values: list[Any] = [value] * count if np.isscalar(value) else list(value)
     fits = len(values) == count and all(isinstance(each, numbers.Integral) for each in values)
     _require(fits, f"{role} needs an integer for each of {count} axes, got {value!r}")
     return [int(each) for each in values]
 
 
-@replaces("scipy.ndimage")
+@public
 def vectorized_filter(
     input: ArrayLike, function: Callable[..., Any], *, size: Any = None,
     footprint: ArrayLike = None, output: Out = None, mode: str = "reflect", cval: Any = None,

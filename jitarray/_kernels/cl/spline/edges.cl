@@ -7,8 +7,9 @@ static Real folded(Real x, Index length, int mode)
     const Real last = length - 1;
     if (mode == CONSTANT)
         return NAN;
+    // The fraction stays, so that the weights round as SciPy's do.
     if (mode >= NEAREST)
-        return clamp(x, (Real)-8, last + 8);
+        return x < -8 || x > last + 9 ? clamp(floor(x), (Real)-8, last + 8) + (x - floor(x)) : x;
     if (length == 1)
         return 0;
     const Real period = mode == MIRROR ? 2 * last : mode == REFLECT ? 2 * last + 2 : mode == WRAP ? last : last + 1;
