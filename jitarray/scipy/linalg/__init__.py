@@ -38,4 +38,4 @@ __all__ = [
     "svd",
     "svdvals",
 ]
-__getattr__ = _missing_names("scipy.linalg")
+__getattr__ = _missing_names("scipy.linalg", "find_best_blas_type get_blas_funcs get_lapack_funcs")
