@@ -97,12 +97,13 @@ def pass_source(
     largest_radix: int,
     prefetch: bool,
     slot_bytes: int,
+    name: str = "pass",
 ) -> str:
     """The kernel for one pass over memory, with a tile of `capacity` values. Width 1 is a GPU's."""
     radices = [*(2 << k for k in range(largest_radix.bit_length() - 1)), *ODD_RADICES]
     return render(
-        f"fft/pass_{'gpu' if width == 1 else 'cpu'}.cl",
-        f"fft/pass {dtype}",
+        f"fft/{name}_{'gpu' if width == 1 else 'cpu'}.cl",
+        f"fft/{name} {dtype}",
         width,
         dtype=dtype,
         group=group,
