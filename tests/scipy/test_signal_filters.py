@@ -42,9 +42,10 @@ def test_forward_and_back(device, in_chunks, padtype):
     agrees(device, "filtfilt", sample(9), 2, sample(40), padtype=padtype)
 
 
-@pytest.mark.parametrize("irlen", [None, 30])
-def test_gustafssons_method(irlen):
-    agrees(None, "filtfilt", *FIRST_ORDER, sample((2, 90)), method="gust", irlen=irlen)
+@pytest.mark.parametrize(("irlen", "dtype"), [(None, "float64"), (30, "float32")])
+def test_gustafssons_method(irlen, dtype):
+    b, a = np.array(FIRST_ORDER, dtype)
+    agrees(None, "filtfilt", b, a, sample((2, 90), dtype), method="gust", irlen=irlen)
 
 
 def test_a_cascade_too_long_for_one_kernel(device, monkeypatch):

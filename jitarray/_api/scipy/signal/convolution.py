@@ -119,21 +119,22 @@ def _convolved(name: str, a: Array, b: Array, mode: str, method: str) -> Array:
     check_choice(name, "method", method, ("auto", "direct", "fft"))
     if not a.ndim:
         return a * b
-    a, b = _in_common(name, a, b)
-    box, dtype = _box(name, a, b, mode), a.dtype
+    box, dtype = _box(name, a, b, mode), promoted(name, a, b)
     if not a.size or not b.size:
         if a.ndim == 1:
             raise ValueError(f"{name}: needs elements, got shapes {a.shape} and {b.shape}")
         return zeros(box.shape, dtype, device=a.device)
     if (_faster(name, a, b, box) if method == "auto" else method) == "direct":
-        return sums.directly(a, b, box)
-    y = _transformed(name, a, b, mode, None, True)
+        return sums.directly(*_in_common(name, a, b), box)
+    # Floats are transformed in the precision of the result, and integers in double.
+    first, second = (as_type(x, dtype) if x.dtype.kind in "fc" else x for x in (a, b))
+    y = _transformed(name, first, second, mode, None, True)
     if dtype.kind not in "fc":
         # By way of wide integers, narrow ones wrap as they do in direct sums.
         return as_type(as_type(rint(y), dtype if dtype.itemsize == 8 else INT64), dtype)
     if not isfinite(y).all():
         if method == "auto" and sums.gain_of_transforms(a, b, box) < _PATIENCE:
-            return sums.directly(a, b, box)
+            return sums.directly(*_in_common(name, a, b), box)
         message = f"{name}: transforms spread NaN and infinity, which method='direct' doesn't"
         warn(message, RuntimeWarning)
     return as_type(y, dtype)

@@ -184,7 +184,7 @@ def _both_ways(name: str, system: _Filter, x: Array, axis: int, padtype: Any, pa
     return system.run(y, axis, after(tail[..., ::-1]), reverse=True)[0]
 
 
-def _gustafsson(system: _Filter, x: Array, irlen: int | None) -> Array:
+def _gustafsson(system: _Filter, x: Array, reach: int) -> Array:
     """Along the last axis, from the states at which the order of the two passes matters least."""
 
     def through(rows: Array, *reverses: bool) -> Array:
@@ -195,7 +195,6 @@ def _gustafsson(system: _Filter, x: Array, irlen: int | None) -> Array:
     y, length, order = through(x, False, True), x.shape[-1], system.states
     if not order or not x.size:
         return y
-    reach = length if irlen is None or length <= 2 * irlen else irlen
     units = eye(order, dtype=x.dtype, device=x.device)
     # What each state at the start adds to a forward pass, and to both passes.
     once = system.run(zeros((order, reach), x.dtype, device=x.device), 1, units)[0]
@@ -220,10 +219,13 @@ def filtfilt(
     name = "filtfilt"
     check_choice(name, "method", method, ("pad", "gust"))
     x, axis = signal_of(name, x, axis, b, a)
-    system = _direct_form(name, b, a, x, *[np.float64] * (method == "gust"))
+    system = _direct_form(name, b, a, x)
     if method == "gust":
-        rows = as_type(to_last(x, axis), system.b.dtype)
-        return from_last(_gustafsson(system, rows, irlen), axis)
+        precise, length = _direct_form(name, b, a, x, np.float64), x.shape[axis]
+        reach = length if irlen is None or length <= 2 * irlen else irlen
+        y = _gustafsson(precise, as_type(to_last(x, axis), precise.b.dtype), reach)
+        # SciPy's result is double only where it corrects the whole signal.
+        return from_last(y if reach == length else as_type(y, system.b.dtype), axis)
     padlen = 3 * (system.states + 1) if padlen is None else padlen
     return _both_ways(name, system, x, axis, padtype, padlen)
 
