@@ -130,7 +130,8 @@ def distance_transform_bf(
     axes = range(mask.ndim)[::-1] if return_indices else None
     turned = flip(Array(mask))._view if axes else mask
     if kind == "euclidean":
-        found, farthest = _euclidean(turned, spacings, axes), float(np.finfo(dtype).max) ** 0.5
+        found = _euclidean(turned, spacings, axes)
+        farthest = float(np.finfo(precision(device)).max) ** 0.5
     else:
         found, farthest = nearest_zeros(turned, kind, None, axes), 2**32 - 1
     if not found:
