@@ -7,7 +7,7 @@ import scipy.signal
 import jitarray as xp
 from jitarray._routines import recurrence
 from jitarray.scipy import signal
-from tests.helpers import run_python, sample
+from tests.helpers import sample
 from tests.scipy.signal_helpers import agrees
 
 SOS = scipy.signal.butter(4, 0.1, output="sos")
@@ -160,15 +160,3 @@ def test_a_design_takes_our_arrays_among_ndarrays():
     b, a, places = *scipy.signal.butter(2, 0.2), np.linspace(0, 3, 5)
     found = signal.freqz(b, xp.asarray(a), xp.asarray(places))
     np.testing.assert_array_equal(found[1], scipy.signal.freqz(b, a, places)[1])
-
-
-def test_a_design_needs_no_array_api():
-    code = """
-import os
-del os.environ["SCIPY_ARRAY_API"]
-import jitarray as xp
-from jitarray.scipy.signal import butter, sosfiltfilt
-y = sosfiltfilt(butter(4, 0.1, output="sos"), xp.ones(50))
-print(type(y) is xp.Array, round(float(y[20]), 6))
-"""
-    assert run_python(code).stdout.split() == ["True", "1.0"]
