@@ -44,14 +44,16 @@ def _wrapping(sign: str) -> str:
     return f"as_{{T}}(as_{{U}}({{0}}) {sign} as_{{U}}({{1}}))"
 
 
-# NVIDIA's assembler can drop a plain negation that feeds a chain of minima or maxima. This zero is
-# one that no compiler of theirs sees through.
-_NEGATED = "as_{T}(({U})(get_work_dim() - 1) - as_{U}({0}))"
+# NVIDIA's assembler can drop a plain negation that feeds a chain of minima or maxima. With a zero
+# that it can't see through, there is none, nor can one come of `a - (a + b)`.
+_ZERO = "({U})(get_work_dim() - 1)"
+_NEGATED = "as_{T}(" + _ZERO + " - as_{U}({0}))"
+_DIFFERENCE = "as_{T}((as_{U}({0}) ^ " + _ZERO + ") - as_{U}({1}))"
 
 # fmt: off
 OPS: dict[str, Op] = {
     "add": _op(np.add, b="{0} | {1}", iu=_wrapping("+"), f="{0} + {1}", c="c_add{_}({0}, {1})"),
-    "subtract": _op(np.subtract, iu=_wrapping("-"), f="{0} - {1}", c="c_subtract{_}({0}, {1})"),
+    "subtract": _op(np.subtract, iu=_DIFFERENCE, f="{0} - {1}", c="c_subtract{_}({0}, {1})"),
     "multiply": _op(np.multiply, b="{0} & {1}", iu=_wrapping("*"), f="{0} * {1}",
                     c="c_multiply{_}({0}, {1})"),
     "divide": _op(np.divide, MODERATE, f="{0} / {1}", c="c_divide{_}({0}, {1})"),

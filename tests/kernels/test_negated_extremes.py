@@ -10,6 +10,7 @@ def chains(m, a, b, c):
         m.maximum(m.maximum(a, -a), b), m.minimum(c, m.maximum(b, abs(a))),
         m.minimum(m.minimum(-a, b), -c), m.maximum(m.maximum(a - (a + b), b), c),
         m.maximum(m.where(a > -a, a, -a), b), m.max(m.maximum(a, -a)[:50]), m.min(-a),
+        m.max(a - (m.maximum(b, c) + a)),
     )  # fmt: skip
 
 
