@@ -57,7 +57,9 @@ class Staging:
         except IndexError:
             buffer = cl.Buffer(self._queue.context, cl.mem_flags.ALLOC_HOST_PTR, _PIECE_BYTES)
             access = cl.map_flags.READ | cl.map_flags.WRITE
-            return cl.enqueue_map_buffer(self._queue, buffer, access, 0, (_PIECE_BYTES,), "u1")[0]
+            whole = 0, (_PIECE_BYTES,), np.dtype("u1")
+            mapped: Any = cl.enqueue_map_buffer(self._queue, buffer, access, *whole)
+            return mapped[0]
 
     def _in_pieces(self, piece: Callable[[Bytes, int], None], nbytes: int) -> None:
         size = min(_PIECE_BYTES, max(_PIECE_BYTES // 4, nbytes // _THREADS))

@@ -57,6 +57,17 @@ def test_another_name_warns_and_runs_on_the_host(monkeypatch):
     assert pickle.loads(pickle.dumps(pchip_interpolate)) is pchip_interpolate
 
 
+def test_sparse_factors_solve_for_our_arrays():
+    a, b, solvers = (
+        2 * xp.scipy.sparse.eye_array(4, format="csc"),
+        xp.ones(4),
+        xp.scipy.sparse.linalg,
+    )
+    solves = solvers.splu(a).solve, solvers.spilu(a).solve, solvers.factorized(a)
+    assert [solve(b).tolist() for solve in solves] == [[0.5] * 4] * 3
+    assert solvers.splu(a).shape == (4, 4)
+
+
 def test_scipy_is_needed_only_for_its_own_functions():
     code = """
         import sys

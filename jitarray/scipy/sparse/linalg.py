@@ -1,6 +1,7 @@
 """Linear operators, and iterative methods for them."""
 
 from ..._api.scipy.host import missing_names as _missing_names
+from ..._api.scipy.sparse.linalg.direct import factorized, spilu, splu  # noqa: F401
 from ..._api.scipy.sparse.linalg.gmres import gmres
 from ..._api.scipy.sparse.linalg.gradients import bicgstab, cg
 from ..._api.scipy.sparse.linalg.least_squares import lsqr
