@@ -9,14 +9,13 @@ import numpy as np
 
 from .. import _dtypes
 from .._dtypes import FLOAT16, INT32, INT64, DType
-from .._engine.execute.compute import block_of
-from .._engine.execute.launch import launch
+from .._engine.execute.launch import launch, launch_items
 from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense
-from .._kernels.source import render
+from .._kernels.source import fixed, render
 from .._layout import divide_up
 from .._runtime.program import Kernel
-from . import join, reduce, sort
+from . import reduce, sort
 from .elementwise import apply, cast, where
 from .gather import gather
 from .host import item
@@ -102,9 +101,9 @@ class Segments:
         self.count, self.terms = offsets.size - 1, terms
         piece, tile = (_GPU_PIECE, _GPU_TILE) if device.gpu_kernels else (_CPU_PIECE, _CPU_TILE)
         longest = longest_segment(offsets, terms) if longest is None else longest
-        offsets, self._rest = copy(offsets, INT64), None
+        self._rest = None
         if longest > piece:
-            firsts, offsets = _cut(offsets, terms, piece)
+            firsts, offsets = _cut(cast(offsets, INT64), terms, piece)
             self._rest = Segments(firsts, offsets.size - 1, longest // piece + 2)
         self._pieces = offsets.size - 1
         self._kernels: dict[object, Kernel] = {}
@@ -112,14 +111,11 @@ class Segments:
         self._tile_count = divide_up(terms + offsets.size, tile)
         self._is_long = terms + offsets.size + 2 * tile >= 2**31
         dtype = INT64 if self._is_long else INT32
-
-        costs = apply("add", offsets, iota(device, offsets.shape))
-        firsts = sort.search(costs, apply("multiply", iota(device, (self._tile_count + 1,)), tile))
-        firsts = apply("minimum", firsts, self._pieces)
-        # For each tile, its first segment and its first term.
-        self._tiles = cast(join.stack("segments", [firsts, gather(offsets, firsts)], 1), dtype)
-        self._offsets = cast(offsets, dtype)
-        block_of(self._offsets, _REASON)
+        self._offsets = copy(offsets, dtype)
+        self._tiles = allocate(device, dtype, (self._tile_count + 1, 2))
+        arguments = self._offsets, self._pieces, tile, self._tiles
+        kernel = device.kernel(fixed("segments/tiles", dtype))
+        launch_items(kernel, self._tile_count + 1, arguments, self._tiles.nbytes)
 
     def reduce(
         self, op: str, values: View, indices: View | None = None, weights: View | None = None

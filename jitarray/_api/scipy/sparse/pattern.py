@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -99,11 +100,11 @@ class Pattern:
     def facts(self) -> dict[Any, Any]:
         """What is known of the indices as they are now. Raises if they are bad."""
         if not self.is_checked():
-            watch = self._checked()
-            self._facts, self.products, self._watch = {}, {}, watch
+            watch, facts = self._checked()
+            self._facts, self.products, self._watch = facts, {}, watch
         return self._facts
 
-    def _checked(self) -> Watch:
+    def _checked(self) -> tuple[Watch, dict[Any, Any]]:
         rows, columns, (height, width) = self.rows, self.columns, self.shape
         expected = (height + 1,) if self.compressed else columns.shape
         if columns.ndim != 1 or rows.shape != expected:
@@ -116,13 +117,16 @@ class Pattern:
             if (outside := (indices < 0) | (indices >= size)).any():
                 bad = int(indices[outside][0])
                 raise ValueError(f"sparse: index {bad} is out of bounds for an axis of size {size}")
-        if self.compressed and (
-            (rows[0] != 0) | (rows[-1] != len(columns)) | (rows[1:] < rows[:-1]).any()
-        ):
-            raise ValueError(
-                f"sparse: indptr must rise from 0 to the {len(columns)} entries, and is {rows}"
-            )
-        return watch
+        if not self.compressed:
+            return watch, {}
+        with suppress(ValueError):
+            # The pass that checks the offsets finds this too.
+            facts = {("longest_row",): longest_segment(rows._view, len(columns))}
+            if (rows[0] == 0) & (rows[-1] == len(columns)):
+                return watch, facts
+        raise ValueError(
+            f"sparse: indptr must rise from 0 to the {len(columns)} entries, and is {rows}"
+        )
 
     def coordinates(self) -> tuple[Array, Array]:
         """The row and the column of each entry."""
