@@ -66,4 +66,4 @@ def powers(
             power = squares[-1] if span >> len(squares) or memory < span else reduce(np.dot, chosen)
             high = power.astype(real)
             table.append((high, (power - _exact(high.astype(float))).astype(real)))
-    return Powers(np.array(table), memory) if np.isfinite(table).all() else None
+    return Powers(np.array(table), memory) if np.isfinite(np.array(table)).all() else None

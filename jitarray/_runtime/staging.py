@@ -56,7 +56,7 @@ class Staging:
             return self._spare.pop()
         except IndexError:
             buffer = cl.Buffer(self._queue.context, cl.mem_flags.ALLOC_HOST_PTR, _PIECE_BYTES)
-            access = cl.map_flags.READ | cl.map_flags.WRITE
+            access: Any = cl.map_flags.READ | cl.map_flags.WRITE
             whole = 0, (_PIECE_BYTES,), np.dtype("u1")
             mapped: Any = cl.enqueue_map_buffer(self._queue, buffer, access, *whole)
             return mapped[0]
