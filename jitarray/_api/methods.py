@@ -166,10 +166,12 @@ class Methods(Handle):
         indexing.copyto(self, sorting.sort(self, operator.index(axis), kind, order, **options))
 
     def partition(
-        self, kth: ArrayLike, axis: int = -1, kind: str = "introselect", order: None = None
-    ) -> None:
+        self, kth: ArrayLike, axis: int = -1, kind: str = "introselect", order: None = None,
+        descending: bool | None = None,
+    ) -> None:  # fmt: skip
         """`partition` in place."""
-        indexing.copyto(self, sorting.partition(self, kth, operator.index(axis), kind, order))
+        axis = operator.index(axis)
+        indexing.copyto(self, sorting.partition(self, kth, axis, kind, order, descending))
 
     def byteswap(self, inplace: bool = False) -> Array:
         """The elements with the bytes of each number in reverse order."""

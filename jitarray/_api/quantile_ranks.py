@@ -2,6 +2,7 @@
 
 These are small tables, made on the host from `q` and the number of values. They are computed in the
 dtype of `q`, as in NumPy, since a rank that is whole in one precision may not be so in another.
+float16 can't hold a rank, so it is widened.
 """
 
 from typing import Any
@@ -48,10 +49,10 @@ def ranks_of(method: str, counts: HostArray, q: HostArray) -> tuple[HostArray, H
 
     Unless the method is discrete, the ranks to go to follow in as many columns again.
     """
-    overflows = q.dtype == FLOAT16 and counts.max(initial=0) > int(np.finfo(FLOAT16).max)
-    rank = _rank(method, counts, q.astype(FLOAT64) if overflows or q.dtype.kind != "f" else q)
+    is_half = q.dtype == FLOAT16
+    rank = _rank(method, counts, q.astype(FLOAT64) if is_half or q.dtype.kind != "f" else q)
     below = np.floor(rank)
-    shares = rank - below
+    shares = (rank - below).astype(FLOAT16 if is_half else rank.dtype)
     if method == "averaged_inverted_cdf":
         shares = np.where(shares == 0, 0.5, 1)
     ranks = below if method in DISCRETE else np.hstack((below, below + 1))

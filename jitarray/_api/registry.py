@@ -77,6 +77,16 @@ def needs_host_copies(kind: type) -> bool:
     return is_subclass(kind) or hasattr(kind, "__pandas_priority__")
 
 
+def recent(name: str) -> Any:
+    """One of NumPy's functions that the installed release may not have yet."""
+
+    def missing(*args: Any, **kwargs: Any) -> Any:
+        raise Unsupported(f"{name}: these arguments need NumPy's own, which {np.__version__} lacks")
+
+    missing.__name__, missing.__module__ = name, "numpy"
+    return getattr(np, name, missing)
+
+
 def mirrors(original: Any, *aliases: Any) -> Callable[[_Function], _Function]:
     """Make a function public, as our form of one of NumPy's and of its other names."""
 

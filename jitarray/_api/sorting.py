@@ -1,5 +1,6 @@
 """Sorting functions. Every sort is stable, and puts NaN last in either direction."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,13 @@ from .._dtypes import COMPLEX64, INT64
 from .._engine.nodes import View
 from .._routines import gather, host, select
 from .._routines import sort as sorts
-from .._routines.elementwise import cast_in_order
-from .._routines.shape import flatten, laid_out, move_axes, order_of, pick, reshape
+from .._routines.elementwise import apply, cast_in_order
+from .._routines.shape import flatten, laid_out, move_axes, narrow, order_of, pick, reshape
 from .._scalar import wrap
 from .arguments import ArrayLike, view_of, views_of
-from .registry import mirrors
+from .registry import mirrors, recent
 
-__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex", "top_k"]
 
 
 def _along(name: str, a: Any, axis: int | None, order: Any) -> tuple[View, int]:
@@ -100,7 +101,14 @@ def lexsort(keys: ArrayLike, axis: int = -1) -> Array:
     return Array(laid_out(places, None))
 
 
-def _partitioned(name: str, a: Any, kth: Any, axis: int | None, kind: Any, order: Any) -> Array:
+def _turned(x: View) -> View:
+    """Real numbers in the opposite order, with NaN still last. Doing it twice changes nothing."""
+    return apply("negative" if x.dtype.kind == "f" else "bitwise_invert", x)
+
+
+def _partitioned(
+    name: str, a: Any, kth: Any, axis: int | None, kind: Any, order: Any, descending: Any
+) -> Array:
     (x, axis), ranks = _along(name, a, axis, order), host.host_array(name, kth)
     length, with_places = x.shape[axis], name == "argpartition"
     if kind != "introselect":
@@ -113,28 +121,47 @@ def _partitioned(name: str, a: Any, kth: Any, axis: int | None, kind: Any, order
         raise ValueError(f"{name}: kth must be a number or a vector, not of shape {ranks.shape}")
     if x.size and ((ranks < -length) | (ranks >= length)).any():
         raise ValueError(f"{name}: kth {kth} is out of bounds for size {length}")
-    if not select.is_quicker(x, length, ranks.size):
+    if not select.is_quicker(x, length, ranks.size) or (descending and x.dtype.kind == "c"):
         # A sorted array is partitioned at every place.
-        return _finished(name, sorts.sort(x, axis, with_places=with_places)[-1], x)
-    moved = move_axes(x, [axis], [x.ndim - 1])
+        return _finished(name, sorts.sort(x, axis, bool(descending), with_places)[-1], x)
+    moved = move_axes(_turned(x) if descending else x, [axis], [x.ndim - 1])
     wanted = host.from_host(name, np.unique(ranks.astype(INT64) % length)[None], None, x.device)
     rows = select.partition(reshape(moved, (x.size // length, length)), wanted, with_places)
+    rows = _turned(rows) if descending and not with_places else rows
     return _finished(name, move_axes(reshape(rows, moved.shape), [x.ndim - 1], [axis]), x)
 
 
 @mirrors(np.partition)
 def partition(
     a: ArrayLike, kth: ArrayLike, axis: int | None = -1, kind: str = "introselect",
-    order: None = None,
+    order: None = None, descending: bool | None = None,
 ) -> Array:  # fmt: skip
     """A copy with the elements at `kth` where a sort puts them, and none greater before them."""
-    return _partitioned("partition", a, kth, axis, kind, order)
+    return _partitioned("partition", a, kth, axis, kind, order, descending)
 
 
 @mirrors(np.argpartition)
 def argpartition(
     a: ArrayLike, kth: ArrayLike, axis: int | None = -1, kind: str = "introselect",
-    order: None = None,
+    order: None = None, descending: bool | None = None,
 ) -> Array:  # fmt: skip
     """The indices that `partition` the array."""
-    return _partitioned("argpartition", a, kth, axis, kind, order)
+    return _partitioned("argpartition", a, kth, axis, kind, order, descending)
+
+
+@mirrors(recent("top_k"))
+def top_k(
+    a: ArrayLike, k: int, /, *, axis: int | None = -1, mode: str = "largest", sorted: bool = True
+) -> tuple[Array, Array]:
+    """The `k` largest or smallest elements along an axis, and their indices. NaN comes last."""
+    (x, axis), k, largest = _along("top_k", a, axis, None), operator.index(k), mode == "largest"
+    if mode not in ("largest", "smallest"):
+        raise ValueError(f"top_k: mode must be 'largest' or 'smallest', not {mode!r}")
+    if k < 0 or (x.size and k > x.shape[axis]):
+        raise ValueError(f"top_k: can't take {k} of {x.shape[axis]} elements")
+    every = _partitioned("argpartition", x, max(0, k - 1), axis, "introselect", None, largest)
+    places = narrow(every._view, axis, 0, min(k, x.shape[axis]))
+    if sorted:
+        moves = sorts.sort(gather.take_along(x, places, axis), axis, largest, True)[-1]
+        places = gather.take_along(places, moves, axis)
+    return Array(gather.take_along(x, places, axis)), Array(places).copy()

@@ -16,11 +16,11 @@ from . import reductions
 from .arguments import ArrayLike, Axes, Out, array_of, arrays_of, stored, view_of
 from .elementwise import subtract
 from .manipulation import broadcast_to
-from .registry import mirrors
+from .registry import mirrors, recent
 
 __all__ = [
     "amax", "amin", "average", "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "max",
-    "mean", "min", "prod", "ptp", "std", "sum", "var",
+    "mean", "min", "minmax", "prod", "ptp", "std", "sum", "var",
 ]  # fmt: skip
 
 
@@ -61,6 +61,24 @@ def min(
 
 
 amax, amin = max, min
+
+
+@mirrors(recent("minmax"))
+def minmax(
+    a: ArrayLike, axis: Axes = None, out: tuple[Out, Out] | None = None, keepdims: bool = False,
+    initial: Any = None, where: ArrayLike = True,
+) -> tuple[Array, Array]:  # fmt: skip
+    """`min` and `max`, in a pass each. `out` is a pair, and `initial` may be one."""
+    x, starts = array_of("minmax", a), initial if isinstance(initial, tuple) else (initial,) * 2
+    if out is not None and not isinstance(out, tuple):
+        raise TypeError(f"minmax: out must be a tuple, not a {type(out).__name__}")
+    targets = (None, None) if out is None else out
+    if len(targets) != 2 or len(starts) != 2:
+        raise ValueError(f"minmax: {len(targets)} outputs and {len(starts)} starts aren't pairs")
+    # The first output may be a part of the input.
+    x = x if out is None else x.copy()
+    least = reductions.extreme("min", x, axis, targets[0], keepdims, starts[0], where)
+    return least, reductions.extreme("max", x, axis, targets[1], keepdims, starts[1], where)
 
 
 @mirrors(np.ptp)

@@ -260,6 +260,8 @@ class ufunc:
         """The function of each element of `A` with each of `B`."""
         if self.nin != 2 or self.signature:
             raise ValueError(f"{self.__name__}.outer: needs an elementwise function of two inputs")
+        if type(A) in PYTHON_SCALARS or type(B) in PYTHON_SCALARS:
+            return self.run((A, B), **options)
         a, b = views_of(self.__name__, A, B)
         _layout.checked_shape(f"{self.__name__}.outer", a.shape + b.shape)
         return self.run((reshape(a, a.shape + (1,) * b.ndim), b), **options)

@@ -69,7 +69,7 @@ OPS: dict[str, Op] = {
                       i="({0} == ({T})1) | ({0} == ({T})-1) ? {0} : ({T})0",
                       u="{0} == ({T})1 ? {0} : ({T})0"),
     "sqrt": _op(np.sqrt, MODERATE, f="sqrt({0})", c="c_sqrt{_}({0})"),
-    "positive": _op(np.positive, 0, iufc="{0}"),
+    "positive": _op(np.positive, 0, biufc="{0}"),
     "negative": _op(np.negative, iu=_NEGATED, f="-{0}",
                     c="c_make{_}(-{0}.re, -{0}.im)"),
     "abs": _op(np.absolute, bu="{0}", i="{0} < ({T})0 ? " + _NEGATED + " : {0}", f="fabs({0})",

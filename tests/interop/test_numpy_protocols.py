@@ -240,7 +240,7 @@ def test_other_array_types_get_their_turn():
 
 def test_cases_that_only_numpy_itself_gets_right():
     def run(x):
-        np.add.at(x, [0, 0], -1)
+        np.add.at(x, [0, 0], np.int64(-1))
         flat = np.ravel(np.broadcast_to(x, (2, 4)), "K")
         return x, flat, np.less(x, 300, dtype=bool), np.var(x[1:], dtype=int)
 

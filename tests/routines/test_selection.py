@@ -88,6 +88,8 @@ def test_a_long_median_reads_nothing_and_copies_nothing(device):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int64"])
 def test_ranks_are_found_in_the_precision_of_q(method, dtype):
+    if dtype == "float16" and np.lib.NumpyVersion(np.__version__) < "2.6.0":
+        pytest.skip("this NumPy rounds the ranks to float16")
     x, q = np.arange(101.0), np.arange(101).astype(dtype)
     gaps = np.append(x, [np.nan] * 3)
     expected = np.percentile(x, q, method=method)
@@ -137,3 +139,15 @@ def test_weighted_ranks_need_no_float64(single, shape, dtype):
     ):
         options = {"method": "inverted_cdf", "weights": weights}
         compare(single, lambda m, x, q=q, options=options: m.quantile(x, q, -1, **options), x)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "uint8"])
+def test_the_largest_of_long_rows(device, dtype):
+    a = sample((2, 5000), dtype)
+    expected = np.sort(a)[:, ::-1]
+    if dtype == "float32":
+        a[a == expected[:, -1:]] = np.nan
+    x = xp.asarray(a, device=device)
+    values, places = xp.top_k(x, 9)
+    assert_same((values, xp.take_along_axis(x, places, 1)), [expected[:, :9]] * 2)
+    assert_same(xp.partition(x, 70, descending=True)[:, 70], expected[:, 70])
