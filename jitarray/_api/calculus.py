@@ -50,7 +50,12 @@ def _steps(spacing: Any, f: Array, axis: int) -> Any:
         raise ValueError(
             f"gradient: coordinates of shape {spacing.shape} don't fit axis {axis} of {f.shape}"
         )
-    steps = diff(_floating(spacing))
+    if spacing.dtype.kind in "iu":
+        # Subtracted first, since a float can't hold a time in nanoseconds.
+        gaps, rises = diff(spacing.astype(np.uint64)), spacing[1:] >= spacing[:-1]
+        steps = where(rises, _floating(gaps), -_floating(-gaps))
+    else:
+        steps = diff(_floating(spacing))
     # The even formula leaves out the middle sample, so a NaN there doesn't spread.
     return steps[0] if (steps == steps[0]).all() else _along(steps, axis, f.ndim)
 
@@ -141,6 +146,7 @@ def unwrap(
     # A step of exactly half a period keeps its sign.
     tie = (least == -half) & (steps > 0)
     least = where(tie & (whole % 2 == 0) if integral else tie, half, least)
+    limit = limit.astype(dtype) if isinstance(limit, Array) and not integral else limit
     jumps = where(abs(steps) < (whole / 2 if limit is None else limit), False, least - steps)
     result, cut = x.astype(dtype), _cutter(axis % x.ndim)
     cut(result, 1)[...] = cut(x, 1) + jumps.cumsum(axis)

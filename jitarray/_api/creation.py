@@ -181,7 +181,9 @@ def require(
     a: ArrayLike, dtype: DTypeLike | None = None, requirements: Any = None, *, like: Any = None
 ) -> Array:
     """An array with the flags that `requirements` names; `a` itself if it has them."""
-    wanted = {_REQUIREMENTS[each.upper()] for each in requirements or ()}
+    is_one = isinstance(requirements, str) and requirements.upper() in _REQUIREMENTS
+    listed = [requirements] if is_one else requirements or ()
+    wanted = {_REQUIREMENTS[each.upper()] for each in listed}
     if {"C", "F"} <= wanted:
         raise ValueError("require: an array can't be in both C and Fortran order")
     order = next(iter(wanted & {"C", "F"}), "A")

@@ -10,7 +10,8 @@ from .. import _dtypes, _layout
 from .._array import Array
 from .._engine.nodes import View
 from .._routines import indexing
-from .._routines.elementwise import cast, common_dtype, floating, from_parts
+from .._routines.elementwise import apply, cast, common_dtype, floating, from_parts
+from .._routines.elementwise import where as choose
 from .._routines.host import PYTHON_SCALARS
 from .._routines.shape import in_order, order_of
 from .._routines.special import special
@@ -178,7 +179,9 @@ def i0(x: ArrayLike) -> Array:
 
     def bessel(values: View) -> View:
         values = floating(values)
-        return cast(special("i0", values), values.dtype)
+        # SciPy's is NaN at the infinities.
+        finite = cast(special("i0", values), values.dtype)
+        return choose(apply("isinf", values), math.inf, finite)
 
     view = view_of("i0", x)
     return Array(in_order(order_of(view), bessel, view))

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _layout
 from .._array import Array
+from .._dtypes import INT64, UINT64
 from .._engine.nodes import View
 from .._routines import gather, join, sets, sort
 from .._routines.elementwise import apply, cast, common_dtype
@@ -133,14 +134,22 @@ def intersect1d(
 ) -> Any:
     """The values that are in both arrays; with `return_indices`, also where each first occurs."""
     name = "intersect1d"
-    views = _in_one_dtype(name, ar1, ar2)
+    views = views_of(name, ar1, ar2)
+    # Their common dtype would be a float. As uint64, a negative number lies beyond all shared ones.
+    is_mixed = {x.dtype.kind for x in views} == {"i", "u"} and UINT64 in (x.dtype for x in views)
+    views = _in_one_dtype(name, *(cast(x, UINT64) if is_mixed else x for x in views))
+    found = [
+        sets.unique(x, index=True) if return_indices else [_distinct(x, assume_unique)]
+        for x in views
+    ]
+    values = shared = _held_by(name, found[0][0], found[1][0], both=True)
+    if is_mixed:
+        shared = gather.compress(shared, apply("less", shared, 2**63))
+        values = cast(shared, INT64)
     if not return_indices:
-        first, second = (_distinct(x, assume_unique) for x in views)
-        return Array(_held_by(name, first, second, both=True))
-    found = [sets.unique(x, index=True) for x in views]
-    shared = _held_by(name, found[0][0], found[1][0], both=True)
-    places = (gather.gather(firsts, sort.search(values, shared)) for values, firsts in found)
-    return tuple(map(Array, (shared, *places)))
+        return Array(values)
+    places = (gather.gather(firsts, sort.search(own, shared)) for own, firsts in found)
+    return tuple(map(Array, (values, *places)))
 
 
 @mirrors(np.union1d)

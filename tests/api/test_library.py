@@ -138,3 +138,19 @@ def test_a_function_in_a_loop_may_use_ours_or_give_objects():
 def test_a_name_that_is_left_out_says_why(name):
     with pytest.raises(AttributeError, match=f"leaves out {LEFT_OUT[name]}"):
         getattr(xp, name)
+
+
+def test_large_integers_keep_every_bit():
+    times = xp.asarray([6, 3, 1, 0]) + 2**62
+    assert xp.gradient(xp.asarray([6.0, 3, 1, 0]), times).tolist() == pytest.approx([1] * 4)
+    a, b = xp.asarray([2**64 - 1, 2**53 + 1], xp.uint64), xp.asarray([-1, 2**53, 2**53 + 1])
+    found = xp.intersect1d(a, b, return_indices=True)
+    assert [each.tolist() for each in found] == [[2**53 + 1], [1], [2]]
+    assert xp.intersect1d(b, a).tolist() == [2**53 + 1]
+
+
+def test_corners_that_numpy_has_mended():
+    assert xp.i0([np.inf, -np.inf]).tolist() == [np.inf] * 2
+    assert xp.require(xp.ones((2, 3)), None, "FORTRAN").flags.f_contiguous
+    phases = xp.asarray([0, 3], xp.float32)
+    assert xp.unwrap(phases, np.float64(3 + 1e-8), period=4).tolist() == [0, -1]
