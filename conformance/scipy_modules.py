@@ -33,6 +33,8 @@ def main() -> int:
     options, others = parser_for(__doc__).parse_known_args()
     folder = Path(importlib.util.find_spec("scipy").origin).parent
     files = sorted({str(folder / name) for name, _ in FILES if re.search(options.only, name)})
+    # The lists are for SciPy 1.18, and an older one lacks a few of the files.
+    files = [name for name in files if Path(name).exists()]
     if not files:
         raise SystemExit(f"no test file matches {options.only!r}")
     settings = ["-c", str(HERE / "pytest.ini"), f"--rootdir={folder}", f"--confcutdir={folder}"]

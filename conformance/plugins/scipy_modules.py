@@ -56,8 +56,9 @@ def _replacements():
                     table[value] = table[original]
                 found[id(original)] = value
     # Most tests of the transforms import them from SciPy's backend.
-    for each in filter(lambda each: hasattr(scipy.fft._duccfft, each), jitarray.scipy.fft.__all__):
-        found[id(getattr(scipy.fft._duccfft, each))] = getattr(jitarray.scipy.fft, each)
+    backend = getattr(scipy.fft, "_duccfft", None) or scipy.fft._pocketfft
+    for each in filter(lambda each: hasattr(backend, each), jitarray.scipy.fft.__all__):
+        found[id(getattr(backend, each))] = getattr(jitarray.scipy.fft, each)
     # The sparse tests loop over this list, whose long doubles would send each one to the host.
     dtypes = scipy.sparse._sputils.supported_dtypes
     found[id(dtypes)] = [each for each in dtypes if each not in (np.longdouble, np.clongdouble)]
