@@ -25,7 +25,7 @@ from .creation import full_like
 from .dispatch import number_of
 from .fallback import on_host
 from .mathematical import round as rounded
-from .registry import has_its_own, is_subclass, needs_host_copies
+from .registry import has_its_own, is_scipys_sparse, is_subclass, needs_host_copies
 from .ufunc import ufunc
 
 _Operator: TypeAlias = "Callable[[Any, Any], Array]"
@@ -36,10 +36,6 @@ def _defers_to(other: Any, in_place: bool) -> bool:
     if hasattr(type(other), "__array_ufunc__"):
         return other.__array_ufunc__ is None and not in_place
     return getattr(other, "__array_priority__", 0) > 0
-
-
-def _is_scipys_sparse(kind: type) -> bool:
-    return any(base.__module__.startswith("scipy.sparse._base") for base in kind.__mro__)
 
 
 def _is_numeric(x: Array, other: Any) -> bool:
@@ -53,7 +49,7 @@ def _with_another(f: ufunc, python: Any, x: Array, other: Any, swap: bool, out: 
     """An operator whose other operand is neither our array nor a Python number."""
     pair, kind = (other, x) if swap else (x, other), type(other)
     options = {} if out is None else {"out": out}
-    if _is_scipys_sparse(kind):
+    if is_scipys_sparse(other):
         # Its own operators take no dense array but an ndarray.
         return on_host(f.__name__, f"the other operand is a {kind.__name__}", python, *pair)
     if _defers_to(other, out is not None):

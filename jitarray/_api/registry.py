@@ -38,6 +38,13 @@ def is_subclass(kind: type) -> bool:
     return issubclass(kind, np.ndarray) and kind not in (np.ndarray, np.memmap)
 
 
+def is_scipys_sparse(x: Any, kind: str = "") -> bool:
+    """Whether `x` is one of SciPy's own sparse arrays, or of its class of that name."""
+    module = sys.modules.get("scipy.sparse")
+    kinds = [getattr(module, name, ()) for name in ([kind] if kind else ["sparray", "spmatrix"])]
+    return issubclass(type(x), tuple(kinds))
+
+
 def refuse_foreign(name: str, value: Any, protocol: str) -> None:
     """Raise Unsupported for an object that must be given the call, and not be read as numbers."""
     if is_subclass(type(value)) or has_its_own(protocol, type(value)):

@@ -17,10 +17,11 @@ from ...._routines.host import device_of
 from ...._runtime.device import Device
 from ...arguments import device_among
 from ...fallback import Composite
+from ...registry import is_scipys_sparse
 from ..host import theirs
 from . import arguments, lending
 from .arguments import checked_shape, values_of
-from .lending import Loan, guarded, is_scipys, left_to_scipy, vectors_of
+from .lending import Loan, guarded, left_to_scipy, vectors_of
 from .matrix import Matrix
 
 # By their names.
@@ -51,14 +52,16 @@ def wrapped(matrix: Matrix, shape: Shape, is_matrix: bool) -> Any:
 
 
 def is_sparse(x: Any) -> bool:
-    return isinstance(x, Sparse) or is_scipys(x)
+    return isinstance(x, Sparse) or is_scipys_sparse(x)
 
 
 def matrix_of(name: str, x: Any, device: Device) -> tuple[Matrix, Shape]:
     """Any sparse or dense array, with its shape. One of ours stays on its own device."""
     if isinstance(x, Sparse):
         return x._matrix, x._shape
-    return (arguments.from_scipy if is_scipys(x) else arguments.from_array)(name, x, None, device)
+    return (arguments.from_scipy if is_scipys_sparse(x) else arguments.from_array)(
+        name, x, None, device
+    )
 
 
 def restore(version: int, cls: type[Sparse], shape: Shape, vectors: tuple[Array, ...]) -> Sparse:
@@ -96,7 +99,7 @@ class Sparse(Composite):
         elif isinstance(arg1, tuple):
             matrix, found = arguments.from_tuple(name, arg1, shape, dtype)
         else:
-            make = arguments.from_scipy if is_scipys(arg1) else arguments.from_array
+            make = arguments.from_scipy if is_scipys_sparse(arg1) else arguments.from_array
             matrix, found = make(name, arg1, dtype, device_among(name, [arg1]))
         if shape is not None and checked_shape(name, shape) != found:
             raise ValueError(f"{name}: shape {shape} was asked for, and the input has {found}")

@@ -13,13 +13,13 @@ from ...._errors import Unsupported
 from ...._layout import Shape
 from ...fallback import on_host
 from ...manipulation import broadcast_to
+from ...registry import is_scipys_sparse
 from ..host import theirs
 from .arguments import indices_of, is_integer, is_scalar
 from .arithmetic import Arithmetic
 from .base import CLASSES, is_sparse
 from .conversions import Conversions
 from .indexing import Indexing
-from .lending import is_scipys
 from .matrix import Matrix, common_dtype, listed
 from .pattern import UNSORTED, Pattern
 from .products import Products
@@ -35,7 +35,7 @@ class _Public(type):
     def __instancecheck__(cls, x: Any) -> bool:
         if issubclass(type(x), cls):
             return True
-        return cls.__module__ == "jitarray.scipy.sparse" and is_scipys(x, cls.__name__)
+        return cls.__module__ == "jitarray.scipy.sparse" and is_scipys_sparse(x, cls.__name__)
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         try:

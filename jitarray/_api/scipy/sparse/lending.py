@@ -50,13 +50,6 @@ def passes_for_scipys(frame: Any) -> bool:
     return in_library(frame)
 
 
-def is_scipys(x: Any, kind: str = "") -> bool:
-    """Whether `x` is one of SciPy's own sparse arrays, or of its class of that name."""
-    module = sys.modules.get("scipy.sparse")
-    kinds = [getattr(module, name, ()) for name in ([kind] if kind else ["sparray", "spmatrix"])]
-    return issubclass(type(x), tuple(kinds))
-
-
 def vectors_of(x: Any) -> tuple[Any, ...]:
     """The values and the indices of a CSR, CSC or COO array, ours or SciPy's."""
     return (x.data, *x.coords) if x.format == "coo" else (x.data, x.indices, x.indptr)
