@@ -15,11 +15,9 @@ from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
-from ..host import constant
 from ..matmul import adjoint, subtract_product
 from ..shape import narrow, pick
-from . import householder
-from .blocking import FULL_GROUP, full_kernel
+from . import householder, steps
 from .stacks import corner, transposed
 
 # Up to this many rows, one work-group reduces a whole matrix in one launch.
@@ -29,8 +27,6 @@ _UNBLOCKED_GROUP = 32
 PANEL = 32
 # Columns that one work-group multiplies by a reflector.
 _CPU_LINES, _GPU_LINES = 32, 4
-# The entries of a column that a GPU's item holds, and their bytes; the columns for one group.
-_MOST_HELD, _HELD_BYTES, _MOST_STEP_LINES = 8, 64, 256
 
 
 class Reflectors(NamedTuple):
@@ -59,20 +55,12 @@ def tridiagonalise(a: View) -> tuple[View, Reflectors]:
 @replayed
 def _tridiagonalise_large(columns: View, bands: View, taus: View) -> None:
     """By panels. A GPU, which waits for launches more than for its cache, ends step by step."""
-    device, (stack, n, _) = columns.device, columns.shape
-    depth = min(_MOST_HELD, _HELD_BYTES // columns.dtype.itemsize)
-    kernel = full_kernel("tridiagonal_step", columns, depth=depth)
-    first = divide_up(max(0, n - depth * FULL_GROUP), PANEL) * PANEL if kernel else n
+    n, reach = columns.shape[1], steps.reach(columns)
+    first = divide_up(max(0, n - reach), PANEL) * PANEL if reach else n
     if first:
         _Blocked([columns], bands, taus).run(first)
-    if kernel:
-        vectors = constant("eigh", device, 0, columns.dtype, (stack, 4, n))
-        for index in range(first, n):
-            lines = n - index
-            groups = max(device.compute_units // stack, divide_up(lines, _MOST_STEP_LINES))
-            groups = min(groups, divide_up(lines, _GPU_LINES))
-            arguments = columns, vectors, taus, bands, n, index, int(index == first), groups
-            launch(kernel, stack * groups, arguments, 2 * stack * lines**2 * taus.dtype.itemsize)
+    if reach:
+        steps.finish(columns, bands, taus, first)
 
 
 def bidiagonalise(a: View) -> tuple[View, Reflectors, Reflectors]:
