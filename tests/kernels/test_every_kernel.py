@@ -22,7 +22,16 @@ from tests import tours
 from tests.expressions import run_line
 from tests.helpers import assert_same, compare, run_python, sample, twin, with_tape
 
-NVIDIA_ONLY = {"matmul/tensor.cl", "radix/ballot.cl", "radix/ballot_probe.cl"}
+NVIDIA_ONLY = {
+    "linalg/mail.cl",
+    "linalg/mail_probe.cl",
+    "linalg/lu_panel_shared.cl",
+    "linalg/qr_panel_shared.cl",
+    "linalg/tridiagonal_held.cl",
+    "matmul/tensor.cl",
+    "radix/ballot.cl",
+    "radix/ballot_probe.cl",
+}
 # Thresholds, lowered so that small arrays take the paths of large ones.
 SHRUNK = [
     (radix, "_CPU_TILE", 1024), (real, "_SHORTEST_SPLIT", 64), (qr, "_THIN", 8), (qr, "_PANEL", 4),

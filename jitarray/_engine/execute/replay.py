@@ -13,7 +13,7 @@ from ..nodes import View
 from .compute import release_readers
 
 _KEPT = 64
-_MOST_LAUNCHES = 1 << 13
+_MOST_LAUNCHES = 1 << 14
 
 
 class Recording:

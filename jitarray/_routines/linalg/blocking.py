@@ -29,11 +29,11 @@ def pack_width(device: Device, dtype: DType) -> int:
     return 1 if device.gpu_kernels else max(1, min(device.vector_bytes, 64) // dtype.itemsize)
 
 
-def kernel_for(name: str, x: View, **values: Any) -> Kernel:
+def kernel_for(name: str, x: View, wanted: int = 0, **values: Any) -> Kernel:
     """A kernel that includes solver_packs.cl, for `x`. Launch it with its own `group_size`."""
     device, width = x.device, pack_width(x.device, x.dtype)
     return device.fitted_kernel(
-        lambda size: fixed(f"linalg/{name}", x.dtype, width, group=size, **values)
+        lambda size: fixed(f"linalg/{name}", x.dtype, width, group=size, **values), wanted
     )
 
 

@@ -1,6 +1,7 @@
 """The Cholesky factorisation of non-empty, square, floating stacks."""
 
 from ..._dtypes import BOOL
+from ..._engine.execute.launch import launch
 from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.write import write
@@ -8,7 +9,7 @@ from ..._layout import divide_up
 from ..matmul import adjoint, subtract_product
 from ..shape import transpose_matrices
 from . import blocking
-from .blocking import PANEL
+from .blocking import FULL_GROUP, PANEL
 from .lu import find_singular
 from .stacks import read, submatrices
 
@@ -65,14 +66,18 @@ def _update(work: View, u: View, top: int, bottom: int, steps: tuple[int, int]) 
 def _factor_rows(a: View, u: View, failed: View, first: int, last: int) -> None:
     """Make the rows of `u` from `first` to `last`, and the zeros in those columns."""
     (count, n, _), rows = a.shape, last - first
-    chunk = min(n - last, _CHUNK, blocking.team_columns(a, rows) - rows)
-    chunks = divide_up(n - last, chunk) if chunk else 1
     source, target = (submatrices(x, first, last, first, n) for x in (a, u))
     arguments = (
         *read(source),
         *(target, target.offset, *target.strides),
-        *(failed, int(first == 0), n - first, rows, chunk, chunks),
+        *(failed, int(first == 0), n - first, rows),
     )
-    blocking.launch_teams(
-        "cholesky_rows", a, count * chunks, rows, rows + chunk, arguments, 2 * source.nbytes
-    )
+    nbytes = 2 * source.nbytes
+    if rows < n and (kernel := blocking.full_kernel("cholesky_panel", a, panel=PANEL)):
+        chunks = max(1, divide_up(n - last, FULL_GROUP - PANEL))
+        launch(kernel, count * chunks, (*arguments, chunks), nbytes)
+        return
+    chunk = min(n - last, _CHUNK, blocking.team_columns(a, rows) - rows)
+    chunks = divide_up(n - last, chunk) if chunk else 1
+    arguments += chunk, chunks
+    blocking.launch_teams("cholesky_rows", a, count * chunks, rows, rows + chunk, arguments, nbytes)

@@ -14,16 +14,20 @@ from ..._engine.execute.launch import launch, launch_items
 from ..._engine.nodes import View, allocate
 from ..._kernels.source import fixed
 from ..._layout import divide_up
+from ..._runtime.program import Kernel
 from ..gather import take_along
 from ..matmul import matmul
 from ..shape import expand, narrow, reshape
 from ..sort import sort
+from .blocking import kernel_for
 from .stacks import read, transposed
 
 # The most rows in a leaf.
 LEAF = 32
 # Rows of workspace for a merge: see secular.cl.
-_ROWS = 7
+_ROWS = 8
+# The items of a GPU that share one root.
+_TEAM = 32
 
 
 def solve(bands: View, singular: bool, with_vectors: bool) -> tuple[View, list[View]]:
@@ -83,8 +87,7 @@ class _Merge:
         self.weighted = False
         arguments = [bands, values, *read(halves), rows - 1]
         arguments += [*self.workspace, bands.shape[2], values.shape[1] // self.size]
-        deflate = device.fitted_kernel(lambda size: self._source("deflate", group=size))
-        launch(deflate, self.pairs, [*arguments, self.size], values.nbytes)
+        launch(self._kernel("deflate"), self.pairs, [*arguments, self.size], values.nbytes)
         self._for_each_slot("roots", [values], values.nbytes)
 
     def joined(self, halves: View, left: int) -> View:
@@ -94,22 +97,18 @@ class _Merge:
             self._for_each_slot("weights", [], self.values.nbytes)
             self.weighted = True
         mixing = allocate(device, halves.dtype, (self.pairs, size, size))
-        # A work-item writes a column, which a CPU wants in one piece.
-        mixing = mixing if device.gpu_kernels else transposed(mixing)
-        arguments = [mixing, *mixing.strides[1:], left]
-        self._for_each_slot("vectors", arguments, mixing.nbytes)
+        self._for_each_slot("vectors", [mixing, left], mixing.nbytes)
         rows, half = halves.shape[1:]
         product = matmul(
             reshape(halves, (self.pairs, 2, rows, half)),
-            reshape(mixing, (self.pairs, 2, half, size)),
+            reshape(transposed(mixing), (self.pairs, 2, half, size)),
         )
         return reshape(product, (self.pairs, 2 * rows, size))
 
-    def _source(self, step: str, **options: int) -> str:
-        options |= {"singular": int(self.singular), "rows": _ROWS}
-        return fixed(f"linalg/secular_{step}", self.values.dtype, **options)
+    def _kernel(self, step: str, group: int = 0) -> Kernel:
+        options = {"singular": int(self.singular), "rows": _ROWS}
+        return kernel_for(f"secular_{step}", self.values, group, **options)
 
     def _for_each_slot(self, step: str, arguments: list[Any], nbytes: int) -> None:
         arguments = [*arguments, *self.workspace, self.size]
-        kernel = self.values.device.kernel(self._source(step))
-        launch_items(kernel, self.values.size, arguments, nbytes)
+        launch(self._kernel(step, _TEAM), self.values.size, arguments, nbytes)

@@ -10,20 +10,27 @@ from ..._layout import divide_up
 from ..._runtime.program import Kernel
 from ..matmul import subtract_product
 from ..shape import narrow
-from . import blocking, triangular
+from . import blocking, mail, triangular
 from .blocking import FULL_GROUP, PANEL, kernel_for
 from .stacks import padded_length, submatrices
 
 # The bytes of a panel that a GPU's item holds in its registers, and the most rows among them.
 _HELD_BYTES, _MOST_HELD_ROWS = 512, 16
+# The most rows whose places fit the keys of lu_panel_shared.cl.
+_PLACES = 32768
 
 
 @replayed
 def eliminate(work: View, pivots: View, singular: View, record: View | None = None) -> None:
     """Make each matrix upper triangular. Below the diagonal is junk, or L if swaps are recorded."""
     device, (count, n, end) = work.device, work.shape
-    scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
     swaps = allocate(device, INT32, (count, PANEL))
+    parts = divide_up(n, FULL_GROUP)
+    shared = mail.kernel_for("lu_panel_shared", work, parts, panel=PANEL) if n <= _PLACES else None
+    if shared:
+        scratch = mail.boxes(work, 2 * parts * (PANEL + 1))
+    else:
+        scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
     size, steps = blocking.block_size(device, n), min(n, end)
     for start in range(0, steps, size):
         stop = min(start + size, steps)
@@ -31,7 +38,7 @@ def eliminate(work: View, pivots: View, singular: View, record: View | None = No
         for first in range(start, stop, PANEL):
             last = min(first + PANEL, steps)
             _update(work, (first, n), (first, last), (start, first))
-            done = _factor_panel(work, first, last, scratch, swaps, pivots, singular)
+            done = _factor_panel(work, first, last, shared, scratch, swaps, pivots, singular)
             if record is not None:
                 write(narrow(record, 1, first, last), narrow(swaps, 1, 0, last - first))
             _swap_rows(work, first, last, done, start if record is None else 0, swaps)
@@ -60,18 +67,20 @@ def _holding_kernel(work: View, rows: int) -> Kernel | None:
     return blocking.full_kernel("lu_panel_held", work, panel=PANEL, depth=depth, span=span)
 
 
-def _factor_panel(work: View, first: int, last: int, scratch: View, *outputs: View) -> int:
+def _factor_panel(
+    work: View, first: int, last: int, shared: Kernel | None, scratch: View, *outputs: View
+) -> int:
     """Returns the number of columns in which it has swapped the rows: all of its own, or none."""
     device, (count, n, _) = work.device, work.shape
-    pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
-    arguments = (
-        *(work, *work.strides[:2], scratch, pitch),
-        *outputs,
-        *(n, first, last - first),
-    )
+    head, tail = (work, *work.strides[:2], scratch), (*outputs, n, first, last - first)
     nbytes = 2 * count * (n - first) * (last - first) * work.dtype.itemsize
+    if shared:
+        parts = divide_up(n - first, FULL_GROUP)
+        launch(shared, count * parts, (*head, parts, *tail), nbytes)
+        return last - first
+    pitch = scratch.shape[2] // blocking.pack_width(device, work.dtype)
     held = _holding_kernel(work, n - first)
-    launch(held or kernel_for("lu_panel", work, panel=PANEL), count, arguments, nbytes)
+    launch(held or kernel_for("lu_panel", work, panel=PANEL), count, (*head, pitch, *tail), nbytes)
     return 0 if held else last - first
 
 

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ... import _dtypes
+from ..._engine.execute.launch import launch
 from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
@@ -13,7 +14,8 @@ from ..host import constant
 from ..matmul import matmul
 from ..ranges import diagonal_numbers
 from ..shape import expand, narrow, reshape
-from . import householder
+from . import householder, mail
+from .blocking import FULL_GROUP
 from .scaling import safe_scale, scaled
 from .stacks import (
     by_columns,
@@ -119,7 +121,13 @@ def _factor_blocked(a: View, taus: View) -> None:
 
 
 def _factor_panel(a: View, taus: View) -> None:
-    device, (_, rows, columns) = a.device, a.shape
+    device, (stack, rows, columns) = a.device, a.shape
+    parts = divide_up(rows, FULL_GROUP)
+    if kernel := mail.kernel_for("qr_panel_shared", a, parts):
+        boxes = mail.boxes(a, 4 * (parts + 1) * _PANEL)
+        arguments = [*overwritten(a), *overwritten(taus), rows, columns, boxes, parts]
+        launch(kernel, stack * parts, arguments, 2 * a.nbytes)
+        return
     if rows <= (_GPU_PANEL_ROWS if device.gpu_kernels else _CPU_PANEL_ROWS):
         _factor_unblocked(a, taus)
         return

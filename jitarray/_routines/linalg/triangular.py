@@ -7,26 +7,39 @@ from ..matmul import subtract_product
 from .blocking import PANEL, kernel_for
 from .stacks import read, submatrices
 
-# The columns of the right-hand side that a CPU's work-item takes.
-_CHUNK = 256
+# The columns of the right-hand side that a work-group takes.
+_CPU_CHUNK, _GPU_CHUNK = 256, 64
+# Up to this many columns, a GPU gives each a work-group, which takes many more rows.
+_FEW_COLUMNS = 64
+
+
+def _most_rows(b: View) -> int:
+    """The rows of the largest triangle that one launch solves."""
+    is_thin = b.device.gpu_kernels and b.shape[2] <= _FEW_COLUMNS and b.shape[1] > PANEL
+    return max(PANEL, kernel_for("triangular_vector", b).group_size) if is_thin else PANEL
 
 
 def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
-    """b = lower⁻¹ b, for triangles of at most PANEL rows. One launch."""
+    """b = lower⁻¹ b in one launch, which takes PANEL rows, or `_most_rows`."""
     device, (count, n, columns) = b.device, b.shape
     with device.lock:
-        gpu = device.gpu_kernels
-        kernel = kernel_for("triangular_solve_gpu" if gpu else "triangular_solve", b, panel=PANEL)
-        chunk = min(PANEL, kernel.group_size) if gpu else _CHUNK
-        chunks = divide_up(columns, chunk)
         arguments = (*read(lower), b, b.offset, *b.strides[:2], n, columns, int(unit_diagonal))
-        launch(kernel, count * chunks, (*arguments, chunk, chunks), lower.nbytes + 2 * b.nbytes)
+        nbytes = lower.nbytes + 2 * b.nbytes
+        if n > PANEL:
+            launch(kernel_for("triangular_vector", b), count * columns, arguments, nbytes)
+            return
+        name = "triangular_solve_gpu" if device.gpu_kernels else "triangular_solve"
+        kernel = kernel_for(name, b, _GPU_CHUNK, panel=PANEL)
+        chunk = kernel.group_size if device.gpu_kernels else _CPU_CHUNK
+        chunks = divide_up(columns, chunk)
+        launch(kernel, count * chunks, (*arguments, chunk, chunks), nbytes)
 
 
 def solve(a: View, b: View, lower: bool, unit_diagonal: bool = False) -> None:
     """b = a⁻¹ b for one triangle of `a`, by halves, so that most of the work is in products."""
     _, n, columns = b.shape
-    if n <= PANEL:
+    most = _most_rows(b)
+    if n <= most:
         if not lower:
             # Read backwards, an upper triangle is a lower one.
             (batch, down, across), (b_batch, b_down, _) = a.strides, b.strides
@@ -34,7 +47,7 @@ def solve(a: View, b: View, lower: bool, unit_diagonal: bool = False) -> None:
             b = b.restride(b.shape, (b_batch, -b_down, 1), (n - 1) * b_down)
         substitute(a, b, unit_diagonal)
         return
-    half = divide_up(n, 2 * PANEL) * PANEL
+    half = divide_up(n, 2 * most) * most
     first, second = ((0, half), (half, n)) if lower else ((half, n), (0, half))
     known, rest = submatrices(b, *first, 0, columns), submatrices(b, *second, 0, columns)
     solve(submatrices(a, *first, *first), known, lower, unit_diagonal)

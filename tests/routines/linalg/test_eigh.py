@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._routines.linalg import bands, divide
+from jitarray._routines.linalg import bands, blocking, divide
 from tests.helpers import LAYOUTS, assert_same, sample
 
 from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unitary
@@ -11,7 +11,7 @@ from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unita
 BOUND = 5
 # Around a leaf, the largest unblocked reduction, and the end of a panel.
 SIZES = [1, 2, 3, divide.LEAF, divide.LEAF + 1, bands.UNBLOCKED, bands.UNBLOCKED + 1]
-SIZES += [3 * bands.PANEL, 3 * bands.PANEL + 1]
+SIZES += [3 * blocking.PANEL, 3 * blocking.PANEL + 1]
 
 
 def check(a, device=None):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._routines.linalg import bands, divide
+from jitarray._routines.linalg import bands, blocking, divide
 from tests.helpers import LAYOUTS, assert_same, compare, sample
 
 from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unitary
@@ -11,7 +11,7 @@ from .matrices import KINDS, exact, matrix, norm, orthogonality, residual, unita
 BOUND = 5
 # Around a leaf, the largest unblocked reduction, the end of a panel, and the switch to QR first.
 SIZES = [1, 2, divide.LEAF, divide.LEAF + 1, bands.UNBLOCKED, bands.UNBLOCKED + 1]
-SHAPES = [(n, n) for n in (*SIZES, 3 * bands.PANEL + 1)]
+SHAPES = [(n, n) for n in (*SIZES, 3 * blocking.PANEL + 1)]
 SHAPES += [(5, 1), (1, 5), (64, 3), (65, 3), (96, 64), (97, 64)]
 
 

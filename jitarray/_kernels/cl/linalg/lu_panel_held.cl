@@ -1,27 +1,14 @@
 {# lu_panel for a GPU whose items hold DEPTH rows each in registers, SPAN columns at a time. Rows
    stay where they are, and only their places are swapped: lu_swap moves them afterwards. `scratch`
    gets the columns of L, which later spans read again. #}
-{% include "linalg/solver_packs.cl" %}
-{% include "linalg/reflector.cl" %}
+#define PLACES {{ depth * group }}
+{% include "linalg/lu_pivots.cl" %}
 
-#define PANEL {{ panel }}
 #define DEPTH {{ depth }}
 #define SPAN {{ span }}
-// The numbers in one wide access. Rows start at whole cache lines.
-#define WIDE {{ 16 // dtype.itemsize }}
 #define TEAMS 16
 #define EACH_ROW(r) _Pragma("unroll") for (int r = 0; r < DEPTH; r++)
 #define EACH_COLUMN(c, step) _Pragma("unroll") for (int c = 0; c < SPAN; c += step)
-typedef union { uint4 bits; Number numbers[WIDE]; } Wide;
-#define PLACES {{ depth * group }}
-
-// Of two keys the greater has the larger number or, if they agree to 40 bits, the earlier place.
-static ulong key_of(Number a, int place)
-{
-    const Real size = pivot_size(a);
-    const ulong bits = {{ "as_ulong(size) << 1" if syntax.scalar_type(dtype) == "double" else "(ulong)as_uint(size) << 32" }};
-    return (bits | (2 * PLACES - 1)) - place - (size == 0 ? PLACES : 0);
-}
 
 // The greatest of TEAMS keys that lie `step` apart, by a tree.
 static ulong greatest(local const ulong *keys, int step)
@@ -36,34 +23,6 @@ static ulong greatest(local const ulong *keys, int step)
         some[k] = max(some[k], some[k + {{ count }}]);
 {% endfor %}
     return some[0];
-}
-
-// A pivot, ready to divide many numbers that are no larger. Complex ones go by Smith's method.
-typedef struct { Number turn; Real scale, size, inverse; } Divisor;
-
-static Divisor divisor_of(Number pivot)
-{
-    Divisor d;
-    d.scale = unit_scale(larger_part(pivot));
-    const Real re = real_part(pivot) * d.scale, im = imag_part(pivot) * d.scale;
-{% if dtype.kind == "c" %}
-    const bool wide = fabs(re) >= fabs(im);
-    const Real major = wide ? re : im, minor = wide ? im : re, ratio = minor / major;
-    d.turn = wide ? number(1, -ratio) : number(ratio, -1);
-    d.size = fma(minor, ratio, major);
-{% else %}
-    d.turn = 1;
-    d.size = re;
-{% endif %}
-    d.inverse = 1 / d.size;
-    return d;
-}
-
-// The correction makes a quotient exact if it can be.
-static Number divided(Number a, Divisor d)
-{
-    const Number top = times(d.turn, a * d.scale), guess = top * d.inverse;
-    return fma(fma(guess, (Number)-d.size, top), (Number)d.inverse, guess);
 }
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))

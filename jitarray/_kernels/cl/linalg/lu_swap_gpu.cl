@@ -1,6 +1,13 @@
 {# lu_swap, with each row moved once, so that no load waits for a store. The rows that change are
-   the panel's own and those that they were swapped with. `done` of its columns are left out. #}
-{% include "linalg/column_tile.cl" %}
+   the panel's own and those that they were swapped with. `done` of its columns are left out.
+   A work-group takes a few neighbouring columns, and each of its items every LANES-th row. #}
+{% include "linalg/solver_packs.cl" %}
+
+#define PANEL {{ panel }}
+#define ACROSS {{ [group, panel] | min }}
+#define LANES (GROUP / ACROSS)
+#define EACH_OWN(r, rows) _Pragma("unroll") for (int r = 0; r < (rows) / LANES; r++)
+#define ROW(r) ((r) * LANES + (int)get_local_id(0) / ACROSS)
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void lu_swap(

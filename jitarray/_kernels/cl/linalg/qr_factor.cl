@@ -3,9 +3,6 @@
 {% include "linalg/householder_tile.cl" if group > 1 else "linalg/householder_columns.cl" %}
 
 {% if group > 1 %}
-// Brings the squares of a tiny column, even a subnormal one, into range.
-#define MAGNIFIER {{ "0x1p90f" if syntax.scalar_type(dtype) == "float" else "0x1p600" }}
-
 // Makes reflector j from the tile's first column, in place and as v, and returns its tau.
 INLINE Number take_reflector(Number x[DEPTH][TILE], Number *v, int j, local Number *scratch)
 {

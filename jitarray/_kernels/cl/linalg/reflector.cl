@@ -9,6 +9,11 @@ typedef struct {
 
 // A sum of squares above this has lost nothing to underflow.
 #define SAFE_SQUARE (REAL_SMALLEST / REAL_EPSILON / REAL_EPSILON)
+// Brings the squares of a tiny column, even a subnormal one, into range.
+#define MAGNIFIER {{ "0x1p90f" if syntax.scalar_type(dtype) == "float" else "0x1p600" }}
+// For products with a column whose norm isn't known yet, in a matrix whose norm is not far above 1.
+// If this brings the column's norm to 1 or more, they lose no more to underflow than its reflector's.
+#define BOOST {{ "0x1p40f" if syntax.scalar_type(dtype) == "float" else "0x1p460" }}
 
 // From x[0] and the sum of squares of the rest. x must not be zero, and its squares must be in
 // range: scale it by `unit_scale` if in doubt.

@@ -32,8 +32,8 @@ kernel void secular_deflate(
     const Real upper = sqrt(fabs(across) * scale), lower = copysign(upper, across), reach = upper;
 {% endif %}
 
-    // Sort by counting. `origins` is free until the roots are found.
-    global int *order = m.origins;
+    // Sort by counting.
+    global int *order = m.order;
     EACH(j, 0, size)
         m.offsets[j] = {{ "j == middle - 1 ? -1 : " if singular }}fmin(values[j], REAL_LARGEST);
     SYNC();

@@ -1,21 +1,25 @@
-{# One root of a secular equation for each work-item, by Li's "middle way": the poles on each side
+{# One root of a secular equation for each work-group, by Li's "middle way": the poles on each side
    are replaced by the nearest one, with the same value and slope. A bracket guards each step. #}
-{% include "number.cl" %}
-{% include "linalg/secular.cl" %}
+{% include "linalg/secular_team.cl" %}
 #define MAX_STEPS 200
 
 // The sum over some poles, near an offset: level + weight / (nearest - offset).
 typedef struct { Real level, weight; } Model;
 
-static Model model(Merge m, int start, int stop, Real origin, Real nearest, Real offset)
+static __attribute__((always_inline)) Model model(
+    Merge m, int start, int stop, Real origin, Real nearest, Real offset, local Real *scratch)
 {
-    Model sum = {0, 0};
+    Pack level = 0, weight = 0;
     const Real distance = nearest - offset;
-    for (int j = start; j < stop; j++) {
-        const Real pole = gap(m.poles[j], origin), ratio = m.z[j] / (pole - offset);
-        sum.level = fma(ratio, ratio * (pole - nearest), sum.level);
-        sum.weight = fma(ratio * distance, ratio * distance, sum.weight);
+    EACH_PACK(j, start, stop) {
+        const Pack pole = GAP(pack_at(m.poles, j, stop, origin), origin);
+        const Pack ratio = pack_at(m.z, j, stop, 0) / (pole - offset);
+        level = fma(ratio, ratio * (pole - nearest), level);
+        weight = fma(ratio * distance, ratio * distance, weight);
     }
+    Model sum;
+    sum.level = team_sum(level, scratch);
+    sum.weight = team_sum(weight, scratch);
     return sum;
 }
 
@@ -26,29 +30,30 @@ static Real fraction(Real c, Real near, Real far)
     return b > 0 ? 2 * near / (b + root) : (b - root) / (2 * c);
 }
 
+__attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void secular_roots(
-    global Real *values, global Real *reals, global int *integers, const int size, const long items)
+    global Real *values, global Real *reals, global int *integers, const int size)
 {
-    if (get_global_id(0) >= items)
-        return;
-    const long pair = get_global_id(0) / size;
+    local Real scratch[GROUP];
+    const long pair = get_group_id(0) / size;
     const Merge m = merge_at(reals, integers, pair, size);
-    const int i = get_global_id(0) % size, count = m.counts[0];
+    const int i = get_group_id(0) % size, count = m.counts[0];
     if (i >= count)
         return;
 
     // Root i lies between poles i and i + 1, and the last within the sum of z^2 of its pole.
     const bool last = i == count - 1;
-    Real span = last ? 0 : gap(m.poles[i + 1], m.poles[i]);
-    for (int j = 0; j < (last ? count : 0); j++)
-        span = fma(2 * m.z[j], m.z[j], span);
+    Pack squares = 0;
+    EACH_PACK(j, 0, last ? count : 0)
+        squares += pack_at(m.z, j, count, 0) * pack_at(m.z, j, count, 0);
+    const Real reach = 2 * team_sum(squares, scratch), span = last ? reach : GAP(m.poles[i + 1], m.poles[i]);
     int origin = i;
     Real low = 0, high = span, offset = span / 2;
     for (int step = 0; step < MAX_STEPS; step++) {
         const Real start = m.poles[origin];
         const Real below = origin == i ? 0 : -span, above = origin == i ? span : 0;
-        const Model left = model(m, 0, i + 1, start, below, offset);
-        const Model right = model(m, i + 1, count, start, above, offset);
+        const Model left = model(m, 0, i + 1, start, below, offset, scratch);
+        const Model right = model(m, i + 1, count, start, above, offset, scratch);
         const Real c = 1 + left.level + right.level;
         const Real down = left.weight / (below - offset), up = right.weight / (above - offset);
         const Real f = c + down + up, terms = 1 - left.level - down + right.level + up;
@@ -74,8 +79,10 @@ kernel void secular_roots(
         if (!(low < offset && offset < high))
             break;
     }
+    if (get_local_id(0))
+        return;
     const Real pole = m.poles[origin];
-    m.origins[i] = origin;
+    m.origins[i] = pole;
     m.offsets[i] = offset;
     values[pair * size + m.slots[i]] =
         {{ "sqrt(fma(pole, pole, offset))" if singular else "(pole + offset)" }} / m.scale[0];
