@@ -82,8 +82,8 @@ def _workloads(cases: list, gpu: bool, options: argparse.Namespace) -> Measured:
 
 
 def _kernels(group: str, rows: list[Row], gpu: bool, options: argparse.Namespace) -> Measured:
-    names, timer = peers.installed(group, gpu), kernels.timer_for(group, options.seconds)
-    for row, runs in kernels.measure(rows, names, gpu, timer, options.jobs):
+    timer = kernels.timer_for(group, options.seconds, options.brief)
+    for row, runs in kernels.measure(rows, peers.installed(group, gpu), gpu, timer, options.jobs):
         yield group, row, runs
 
 
@@ -132,6 +132,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--preset", choices=npbench.PRESETS, help="by default, M on a CPU and L on a GPU")
     add("--limit", type=float, default=60, help="seconds for a call of a program or workload")
     add("--seconds", type=float, default=0.5, help="for each library's calls of a kernel's row")
+    add("--brief", action="store_true", help="no more of those calls than fill the seconds")
     add("--shrink", type=Fraction, default=1, help="divides sizes; 0.1 grows them")
     add("--jobs", type=int, default=1, help="rows to prepare at once, if a GPU leaves cores free")
     add("--output", type=Path, default=Path("benchmark.json"))

@@ -16,8 +16,8 @@ from .checks import Leeway, Wrong, check, named, usual_leeway
 from .row import Random, Row
 
 
-def median_ms(run: Callable, seconds: float, warm_ups: int = 2) -> float:
-    """The median of at least five calls, after a first call and at least `warm_ups` more."""
+def median_ms(run: Callable, seconds: float, warm_ups: int = 2, calls: int = 5) -> float:
+    """The median of at least so many calls, after a first call and at least `warm_ups` more."""
     run()
     # Meanwhile recurring work gets its own kernels, and the last library's BLAS threads go idle.
     deadline = time.perf_counter() + seconds / 2
@@ -26,7 +26,7 @@ def median_ms(run: Callable, seconds: float, warm_ups: int = 2) -> float:
         warm_ups -= 1
     times: list[float] = []
     deadline = time.perf_counter() + seconds
-    while len(times) < 5 or time.perf_counter() < deadline:
+    while len(times) < calls or time.perf_counter() < deadline:
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
@@ -127,6 +127,8 @@ def measure(
             del trials, trial
 
 
-def timer_for(group: str, seconds: float) -> Callable:
+def timer_for(group: str, seconds: float, brief: bool) -> Callable:
+    if brief:
+        return partial(median_ms, seconds=seconds, warm_ups=0, calls=1)
     # A product that recurs is tuned during its first dozen calls.
     return partial(median_ms, seconds=seconds, warm_ups=12 if group.startswith("matmul") else 2)
