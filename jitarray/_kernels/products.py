@@ -11,7 +11,9 @@ from .._dtypes import DType
 from .source import fixed
 
 # The steps of a CPU's packed panel. It is part of the order of summation, so it isn't tuned.
-_CPU_DEPTH = 256
+CPU_DEPTH = 256
+# The sums that a CPU's kernel for few rows keeps on its stack.
+_FLAT_BYTES = 64 << 10
 # Threads down and across, sums down and across for each, and the steps in local memory.
 _GPU_TILES = {
     "large": [(16, 16, 8, 8, 8), (16, 16, 8, 4, 16), (16, 8, 8, 8, 8), (16, 16, 4, 4, 16)],
@@ -52,35 +54,51 @@ def tiny(dtype: DType, group_size: int) -> str:
 
 @cache
 def for_cpu(
-    dtype: DType, vector_bytes: int, slot_bytes: int, packs_a: bool, prefetch: bool
+    dtype: DType, vector_bytes: int, slot_bytes: int, packs_a: bool, prefetch: bool, depth: int
 ) -> list[Variant]:
-    """The shipped choice, then the other candidates. With no slot, one panel lies on the stack."""
+    """The shipped choice, then the other candidates. With no slot, one panel lies on the stack.
+
+    The fewer steps a panel has, which is `depth` at most, the more panels a tile gets.
+    """
     itemsize = _dtypes.real_part(dtype).itemsize
     width = max(2, min(16, vector_bytes // itemsize))
     # Rows and vectors of sums that fill the registers (32 with AVX-512), and KB of packed panels.
+    # Half of the second-level cache is best, unless each tile must pack A again.
     if vector_bytes >= 64:
-        blocks = [(6, 4, 512), (6, 4, 256), (12, 2, 512), (8, 3, 768)]
-    elif itemsize == 8:
-        blocks = [(4, 3, 1056), (4, 3, 528), (6, 2, 1024), (6, 2, 256)]
+        blocks = [(6, 4, 516), (6, 4, 258), (12, 2, 516), (8, 3, 774)]
     else:
-        blocks = [(6, 2, 1024), (6, 2, 512), (4, 3, 1056), (6, 2, 256)]
+        blocks = [(6, 2, 1028 if packs_a else 257), (6, 2, 514), (4, 3, 1028)]
     variants = []
     for block, vectors, kilobytes in blocks:
         panel = vectors * width
-        panels = max(1, min(kilobytes * 1024, slot_bytes) // (panel * _CPU_DEPTH * itemsize))
-        sizes = {"block": block, "vectors": vectors, "panels": panels, "depth": _CPU_DEPTH}
-        sizes["slot_bytes"] = slot_bytes
+        panels = min(kilobytes * 1024, slot_bytes) // (panel * (depth + 1) * itemsize)
+        sizes = {"block": block, "vectors": vectors, "depth": CPU_DEPTH, "slot_bytes": slot_bytes}
         options = (*sizes.items(), ("group", 1), ("packs_a", packs_a), ("prefetch", prefetch))
-        most = 1 << 30, panels * panel
+        most = 1 << 30, max(1, panels) * panel
         variants.append(Variant("matmul/cpu", dtype, width, options, 1, (block, panel), most))
     return list(dict.fromkeys(variants))
+
+
+@cache
+def flattened(variant: Variant, rows: int) -> Variant:
+    """A CPU's kernel that reads B where it lies, for a result with few rows."""
+    block, vectors, room = 4, 3, _FLAT_BYTES // variant.dtype.itemsize
+    panel, rows = vectors * variant.width, -(-rows // block) * block
+    options = dict(variant.options, block=block, vectors=vectors, room=room, slot_bytes=0)
+    del options["packs_a"]
+    return variant._replace(
+        template="matmul/cpu_flat",
+        options=tuple(options.items()),
+        unit=(block, panel),
+        most=(rows, room // rows // panel * panel),
+    )
 
 
 @cache
 def narrowed(variant: Variant, vectors: int, vector_bytes: int) -> Variant:
     """A CPU's kernel with one panel of fewer vectors, for a result with few columns."""
     block, panel = 8 if vector_bytes >= 64 or vectors == 1 else 6, vectors * variant.width
-    options = dict(variant.options, block=block, vectors=vectors, panels=1, packs_a=False)
+    options = dict(variant.options, block=block, vectors=vectors, packs_a=False)
     return variant._replace(
         options=tuple(options.items()), unit=(block, panel), most=(variant.most[0], panel)
     )

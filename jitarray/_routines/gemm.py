@@ -36,6 +36,8 @@ _WORTH_TUNING = {False: 1 << 31, True: 1 << 34}
 _WORTH_PACKING = 128
 # Multiplications that a CPU wastes on empty columns before it builds a narrow kernel: about 1 ms.
 _WORTH_NARROWING = 1 << 25
+# A CPU doesn't pack B for so few rows, if B is wide and has enough elements to pay for a build.
+_FLAT_ROWS, _FLAT_COLUMNS, _WORTH_FLATTENING = 32, 128, 1 << 19
 _wasted: Counter[tuple[Device, Variant]] = Counter()
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
@@ -64,7 +66,8 @@ class Product(NamedTuple):
         (unit_rows, unit_columns), across = variant.unit, divide_up(self.columns, variant.most[1])
         wanted = _TILES_PER_UNIT[False] * self.device.compute_units
         down = divide_up(wanted, across * self.matrices * self.slices)
-        down = max(1, min(down, self.rows // _MIN_CPU_ROWS))
+        # Tall tiles can afford to be more, which lets the cores finish together.
+        down = max(1, *(min(n * down, self.rows // (n * _MIN_CPU_ROWS)) for n in (1, 4)))
         rows = divide_up(self.rows, down * unit_rows) * unit_rows
         return min(rows, variant.most[0]), divide_up(
             self.columns, across * unit_columns
@@ -130,14 +133,18 @@ def _gpu_variants(
 
 def plan(a: View, b: View) -> Product:
     """The way to multiply two non-empty stacks of a floating dtype, uint32 or uint64."""
-    return _plan(a.device, a.dtype, a.shape, b.shape[2], (a.strides[2] == 1, b.strides[1] == 1))
+    along = a.strides[2] == 1, b.strides[1] == 1
+    return _plan(a.device, a.dtype, a.shape, b.shape[2], along, b.strides[2] == 1)
 
 
 @lru_cache(maxsize=4096)
 def _plan(
-    device: Device, dtype: DType, shape: Shape, columns: int, along: tuple[bool, bool]
+    device: Device, dtype: DType, shape: Shape, columns: int, along: tuple[bool, bool], dense: bool
 ) -> Product:
-    """`shape` is the first stack's. `along` says of each whether its inner axis is contiguous."""
+    """`shape` is the first stack's. `along` says of each whether its inner axis is contiguous.
+
+    `dense` says that of the second one's rows.
+    """
     gpu, parts = device.gpu_kernels, 2 if dtype.kind == "c" else 1
     count, rows, inner, columns = shape[0], shape[1], parts * shape[2], parts * columns
     if rows * columns * inner <= _TINY[gpu] * parts and inner <= _MIN_SLICE:
@@ -151,9 +158,13 @@ def _plan(
         wanted *= 4 if kind == "small" else 1
     else:
         packs_a = not along[0] and columns > _WORTH_PACKING
+        depth = min(inner, products.CPU_DEPTH)
         variants = products.for_cpu(
-            dtype, device.vector_bytes, device.slot_bytes, packs_a, device.can_prefetch
+            dtype, device.vector_bytes, device.slot_bytes, packs_a, device.can_prefetch, depth
         )
+        is_flat = rows <= _FLAT_ROWS and columns >= _FLAT_COLUMNS and dense and parts == 1
+        if is_flat and count * inner * columns >= _WORTH_FLATTENING:
+            variants = [products.flattened(variants[0], rows)]
     whole = Product(device, count, rows, columns, inner, tuple(variants), inner)
     pieces = wanted // whole.groups(*whole.tile(variants[0]))
     pieces = max(1, min(pieces, inner // _MIN_SLICE), divide_up(inner, _MAX_SLICE))
@@ -182,7 +193,8 @@ def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, numb
     while (kernel := device.kernel(variant.source())).most_items < variant.group_size:
         variant = products.within(variant, kernel.most_items)
     tile = product.tile(variant)
-    arguments = [*first, *tile, *last, *(() if device.gpu_kernels else device.workspace)]
+    scratch = device.workspace if variant.template == "matmul/cpu" else ()
+    arguments = [*first, *tile, *last, *scratch]
     launch(kernel, product.groups(*tile), arguments, nbytes, variant.group_size)
 
 

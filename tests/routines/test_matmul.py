@@ -132,7 +132,7 @@ def test_kernels_for_other_instruction_sets(vector_bytes):
         ("float32", 64, 5),
         ("float64", 64, 16),
         ("float64", 64, 19),
-        ("float64", 32, 7),
+        ("float64", 32, 3),
         ("complex64", 64, 7),
         ("uint32", 16, 3),
     ],
@@ -286,3 +286,19 @@ def test_a_stack_that_shares_its_right_operand_is_one_product(device, left, righ
         compare(device, lambda m, a, b: a @ b, sample(left), sample(right), tolerance=16)
     assert not any(event.label.startswith("sum") for event in counts.events)
     compare(device, lambda m, a, b: a[::2, ::-1] @ b, sample(left), sample(right), tolerance=16)
+
+
+@pytest.mark.parametrize(("dtype", "rows"), [("float32", 7), ("float64", 32), ("int32", 2)])
+def test_few_rows_by_a_large_matrix(device, dtype, rows):
+    def multiply(m, a, b):
+        c = m.ones_like(a[:, :1] * b[:, :1])
+        if m is np or dtype == "int32":
+            c -= a @ b
+        else:
+            subtract_product(c._view, a._view, b._view)
+        return c, a[:, ::-1, 3:] @ b[:, :2:-1, 5:]
+
+    a, b = (sample(shape, "int8") // 16 for shape in ((2, rows, 301), (2, 301, 1031)))
+    with xp.profile() as p:
+        compare(device, multiply, a.astype(dtype), b.astype(dtype))
+    assert any("cpu_flat" in event.label for event in p.events) != device.gpu_kernels

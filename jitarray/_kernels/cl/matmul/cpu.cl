@@ -7,10 +7,11 @@
 #define WIDTH {{ width }}
 #define BLOCK {{ block }}
 #define PANEL {{ vectors * width }}
-#define PANELS {{ panels }}
 #define DEPTH {{ depth }}
 #define PARTS {{ 2 if complex else 1 }}
 #define LINE {{ line }}
+// Where step k of column j is packed. A spare step keeps the panels in different cache sets.
+#define PACKED(k, j) (packed_b + ((uint)(j) / PANEL * (uint)(min(length, DEPTH) + 1) + (k)) * PANEL + (uint)(j) % PANEL)
 // Into the second-level cache, so as not to evict the rows of A.
 #define PREFETCH(pointer) {{ "__builtin_prefetch(pointer, 0, 2)" if prefetch else "" }}
 {% include "matmul/operands.cl" %}
@@ -19,10 +20,10 @@
 {% if slot_bytes %}
 {{ workspace.take("T", "packed_b", slot_bytes) }}
 {% else %}
-    T packed_b[PANELS * DEPTH * PANEL] __attribute__((aligned(64)));
+    T packed_b[(DEPTH + 1) * PANEL] __attribute__((aligned(64)));
 {% endif %}
 {% if packs_a %}
-    T packed_a[DEPTH * BLOCK] __attribute__((aligned(64)));
+    T packed_a[(DEPTH + 1) * BLOCK] __attribute__((aligned(64)));
 {% endif %}
     const int used = (breadth + PANEL - 1) / PANEL, blocks = (height + BLOCK - 1) / BLOCK;
     // The distances between steps, in real numbers.
@@ -45,25 +46,56 @@
                 const {{ V }} z = vload{{ width }}(0, b + (front + k) * b_step + j);
                 {{ V }} turned;
                 turned.even = -z.odd, turned.odd = z.even;
-                vstore{{ width }}(z, 0, packed_b + (j / PANEL * DEPTH + k) * PANEL + j % PANEL);
-                vstore{{ width }}(turned, 0, packed_b + (j / PANEL * DEPTH + k + 1) * PANEL + j % PANEL);
+                vstore{{ width }}(z, 0, PACKED(k, j));
+                vstore{{ width }}(turned, 0, PACKED(k + 1, j));
             }
 {% else %}
-        const int copied = b_column == 1 ? breadth / WIDTH * WIDTH : 0;
+        const bool turns = b_column != 1 && b_step == 1 && deep >= WIDTH;
+        const int copied = b_column == 1 || turns ? breadth / WIDTH * WIDTH : 0;
+        if (turns) {
 #pragma unroll 1
-        for (int k = 0; k < deep; k++)
+            for (int j = 0; j < copied; j += WIDTH)
 #pragma unroll 1
-            for (int j = 0; j < copied; j += WIDTH) {
-                global const T *from = b + (front + k) * b_step + j;
-                PREFETCH(from + 8 * b_step);
-                vstore{{ width }}(vload{{ width }}(0, from), 0, packed_b + (j / PANEL * DEPTH + k) * PANEL + j % PANEL);
-            }
+                for (int near = 0; near < deep; near += WIDTH) {
+                    // The last square may overlap the one before.
+                    const int k = min(near, deep - WIDTH);
+                    global const T *from = b + j * b_column + front + k;
+{% for n in range(width) %}
+                    const {{ V }} t0_{{ n }} = vload{{ width }}(0, from + {{ n }} * b_column);
+                    PREFETCH(from + {{ n + width }} * b_column);
+{% endfor %}
+{# Dealing out the even and the odd lanes, once for each bit of the width, transposes a square. #}
+{% set rounds = width.bit_length() - 1 %}
+{% for r in range(rounds) %}
+{% for n in range(width) %}
+{% set half, pair = "even" if 2 * n < width else "odd", 2 * n % width %}
+                    const {{ V }} t{{ r + 1 }}_{{ n }} = ({{ V }})(t{{ r }}_{{ pair }}.{{ half }}, t{{ r }}_{{ pair + 1 }}.{{ half }});
+{% endfor %}
+{% endfor %}
+{% for n in range(width) %}
+                    vstore{{ width }}(t{{ rounds }}_{{ n }}, 0, PACKED(k + {{ n }}, j));
+{% endfor %}
+                }
+        } else {
+            // Memory is faster when it reads several rows at once.
+#pragma unroll 1
+            for (int near = 0; near < deep; near += 8)
+#pragma unroll 1
+                for (int j = 0; j < copied; j += WIDTH)
+#pragma unroll 8
+                    for (int n = 0; n < 8; n++) {
+                        const int k = min(near + n, deep - 1);
+                        global const T *from = b + (front + k) * b_step + j;
+                        PREFETCH(from + 8 * b_step);
+                        vstore{{ width }}(vload{{ width }}(0, from), 0, PACKED(k, j));
+                    }
+        }
 {% endif %}
 #pragma unroll 1
         for (int near = 0; near < deep; near += 32)
 #pragma unroll 1
             for (int j = copied; j < used * PANEL; j++) {
-                {{ "global " if slot_bytes }}T *to = packed_b + j / PANEL * DEPTH * PANEL + j % PANEL;
+                {{ "global " if slot_bytes }}T *to = PACKED(0, j);
                 if (j < breadth) {
                     for (int k = 0; k < 32; k += LINE)
                         PREFETCH(&B_PART(front + near + k + DEPTH, j));
@@ -78,15 +110,23 @@
             }
 
         global const T *a_ahead = a + (front + DEPTH) * a_step, *b_ahead = b + (front + DEPTH) * b_step;
-        for (int row = 0; row < height; row += BLOCK) {
+        for (int row = 0; row < height && !(upper && top + row >= left + breadth); row += BLOCK) {
             const int tall = min(height - row, BLOCK);
 {% for i in range(block) %}
             global const T *a{{ i }} = a + (row + min({{ i }}, tall - 1)) * a_row + front * a_step;
 {% endfor %}
             a_ahead = short_rows ? a0 + 2 * BLOCK * a_row : a_ahead;
 {% if packs_a %}
+{% set run = 4 if block <= 4 else 8 if block <= 8 else 16 %}
+            // Neighbouring rows move as one vector, whose spare lanes the next step overwrites.
+            const int whole = PARTS == 1 && a_row == 1 && row + {{ run }} <= height ? deep : 0;
 #pragma unroll 1
-            for (int k = 0; k < deep; k++) {
+            for (int k = 0; k < whole; k++) {
+                PREFETCH(a0 + k * a_inner + 2 * LINE);
+                vstore{{ run }}(vload{{ run }}(0, a0 + k * a_inner), 0, packed_a + k * BLOCK);
+            }
+#pragma unroll 1
+            for (int k = whole; k < deep; k++) {
 {% for i in range(block) %}
                 packed_a[k * BLOCK + {{ i }}] = a{{ i }}[{{ "(k >> 1) * a_inner + (k & 1)" if complex else "k * a_inner" }}];
 {% endfor %}
@@ -107,7 +147,7 @@
 {% endfor %}
                     }
                 {{ V }} {% for i in range(block) %}{% for v in range(vectors) %}{{ ", " if i or v }}s{{ i }}_{{ v }} = 0{% endfor %}{% endfor %};
-                {{ "global " if slot_bytes }}const T *panel = packed_b + p * DEPTH * PANEL;
+                {{ "global " if slot_bytes }}const T *panel = PACKED(0, p * PANEL);
 #pragma unroll 1
                 for (long k = 0, at = 0; k < deep; k += PARTS, at += a_inner) {
                     PREFETCH(a_ahead);
