@@ -1,11 +1,9 @@
 """Gaussian elimination of large matrices: a launch for each panel, and products for the rest."""
 
-from ..._dtypes import INT32
 from ..._engine.execute.launch import launch, launch_items
 from ..._engine.execute.replay import replayed
 from ..._engine.nodes import View, allocate
 from ..._engine.schedule.tiling import power_of_two
-from ..._engine.write import write
 from ..._layout import divide_up
 from ..._runtime.program import Kernel
 from ..matmul import subtract_product
@@ -21,17 +19,22 @@ _PLACES = 32768
 
 
 @replayed
-def eliminate(work: View, pivots: View, singular: View, record: View | None = None) -> None:
-    """Make each matrix upper triangular. Below the diagonal is junk, or L if swaps are recorded."""
-    device, (count, n, end) = work.device, work.shape
-    swaps = allocate(device, INT32, (count, PANEL))
+def eliminate(
+    work: View, swaps: View, pivots: View, singular: View, keeps_lower: bool, inverts: bool
+) -> None:
+    """Make each matrix upper triangular, with L or junk below. `swaps` has a place for each row.
+
+    If it `inverts`, an identity stands beside each square and becomes the inverse of L. That is
+    triangular, so the columns that no step has reached are left alone, even by the swaps.
+    """
+    device, (count, n, width) = work.device, work.shape
     parts = divide_up(n, FULL_GROUP)
     shared = mail.kernel_for("lu_panel_shared", work, parts, panel=PANEL) if n <= _PLACES else None
     if shared:
         scratch = mail.boxes(work, 2 * parts * (PANEL + 1))
     else:
         scratch = allocate(device, work.dtype, (count, PANEL, padded_length(n, work.dtype)))
-    size, steps = blocking.block_size(device, n), min(n, end)
+    size, steps = blocking.block_size(device, n), min(n, width)
     for start in range(0, steps, size):
         stop = min(start + size, steps)
         # Within a block, a panel's columns and rows are brought up to date when their turn comes.
@@ -39,9 +42,9 @@ def eliminate(work: View, pivots: View, singular: View, record: View | None = No
             last = min(first + PANEL, steps)
             _update(work, (first, n), (first, last), (start, first))
             done = _factor_panel(work, first, last, shared, scratch, swaps, pivots, singular)
-            if record is not None:
-                write(narrow(record, 1, first, last), narrow(swaps, 1, 0, last - first))
-            _swap_rows(work, first, last, done, start if record is None else 0, swaps)
+            swapped = narrow(work, 2, 0, n + first) if inverts else work
+            _swap_rows(swapped, first, last, done, 0 if keeps_lower else start, swaps)
+            end = n + last if inverts else width
             if last < end:
                 _update(work, (first, last), (last, end), (start, first))
                 lower = submatrices(work, first, last, first, last)
@@ -85,8 +88,8 @@ def _factor_panel(
 
 
 def _swap_rows(work: View, first: int, last: int, done: int, left: int, swaps: View) -> None:
-    count, _, end = work.shape
-    arguments = (work, *work.strides[:2], swaps, first, last - first)
+    count, n, end = work.shape
+    arguments = (work, *work.strides[:2], swaps, n, first, last - first)
     nbytes = 4 * count * (last - first) * (end - left) * work.dtype.itemsize
     if work.device.gpu_kernels:
         kernel = kernel_for("lu_swap_gpu", work, panel=PANEL)

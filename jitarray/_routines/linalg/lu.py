@@ -18,7 +18,9 @@ from ..._engine.write import write
 from ..._kernels.source import fixed
 from ..._layout import divide_up
 from ..elementwise import apply
+from ..gather import take_along
 from ..ranges import diagonal_numbers
+from ..shape import expand, narrow
 from . import blocking, triangular
 from .blocking import PANEL, kernel_for
 from .elimination import eliminate
@@ -67,10 +69,12 @@ def _solve_large(a: View, b: View | None, columns: int, pivots: View, singular: 
     write(square, a)
     write(x, b or apply("equal", diagonal_numbers(a.device, n, n), 0))
     _scale(work, pivots)
-    eliminate(work, pivots, singular)
+    swaps = allocate(a.device, INT32, a.shape[:2])
+    eliminate(work, swaps, pivots, singular, False, b is None)
     if columns:
         replayed(triangular.solve)(square, x, False)
-    solution = copy(x)
+    # The swaps that the identity was spared come back as swaps of the inverse's columns.
+    solution = copy(x) if b else take_along(x, expand(row_order(swaps, n, True), [1]), 2)
     find_singular(a, square, work, singular, pivots)
     return solution
 
@@ -79,11 +83,11 @@ def factor(a: View) -> tuple[View, View, View]:
     """LAPACK's form: L below U; the row that each step swapped in; whether a pivot is zero."""
     device, (count, n, columns) = a.device, a.shape
     pivots, singular = allocate(device, a.dtype, (count, n + 1)), allocate(device, BOOL, (count,))
-    work, swaps = blocking.workspace(a, columns), allocate(device, INT32, (count, min(n, columns)))
+    work, swaps = blocking.workspace(a, columns), allocate(device, INT32, (count, n))
     with device.lock:
         write(work, a)
-        eliminate(work, pivots, singular, swaps)
-    return copy(work), swaps, singular
+        eliminate(work, swaps, pivots, singular, True, False)
+    return copy(work), copy(narrow(swaps, 1, 0, min(n, columns))), singular
 
 
 def row_order(swaps: View, n: int, inverse: bool) -> View:

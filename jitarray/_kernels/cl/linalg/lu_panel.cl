@@ -87,7 +87,7 @@ kernel void lu_panel(
 
         const Number pivot = top[j][j];
         if (id == 0) {
-            swaps[matrix * PANEL + j] = first + best;
+            swaps[matrix * n + first + j] = first + best;
             pivots[matrix * (n + 1) + first + j] = best == j ? pivot : -pivot;
         }
         EACH(c, (j + 1) / WIDTH, largest == 0 ? 0 : end)

@@ -101,7 +101,7 @@ kernel void lu_panel_held(
             barrier(CLK_LOCAL_MEM_FENCE);
             const Number pivot = shown[j & 1][0];
             if (is_step && id == 0) {
-                swaps[matrix * PANEL + j] = first + best;
+                swaps[matrix * n + first + j] = first + best;
                 pivots[matrix * (n + 1) + first + j] = best == j ? pivot : -pivot;
             }
             const Divisor divisor = divisor_of(pivot);

@@ -81,7 +81,7 @@ kernel void lu_panel_shared(
         place = place == best ? j : place == j ? best : place;
         const Number pivot = -top[0];
         if (is_step && own == 0) {
-            swaps[matrix * PANEL + j] = first + best;
+            swaps[matrix * n + first + j] = first + best;
             pivots[matrix * (n + 1) + first + j] = best == j ? pivot : -pivot;
         }
         const bool changes = eliminates && place > j;

@@ -5,7 +5,7 @@
 #define PANEL {{ panel }}
 
 kernel void lu_swap(
-    global Number *a, const long a_batch, const long a_row, global const int *swaps,
+    global Number *a, const long a_batch, const long a_row, global const int *swaps, const int n,
     const long first, const int columns, const long left, const long right,
     const long runs, const long items)
 {
@@ -19,7 +19,7 @@ kernel void lu_swap(
         start = max(start, first + columns);
     a += matrix * a_batch;
     for (int j = 0; j < columns; j++) {
-        global Number *upper = a + (first + j) * a_row, *lower = a + swaps[matrix * PANEL + j] * a_row;
+        global Number *upper = a + (first + j) * a_row, *lower = a + swaps[matrix * n + first + j] * a_row;
         for (long c = start; c < stop; c += WIDTH) {
             const Pack sinking = load_pack(upper + c, 1, stop - c), rising = load_pack(lower + c, 1, stop - c);
             store_pack(rising, upper + c, stop - c);

@@ -11,7 +11,7 @@
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void lu_swap(
-    global Number *a, const long a_batch, const long a_row, global const int *swaps,
+    global Number *a, const long a_batch, const long a_row, global const int *swaps, const int n,
     const int first, const int columns, const int done, const long left, const long right,
     const long runs)
 {
@@ -19,7 +19,7 @@ kernel void lu_swap(
     const long matrix = get_group_id(0) / runs;
     const long column = left + get_group_id(0) % runs * ACROSS + get_local_id(0) % ACROSS;
     EACH(j, 0, columns)
-        others[j] = swaps[matrix * PANEL + j];
+        others[j] = swaps[matrix * n + first + j];
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH(k, 0, 2 * PANEL) {
         const int step = k % PANEL, target = k < PANEL ? first + step : others[min(step, columns - 1)];
