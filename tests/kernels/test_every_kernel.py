@@ -16,7 +16,17 @@ import jitarray as xp
 from jitarray._kernels import source
 from jitarray._routines import gemm, radix, select
 from jitarray._routines.fft import passes, real
-from jitarray._routines.linalg import bands, blocking, divide, hessenberg, householder, qr, schur
+from jitarray._routines.linalg import (
+    bands,
+    blocking,
+    divide,
+    hessenberg,
+    householder,
+    qr,
+    schur,
+    streamed,
+    two_stage,
+)
 from jitarray._runtime import transfer
 from tests import tours
 from tests.expressions import run_line
@@ -37,6 +47,7 @@ SHRUNK = [
     (radix, "_CPU_TILE", 1024), (real, "_SHORTEST_SPLIT", 64), (qr, "_THIN", 8), (qr, "_PANEL", 4),
     (householder, "BLOCK", 12), (householder, "_UNBLOCKED", 100), (hessenberg, "_UNBLOCKED", 12),
     (hessenberg, "_PANEL", 5), (schur, "_SMALL", 12), (schur, "_MIN_BULGES", 2),
+    (two_stage, "_SMALLEST", 12), (two_stage, "_SHARE", 64), (streamed, "_SHARE", 64),
     (bands, "UNBLOCKED", 12), (divide, "LEAF", 8), (qr, "_CPU_LEAF", 24), (qr, "_GPU_LEAF", 24),
     (qr, "_LEAF_STEP", 4), (select, "_CPU_TILE", 256), (select, "_GPU_SHORTEST", 100),
     (select, "_GPU_SHARE", 2),
@@ -73,6 +84,7 @@ TOUR = {
     "cholesky": "m.linalg.cholesky(p(5)), m.linalg.cholesky(p(60))",
     "qr": "m.matmul(*m.linalg.qr(r(70, 3))), m.matmul(*m.linalg.qr(r(21, 14)))",
     "eigh": "rebuilt(*m.linalg.eigh(p(5))), rebuilt(*m.linalg.eigh(p(18)))",
+    "values": "m.linalg.eigvalsh(p(53)), m.linalg.svdvals(r(55, 50))",
     "svd": "m.linalg.svd(r(5, 5)).S, m.linalg.svd(r(18, 17)).S",
     "eig": "rebuilt(*m.linalg.eig(p(5))).real, m.sort(m.linalg.eigvals(r(14, 14)).real)",
 }  # fmt: skip

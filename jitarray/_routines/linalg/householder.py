@@ -35,17 +35,21 @@ def group_size(device: Device, elements: int) -> int:
     return min(device.group_size, _SMALL_GROUP) if elements <= _SMALL else device.group_size
 
 
-def _source(name: str, like: View, size: int, **options: int) -> str:
+def vector_width(like: View) -> int:
+    """The real numbers in one vector of a CPU's inner loops."""
+    return max(4, min(16, like.device.vector_bytes // _dtypes.real_part(like.dtype).itemsize))
+
+
+def source(name: str, like: View, size: int, **options: int) -> str:
     """A kernel that is written for any work-group size, with a CPU's vector width."""
-    width = max(4, min(16, like.device.vector_bytes // _dtypes.real_part(like.dtype).itemsize))
-    return fixed(f"linalg/{name}", like.dtype, width, group=size, **options)
+    return fixed(f"linalg/{name}", like.dtype, vector_width(like), group=size, **options)
 
 
 def launch_groups(
     name: str, like: View, groups: int, size: int, arguments: list[Any], **options: int
 ) -> None:
     """Launch such a kernel with `size` items in a group, or as many as it can have."""
-    kernel = like.device.fitted_kernel(partial(_source, name, like, **options), size)
+    kernel = like.device.fitted_kernel(partial(source, name, like, **options), size)
     launch(kernel, groups, arguments, 2 * like.nbytes)
 
 
@@ -59,7 +63,7 @@ def launch_tiles(name: str, a: View, arguments: list[Any], side_by_side: bool) -
         options = {"tile": min(_MAX_GPU_TILE, _GPU_TILE_BYTES // a.dtype.itemsize), "depth": depth}
         if size == 1 or depth > _MAX_DEPTH:
             size, options = 1, {"tile": _CPU_TILE}
-        kernel = device.kernel(_source(name, a, size, **options))
+        kernel = device.kernel(source(name, a, size, **options))
         if kernel.most_items >= size:
             break
         size = kernel.most_items

@@ -7,6 +7,7 @@ They expect matrices that `normalised` has checked and scaled.
 from numpy.linalg import LinAlgError
 
 from ... import _dtypes
+from ..._engine.execute.compute import block_of
 from ..._engine.nodes import View
 from ..._engine.write import write
 from .. import reduce
@@ -15,11 +16,11 @@ from ..host import constant, item
 from ..matmul import adjoint, matmul
 from ..ranges import diagonal_numbers
 from ..shape import narrow
-from . import bands, divide
+from . import bands, divide, two_stage
 from .householder import apply_reflectors
 from .qr import qr, r_factor
 from .scaling import safe_scale, scaled
-from .stacks import by_columns, corner, identities
+from .stacks import REASON, by_columns, corner, identities
 
 # From this many rows for each column, a QR factorisation first saves work.
 _TALL = 1.5
@@ -39,14 +40,19 @@ def from_lower(a: View) -> View:
     """The Hermitian matrices that have these lower triangles."""
     numbers = diagonal_numbers(a.device, *a.shape[1:])
     lower = where(apply("equal", numbers, 0), part("real", a), a) if a.dtype.kind == "c" else a
-    return where(apply("greater", numbers, 0), adjoint(a), lower)
+    whole = where(apply("greater", numbers, 0), adjoint(a), lower)
+    if a.size and not a.device.gpu_kernels:
+        # It is read three times, and a CPU is slow to read across rows.
+        block_of(whole, REASON)
+    return whole
 
 
 def eigenvalues(a: View) -> View:
     """The eigenvalues of Hermitian matrices, in rising order."""
     if not a.size:
         return _no_values(a)
-    return divide.solve(bands.tridiagonalise(a)[0], singular=False, with_vectors=False)[0]
+    tridiagonal = two_stage.tridiagonal(a) if two_stage.pays(a) else bands.tridiagonalise(a)[0]
+    return divide.solve(tridiagonal, singular=False, with_vectors=False)[0]
 
 
 def eigh(a: View) -> tuple[View, View]:
@@ -63,7 +69,8 @@ def singular_values(a: View) -> View:
     if not a.size:
         return _no_values(a)
     a = adjoint(a) if a.shape[1] < a.shape[2] else a
-    bidiagonal = bands.bidiagonalise(r_factor(a) if _is_tall(a) else a)[0]
+    a = r_factor(a) if _is_tall(a) else a
+    bidiagonal = two_stage.bidiagonal(a) if two_stage.pays(a) else bands.bidiagonalise(a)[0]
     return divide.solve(bidiagonal, singular=True, with_vectors=False)[0]
 
 

@@ -16,11 +16,14 @@ static Real sum_parts(Lanes a)
     return a2.x + a2.y;
 }
 
+// Each pair of parts exchanged.
+static Lanes swapped(Lanes a) { return a.s{{ "1032547698badcfe"[:width] }}; }
+
 // Each lane times i. Products with a complex number are a * re + turned(a) * im.
 static Lanes turned(Lanes a)
 {
 {% if dtype.kind == "c" %}
-    return a.s{{ "1032547698badcfe"[:width] }} * (Lanes)({{ (["-1, 1"] * lanes) | join(", ") }});
+    return swapped(a) * (Lanes)({{ (["-1, 1"] * lanes) | join(", ") }});
 {% else %}
     return (Lanes)0;
 {% endif %}
@@ -30,7 +33,7 @@ static Lanes turned(Lanes a)
 static Lanes lanes_times_plus(Lanes a, Number b, Lanes c)
 {
 {% if dtype.kind == "c" %}
-    c = fma(turned(a), (Lanes)b.y, c);
+    c = fma(swapped(a), (Lanes)({{ (["-b.y, b.y"] * lanes) | join(", ") }}), c);
 {% endif %}
     return fma(a, (Lanes)real_part(b), c);
 }
