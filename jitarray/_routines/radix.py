@@ -81,7 +81,7 @@ class _Sort:
             self.family, self.options = "gpu", {"rounds": self.tile // _DIGITS, "ballots": ballots}
         else:
             self.tile = _CPU_TILE
-            self.family, self.options = "cpu", {"tile": self.tile, "prefetch": device.can_prefetch}
+            self.family, self.options = "cpu", {"prefetch": device.can_prefetch}
 
     def _outputs(self, places: DType | None) -> list[View]:
         dtypes = [self.rows.dtype] if places is None else [self.rows.dtype, places]
@@ -93,7 +93,7 @@ class _Sort:
     def tile_kernels(self) -> list[Kernel]:
         """The kernels that count and that move."""
         device, with_places = self.device, self.places is not None
-        options = {"tile": self.tile, "gpu": device.gpu_kernels, "prefetch": device.can_prefetch}
+        options = {"gpu": device.gpu_kernels, **self.options}
         move = fixed(
             f"radix/move_{self.family}", self.dtype, with_places=with_places, **self.options
         )
@@ -127,7 +127,11 @@ class _Sort:
         The 32-bit elements of `carried` move along instead of the places.
         """
         device, size, with_places = self.device, self.device.group_size, self.places is not None
-        tiles = divide_up(self.length, self.tile)
+        span = self.tile
+        if not device.gpu_kernels:
+            share = self.rows.size // (_CPU_GROUPS_PER_UNIT * device.compute_units)
+            span = divide_up(self.length, divide_up(self.length, max(span, min(share, 16 * span))))
+        tiles = divide_up(self.length, span)
         groups = self.count * tiles
         count, move = self.tile_kernels()
         source: Block | View
@@ -136,7 +140,7 @@ class _Sort:
         source_places, counts = carried or source, device.pool.allocate(4 * _DIGITS * groups)
         table = over_block(device, counts, UINT32, (self.count, _DIGITS * tiles))
         for number in range(self.passes):
-            digit = (self.length, tiles, self.flip, 8 * number)
+            digit = (self.length, tiles, span, self.flip, 8 * number)
             launch(count, groups, (source, offset, counts, *digit), self.rows.nbytes, size)
             ends, _ = dense(scan("sum", table, UINT32, 1), _REASON)
             between = with_places and number < self.passes - 1

@@ -2,7 +2,9 @@
    their keys anew. `flip` reverses the order, or moves an integer's sign. #}
 {% set bits = 8 * dtype.itemsize %}
 {% set key = "ulong" if bits == 64 else "uint" %}
-typedef {{ {8: "uchar", 16: "ushort", 32: "uint", 64: "ulong"}[bits] }} Bits;
+{% set element = {8: "uchar", 16: "ushort", 32: "uint", 64: "ulong"}[bits] %}
+typedef {{ element }} Bits;
+typedef {{ element }}16 Bits16;
 typedef {{ key }} Key;
 typedef {{ key }}16 Keys;
 

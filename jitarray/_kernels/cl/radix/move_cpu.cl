@@ -1,74 +1,89 @@
 {# One pass of a radix sort, a tile for each work-item. Elements wait in a short queue for each
-   digit: 256 streams of single writes would evict each other from the cache. #}
+   digit: 256 streams of single writes would evict each other from the cache. A full queue covers
+   whole cache lines, which Clang's drivers can write without reading them first. #}
 {% include "radix/key.cl" %}
-#define QUEUE 32
+#define QUEUE {{ 32 if dtype.itemsize == 8 or with_places and dtype.itemsize > 1 else 64 }}
+#define BATCH 256
+
+{% if prefetch %}
+#define PUT(line, to) __builtin_nontemporal_store(line, to)
+{% else %}
+#define PUT(line, to) *(to) = line
+{% endif %}
 
 kernel void radix_move(
     global const Bits *input, const long offset, global Bits *output,
 {% if with_places %}
     global const uint *input_places, global uint *output_places, const int first, const int wide,
 {% endif %}
-    global const uint *ends, const long length, const int tiles, const ulong flip, const int shift)
+    global const uint *ends,
+    const long length, const int tiles, const int span, const ulong flip, const int shift)
 {
     const uint row = (uint)get_group_id(0) / tiles, tile = (uint)get_group_id(0) % tiles;
-    const long row_start = row * length, start = tile * {{ tile }}L, end = min(length, start + {{ tile }});
+    const long row_start = row * length, start = (long)tile * span, end = min(length, start + span);
     input += offset + row_start;
-    output += row_start;
-    Bits values[256][QUEUE];
+    Bits values[256 * QUEUE] __attribute__((aligned(128)));
 {% if with_places %}
-    uint places[256][QUEUE];
+    uint places[256 * QUEUE] __attribute__((aligned(128)));
 {% endif %}
-    uint targets[256], waiting[256];
+    // For each digit: where its first waiting element goes, and the next free seat.
+    long targets[256];
+    uint seats[256];
     for (long d = 0; d < 256; d++) {
-        targets[d] = d || tile ? ends[(row * 256L + d) * tiles + tile - 1] : 0;
-        waiting[d] = 0;
+        targets[d] = row_start + (d || tile ? ends[(row * 256L + d) * tiles + tile - 1] : 0);
+        seats[d] = d * QUEUE + targets[d] % QUEUE;
     }
-
-    for (long batch = start; batch < end; batch += 16) {
-        uint digits[16];
-        const int size = min(end - batch, 16L);
-        if (size == 16)
-            vstore16(convert_uint16(keys_of(input + batch, flip) >> (Key)shift) & 255u, 0, digits);
-        else
-            for (int j = 0; j < size; j++)
-                digits[j] = digit_of(input[batch + j], flip, shift);
-        for (int j = 0; j < size; j++) {
-            const uint d = digits[j], at = waiting[d];
-            values[d][at] = input[batch + j];
+{% macro put_singly(last) %}
+for (long to = targets[d], seat = d * QUEUE + to % QUEUE; seat < {{ last }}; seat++, to++) {
+    output[to] = values[seat];
 {% if with_places %}
-            places[d][at] = first ? batch + j : input_places[row_start + batch + j];
+    put_place(output_places, to, places[seat], wide);
 {% endif %}
-            waiting[d] = (at + 1) % QUEUE;
-            if (at + 1 < QUEUE)
+}
+{%- endmacro %}
+
+    for (long batch = start; batch < end; batch += BATCH) {
+        const int size = min(end - batch, (long)BATCH);
+        uchar digits[BATCH];
+        int j = 0;
+        for (; j + 16 <= size; j += 16) {
+{% for line in range(0, 16, 64 // dtype.itemsize) if prefetch %}
+            __builtin_prefetch(input + batch + j + 2 * BATCH + {{ line }});
+{% endfor %}
+            vstore16(convert_uchar16(keys_of(input + batch + j, flip) >> (Key)shift), 0, digits + j);
+        }
+        for (; j < size; j++)
+            digits[j] = digit_of(input[batch + j], flip, shift);
+#pragma unroll 4
+        for (j = 0; j < size; j++) {
+            const ulong d = digits[j];
+            const uint own = seats[d]++;
+            values[own] = input[batch + j];
+{% if with_places %}
+            places[own] = first ? batch + j : input_places[row_start + batch + j];
+{% endif %}
+            if ((own + 1) % QUEUE)
                 continue;
-            const long to = targets[d];
-            targets[d] += QUEUE;
+            if (targets[d] % QUEUE) {
+                {{ put_singly("own + 1") | indent(16) }}
+            } else {
 #pragma unroll
-            for (int k = 0; k < QUEUE; k += 16) {
-                vstore16(vload16(0, values[d] + k), 0, output + to + k);
-{% if prefetch %}
-                __builtin_prefetch(output + to + k + QUEUE + 15);
-{% endif %}
+                for (int k = 0; k < QUEUE; k += 16) {
+                    const long to = targets[d] + k;
+                    PUT(*(Bits16 *)(values + d * QUEUE + k), (global Bits16 *)(output + to));
 {% if with_places %}
-                const uint16 some = vload16(0, places[d] + k);
-                if (wide)
-                    vstore16(convert_long16(some), 0, (global long *)output_places + row_start + to + k);
-                else
-                    vstore16(some, 0, output_places + row_start + to + k);
-{% if prefetch %}
-                __builtin_prefetch(output_places + ((row_start + to + k + QUEUE + 15) << wide));
+                    const uint16 some = *(uint16 *)(places + d * QUEUE + k);
+                    if (wide)
+                        PUT(convert_long16(some), (global long16 *)output_places + to / 16);
+                    else
+                        PUT(some, (global uint16 *)(output_places + to));
 {% endif %}
-{% endif %}
+                }
             }
+            seats[d] = d * QUEUE;
+            targets[d] = (targets[d] | (QUEUE - 1)) + 1;
         }
     }
-
-    for (int d = 0; d < 256; d++) {
-        for (uint k = 0; k < waiting[d]; k++) {
-            output[targets[d] + k] = values[d][k];
-{% if with_places %}
-            put_place(output_places, row_start + targets[d] + k, places[d][k], wide);
-{% endif %}
-        }
-    }
+    for (int d = 0; d < 256; d++)
+        {{ put_singly("seats[d]") | indent(8) }}
 }

@@ -8,7 +8,7 @@ kernel void radix_move(
 {% if with_places %}
     global const uint *input_places, global uint *output_places, const int first, const int wide,
 {% endif %}
-    global const uint *ends, const long length, const int tiles, const ulong flip, const int shift)
+    global const uint *ends, const long length, const int tiles, const int span, const ulong flip, const int shift)
 {
     local Key staged[TILE];
     local ushort seen[TEAMS * 256];
