@@ -19,7 +19,7 @@ from .stacks import REASON, corner, overwritten, read, transposed
 # Reflectors in one block of the compact WY form.
 BLOCK = 128
 # Up to this many elements in the reflectors or in the target, products don't repay their launches.
-_UNBLOCKED = 128 * 128
+_UNBLOCKED, _CPU_UNBLOCKED = 128 * 128, 720 * 720
 # Columns that a CPU's work-item takes, and the bytes of a row that a GPU's keeps in registers.
 _CPU_TILE, _GPU_TILE_BYTES, _MAX_GPU_TILE = 4, 64, 8
 # The most rows whose tile fits a GPU's registers.
@@ -82,9 +82,10 @@ def apply_reflectors(
     (_, rows, count), columns = vectors.shape, target.shape[2]
     if not count or not target.size:
         return
-    unblocked = rows * max(count, columns) <= _UNBLOCKED
+    elements = rows * max(count, columns)
+    unblocked = elements <= _CPU_UNBLOCKED
     if target.device.gpu_kernels:
-        unblocked = rows <= GPU_ROWS and (unblocked or min(count, columns) < BLOCK)
+        unblocked = rows <= GPU_ROWS and (elements <= _UNBLOCKED or min(count, columns) < BLOCK)
     if unblocked:
         apply_one_by_one(vectors, taus, target, adjoint, triangular)
         return

@@ -19,6 +19,7 @@ def small_blocks(monkeypatch):
         monkeypatch.setattr(routine, f"_{name}", size)
     monkeypatch.setattr(householder, "BLOCK", 12)
     monkeypatch.setattr(householder, "_UNBLOCKED", 100)
+    monkeypatch.setattr(householder, "_CPU_UNBLOCKED", 100)
 
 
 def check(device, a, mode="reduced"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._routines.linalg import streamed, two_stage
+from jitarray._routines.linalg import householder, streamed, two_stage
 from tests.helpers import assert_same, sample
 
 from . import test_eigh, test_svd
@@ -18,6 +18,7 @@ def cpu(families, monkeypatch):
     monkeypatch.setattr(two_stage, "_SMALLEST", 2)
     monkeypatch.setattr(two_stage, "_SHARE", 2048)
     monkeypatch.setattr(streamed, "_SHARE", 2048)
+    monkeypatch.setattr(householder, "_CPU_UNBLOCKED", 2048)
     monkeypatch.setattr(families["cpu"], "compute_units", 5)
     return families["cpu"]
 
