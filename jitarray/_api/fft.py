@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -13,9 +13,11 @@ from .. import _dtypes, _layout
 from .._array import Array
 from .._engine.nodes import View
 from .._engine.record import copy
+from .._kernels.fft_fitted import Kind
 from .._layout import Shape
 from .._routines.elementwise import apply, cast, where, widened
 from .._routines.fft.axis import complex_to_complex, complex_to_real, real_to_complex
+from .._routines.fft.direct import Step, transform_directly
 from .._routines.ranges import iota
 from .._routines.shape import laid_out, order_of, unpermute
 from .._runtime.device import Device
@@ -25,8 +27,6 @@ from .registry import mirrors
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Sizes: TypeAlias = Sequence[int] | None
-# An axis, the length of the transform along it, and the factor that the norm asks for.
-Step: TypeAlias = tuple[int, int, float]
 
 _FORWARD, _INVERSE = 1, -1
 
@@ -113,17 +113,22 @@ def _to_real(name: str, x: View, steps: list[Step], sign: int) -> View:
     return cast(view, x.dtype) if x.dtype is _dtypes.FLOAT16 and not steps else view
 
 
+_WAYS = {"plain": _complex, "from real": _from_real, "to real": _to_real}
+
+
 def _transform(
-    name: str, kind: Callable[[str, View, list[Step], int], View], sign: int, a: ArrayLike,
+    name: str, kind: Kind, sign: int, a: ArrayLike,
     s: Sizes, axes: Sizes, norm: Norm, out: Out,
 ) -> Array:  # fmt: skip
     """A transform whose result lies in memory as `a` does."""
     x = view_of(name, a)
-    steps = _steps(name, x, s, axes, norm, sign, kind is _to_real)
+    steps = _steps(name, x, s, axes, norm, sign, kind == "to real")
+    if x.whole and x.device.gpu_kernels and (direct := transform_directly(x, kind, steps, sign)):
+        return stored(name, direct, out, "same_kind")
     order = None if x.whole else order_of(x)
     if order:
         steps = [(order.index(axis), n, scale) for axis, n, scale in steps]
-    result = kind(name, x.permute(order) if order else x, steps, sign)
+    result = _WAYS[kind](name, x.permute(order) if order else x, steps, sign)
     if out is None:
         result = laid_out(result, None)
     return stored(name, unpermute(result, order) if order else result, out, "same_kind")
@@ -138,7 +143,7 @@ def fft(
     `norm` names the direction that divides by n, by default "backward". With "ortho", both divide
     by its square root.
     """
-    return _transform("fft", _complex, _FORWARD, a, *_one_axis("fft", n, axis), norm, out)
+    return _transform("fft", "plain", _FORWARD, a, *_one_axis("fft", n, axis), norm, out)
 
 
 @mirrors(np.fft.ifft)
@@ -146,7 +151,7 @@ def ifft(
     a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `fft`."""
-    return _transform("ifft", _complex, _INVERSE, a, *_one_axis("ifft", n, axis), norm, out)
+    return _transform("ifft", "plain", _INVERSE, a, *_one_axis("ifft", n, axis), norm, out)
 
 
 @mirrors(np.fft.fft2)
@@ -154,7 +159,7 @@ def fft2(
     a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
 ) -> Array:
     """`fftn`, by default along the last two axes."""
-    return _transform("fft2", _complex, _FORWARD, a, s, axes, norm, out)
+    return _transform("fft2", "plain", _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.ifft2)
@@ -162,7 +167,7 @@ def ifft2(
     a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `fft2`."""
-    return _transform("ifft2", _complex, _INVERSE, a, s, axes, norm, out)
+    return _transform("ifft2", "plain", _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.fftn)
@@ -170,7 +175,7 @@ def fftn(
     a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
 ) -> Array:
     """`fft` along several axes, with `s` points each. By default, all axes or the last len(s)."""
-    return _transform("fftn", _complex, _FORWARD, a, s, axes, norm, out)
+    return _transform("fftn", "plain", _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.ifftn)
@@ -178,7 +183,7 @@ def ifftn(
     a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `fftn`."""
-    return _transform("ifftn", _complex, _INVERSE, a, s, axes, norm, out)
+    return _transform("ifftn", "plain", _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.rfft)
@@ -186,7 +191,7 @@ def rfft(
     a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The first n // 2 + 1 terms of a real array's `fft`. The others are their conjugates."""
-    return _transform("rfft", _from_real, _FORWARD, a, *_one_axis("rfft", n, axis), norm, out)
+    return _transform("rfft", "from real", _FORWARD, a, *_one_axis("rfft", n, axis), norm, out)
 
 
 @mirrors(np.fft.irfft)
@@ -194,7 +199,7 @@ def irfft(
     a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `rfft`, with `n` real points: by default, 2 * (m - 1) from m terms."""
-    return _transform("irfft", _to_real, _INVERSE, a, *_one_axis("irfft", n, axis), norm, out)
+    return _transform("irfft", "to real", _INVERSE, a, *_one_axis("irfft", n, axis), norm, out)
 
 
 @mirrors(np.fft.rfft2)
@@ -202,7 +207,7 @@ def rfft2(
     a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
 ) -> Array:
     """`rfftn`, by default along the last two axes."""
-    return _transform("rfft2", _from_real, _FORWARD, a, s, axes, norm, out)
+    return _transform("rfft2", "from real", _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.irfft2)
@@ -210,7 +215,7 @@ def irfft2(
     a: ArrayLike, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `rfft2`."""
-    return _transform("irfft2", _to_real, _INVERSE, a, s, axes, norm, out)
+    return _transform("irfft2", "to real", _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.rfftn)
@@ -218,7 +223,7 @@ def rfftn(
     a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
 ) -> Array:
     """`rfft` along the last of `axes`, and `fft` along the others."""
-    return _transform("rfftn", _from_real, _FORWARD, a, s, axes, norm, out)
+    return _transform("rfftn", "from real", _FORWARD, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.irfftn)
@@ -226,7 +231,7 @@ def irfftn(
     a: ArrayLike, s: Sizes = None, axes: Sizes = None, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `rfftn`. `s` gives the sizes of the result."""
-    return _transform("irfftn", _to_real, _INVERSE, a, s, axes, norm, out)
+    return _transform("irfftn", "to real", _INVERSE, a, s, axes, norm, out)
 
 
 @mirrors(np.fft.hfft)
@@ -234,7 +239,7 @@ def hfft(
     a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The real spectrum, of `n` points, of a Hermitian signal that is given by its first half."""
-    return _transform("hfft", _to_real, _FORWARD, a, *_one_axis("hfft", n, axis), norm, out)
+    return _transform("hfft", "to real", _FORWARD, a, *_one_axis("hfft", n, axis), norm, out)
 
 
 @mirrors(np.fft.ihfft)
@@ -242,7 +247,7 @@ def ihfft(
     a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of `hfft`."""
-    return _transform("ihfft", _from_real, _INVERSE, a, *_one_axis("ihfft", n, axis), norm, out)
+    return _transform("ihfft", "from real", _INVERSE, a, *_one_axis("ihfft", n, axis), norm, out)
 
 
 def _frequencies(name: str, n: Any, d: Any, dtype: Any, device: Any, half: bool) -> Array:

@@ -113,12 +113,3 @@ def pass_source(
         radix_bits=RADIX_BITS,
         butterflies=[Butterfly(radix, dtype) for radix in radices],
     )
-
-
-def fitted_pass_source(dtype: DType, group: int, radices: list[int], **sizes: int) -> str:
-    """A GPU's kernel for one `length`, `rest`, `inner` and `shift`, as cl/fft/pass.cl has them."""
-    # The tile's places are shuffled within runs of 16.
-    capacity = -(-(sizes["length"] << sizes["shift"]) // 16) * 16
-    butterflies = [Butterfly(radix, dtype) for radix in radices]
-    options = {"dtype": dtype, "group": group, "capacity": capacity, "butterflies": butterflies}
-    return render("fft/pass_fitted.cl", f"fft/pass_fitted {dtype}", 1, **options, **sizes)

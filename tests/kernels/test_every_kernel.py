@@ -15,7 +15,7 @@ import scipy
 import jitarray as xp
 from jitarray._kernels import source
 from jitarray._routines import gemm, radix, select
-from jitarray._routines.fft import passes, real
+from jitarray._routines.fft import fitted, passes, real
 from jitarray._routines.linalg import (
     bands,
     blocking,
@@ -41,6 +41,9 @@ NVIDIA_ONLY = {
     "matmul/tensor.cl",
     "radix/ballot.cl",
     "radix/ballot_probe.cl",
+    "radix/look_back.cl",
+    "radix/look_back_probe.cl",
+    "radix/totals.cl",
 }
 # Thresholds, lowered so that small arrays take the paths of large ones.
 SHRUNK = [
@@ -54,7 +57,8 @@ SHRUNK = [
     (select, "_GPU_SHARE", 2),
     (blocking, "CPU_LOCAL_BYTES", 11264), (blocking, "GPU_LOCAL_BYTES", 11264),
     (passes, "_longest_pass", lambda lines: 20), (passes, "_plan", passes._plan.__wrapped__),
-    (passes, "_LEAST_FITTED", 1000), (passes, "_WORTH_FITTING", 0),
+    (fitted, "_WORTH_FITTING", 1000), (fitted, "fitting", fitted.Fitting),
+    (fitted, "_are_building", lambda *_: False),
 ]  # fmt: skip
 
 # In these lines r, z and k make random reals, complex numbers and integers below 40.
@@ -78,7 +82,7 @@ TOUR = {
     "convolve": "m.convolve(r(2200), r(5)), m.correlate(z(40), z(50), 'same')",
     "matmul": "r(35, 41) @ r(41, 37), r(9, 3, 3) @ r(9, 3, 3), r(50, 70) @ r(70)",
     "fft": "m.fft.fft(z(3, 120)), m.fft.fft(z(37)), m.fft.ifft(z(12, 20), axis=0)",
-    "fitted fft": "m.fft.fft(z(5, 240))",
+    "fitted fft": "m.fft.ifft(z(10, 101)), m.fft.irfft(m.fft.rfft(r(5, 480)))",
     "real fft": "m.fft.irfft(m.fft.rfft(r(128))), m.fft.irfft(m.fft.rfft(r(3, 75)), n=75)",
     "real columns": "m.fft.irfft(m.fft.rfft(r(12, 34), axis=0), axis=0)",
     "solve": "m.linalg.solve(p(5), r(5)), m.linalg.solve(p(60), r(60, 3)), m.linalg.det(p(5))",

@@ -6,7 +6,8 @@ import scipy.fft
 import scipy.signal
 
 import jitarray as xp
-from jitarray._routines.fft import factors, passes, tables
+from jitarray._kernels.fft import RADIX_BITS
+from jitarray._routines.fft import factors, fitted, passes, tables
 from tests.helpers import COMPLEX, DTYPES, LAYOUTS, assert_same, compare, sample, twin
 
 ONE_AXIS = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
@@ -83,28 +84,86 @@ def test_many_passes(device, dtype, monkeypatch):
         check_both_ways(device, shape, dtype, axis=1)
 
 
+@pytest.fixture
+def impatient_device(monkeypatch):
+    """A GPU that starts to build a shape's kernels at its second transform, and waits for them."""
+    device = twin("gpu")
+    device.compute_units = 1
+    monkeypatch.setattr(fitted, "_MOST_CALLS", 2)
+    monkeypatch.setattr(device, "is_building", lambda source: False)
+    return device
+
+
+def launched(function, x, **options):
+    """The kinds of transform kernel that a call launches, and its result."""
+    with xp.profile() as p:
+        result = np.asarray(function(x, **options))
+    labels = [event.label.split()[0] for event in p.events if event.kind == "launch"]
+    return [label for label in labels if label.startswith("fft/")], result
+
+
 @pytest.mark.parametrize(
-    ("shape", "dtype"),
-    [((13, 1024, 1), "complex64"), ((3, 8400, 1), "complex128"), ((2, 630, 11), "complex64")],
+    ("name", "shape", "dtype", "options", "launches"),
+    [
+        ("ifft", (3, 8400), "complex128", {}, 2),
+        ("fft", (2048, 9), "complex64", {"axis": 0}, 1),
+        ("fft", (5, 101), "complex64", {}, 1),
+        ("ifft", (2, 1031, 3), "complex64", {"axis": 1}, 3),
+        ("rfft", (5, 101), "complex64", {}, 2),
+        ("rfft", (3, 15750), "complex64", {}, 2),
+        ("rfftn", (12, 1000), "complex64", {}, 2),
+        ("irfftn", (30, 64), "complex64", {}, 2),
+    ],
 )
-def test_fitted_kernels_take_over_with_the_same_bits(shape, dtype, monkeypatch):
-    monkeypatch.setattr(passes, "_LEAST_FITTED", 0)
-    monkeypatch.setattr(passes, "_MOST_CALLS", 2)
-    host = sample((shape[0], shape[1] + 1, shape[2]), dtype)
-    x = xp.asarray(host, device=twin("gpu"))[:, 1:]
+def test_fitted_kernels_take_over_with_the_same_bits(
+    impatient_device, name, shape, dtype, options, launches
+):
+    host, function = signal(name, shape, dtype), getattr(xp.fft, name)
+    # Signed zeros must come out alike too.
+    host[0] = -0.0
+    x, options = xp.asarray(host, device=impatient_device), {**options, "norm": "ortho"}
+    kernels, first = launched(function, x, **options)
+    assert "fft/pass_fitted" not in kernels
+    assert_accurate(first, name, host, **options)
+    # The third call takes the short way, which rows with gaps between them can't.
+    wider = xp.asarray(np.concatenate([host, host], axis=1), device=impatient_device)
+    for array in (x, x, wider[:, shape[1] :]):
+        kernels, result = launched(function, array, **options)
+        assert len(kernels) == launches
+        assert "fft/pass" not in kernels
+        assert result.tobytes() == first.tobytes()
+    assert_same(x, host)
 
-    def both_ways():
-        with xp.profile() as p:
-            there = xp.fft.fft(x, axis=1)
-            assert_accurate(there, "fft", host[:, 1:], axis=1)
-            # A cast's result is spare, so its last pass runs in place.
-            back = xp.fft.ifft(xp.real(x) + 1, axis=1)
-        used = {event.label.split()[0] for event in p.events if event.label.startswith("fft")}
-        return used, np.asarray(there).tobytes() + np.asarray(back).tobytes()
 
-    used, bits = both_ways()
-    assert used == {"fft/pass"}
-    assert both_ways() == ({"fft/pass_fitted"}, bits)
+def test_calls_near_a_fitted_one_are_not_mistaken_for_it(impatient_device):
+    reals, numbers = sample((3, 64), "float32"), sample((3, 33), "complex64")
+    cases = [
+        ("rfft", reals, {}), ("ihfft", reals, {}), ("rfft", reals[:, :63], {"n": 64}),
+        ("rfft", reals.T, {"axis": 0}), ("irfft", numbers, {}), ("hfft", numbers, {}),
+        ("irfft", numbers, {"n": 65}), ("irfft", numbers.real, {}),
+        ("irfft", reals + 0j, {"n": 64}),
+    ]  # fmt: skip
+    for name, x, options in cases:
+        for _ in range(3 if not options and name in ("rfft", "irfft") else 1):
+            check(impatient_device, name, x.copy(), **options)
+
+
+def test_the_general_kernel_stands_in_during_a_build(impatient_device, monkeypatch):
+    asked, x = [], xp.asarray(sample((5, 240), "complex64"), device=impatient_device)
+    monkeypatch.setattr(impatient_device, "is_building", lambda source: not asked.append(source))
+    for calls in range(3):
+        assert launched(xp.fft.fft, x)[0] == ["fft/pass"]
+        assert len(asked) == calls
+
+
+def test_the_stages_of_every_pass_fit_their_word():
+    # A tile's lengths in double and in single precision, with their largest radix.
+    cases = ((n, largest) for largest in (8, 16) for n in range(1, 256 * largest + 1))
+    for n, largest in (case for case in cases if factors.is_smooth(case[0])):
+        rounds = factors.rounds(n, largest)
+        assert max(map(math.prod, rounds)) <= largest
+        assert math.prod(stages := sum(rounds, ())) == n
+        assert len(stages) * RADIX_BITS <= 64
 
 
 def test_pass_lengths_are_few_and_within_the_limit():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
-from jitarray._routines.fft import passes
+from jitarray._routines.fft import fitted
 from jitarray._runtime.opencl import cl
 from jitarray._runtime.program import Kernel
 from tests.helpers import assert_same, compare, sample, twin
@@ -90,8 +90,8 @@ def test_tall_columns_in_small_groups(monkeypatch):
 
 @pytest.mark.parametrize("shape", [(3, 4096), (3, 3840), (2, 512, 40), (2, 490, 40)])
 def test_transforms_leave_the_driver_some_local_memory(monkeypatch, shape):
-    monkeypatch.setattr(passes, "_LEAST_FITTED", 0)
-    monkeypatch.setattr(passes, "_MOST_CALLS", 1)
+    monkeypatch.setattr(fitted, "_MOST_CALLS", 2)
+    monkeypatch.setattr(fitted, "_are_building", lambda *_: False)
     device, x = limited(monkeypatch, "gpu"), sample(shape, "complex64")
     # The second call has kernels of its own.
     for _ in range(2):

@@ -11,10 +11,10 @@ from ..host import constant
 from ..join import concat
 from ..shape import around, move_axes, narrow, permute, try_reshape
 from . import real
-from .chirp import transform_lines
+from .complex import transform_lines
 from .lines import Lines
 
-_REASON = "it was Fourier transformed"
+REASON = "it was Fourier transformed"
 
 
 def complex_to_complex(
@@ -83,12 +83,12 @@ def lines_of(name: str, x: View, axis: int, length: int, dtype: DType, spare: bo
     rows = x if x.whole else try_reshape(x, (outer, length * inner))
     if rows is not None and (x.whole or rows.strides[1] == 1 or length * inner == 1):
         pitch = rows.strides[0] if outer > 1 and not x.whole else length * inner
-        block = block_of(x, _REASON)
+        block = block_of(x, REASON)
         address = 0 if block.host is None else block.host.ctypes.data
         if not (x.offset % unit or pitch % unit or address % (unit * dtype.itemsize)):
             shape = outer, length, inner
             return Lines(x.device, dtype, *shape, block, x.offset, pitch, spare and x.whole)
-    block = block_of(copy(x), _REASON)
+    block = block_of(copy(x), REASON)
     return Lines(x.device, dtype, outer, length, inner, block, 0, length * inner, True)
 
 

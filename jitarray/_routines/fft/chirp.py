@@ -10,37 +10,34 @@ from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.transfer import upload
 from . import tables
-from .factors import is_smooth, smooth_length
+from .factors import smooth_length
 from .lines import Lines, launch_rows, new_lines
 from .passes import transform_smooth
 
 
-def transform_lines(x: Lines, sign: int, scale: float) -> Lines:
-    """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
-    if is_smooth(x.length):
-        return transform_smooth(x, sign, scale)
-    return transform_by_chirp(x, sign, scale)
-
-
-def transform_by_chirp(x: Lines, sign: int, scale: float, real: bool = False) -> Lines:
-    """`transform_lines` for any length. Of `real` rows, it gives the first n // 2 + 1 outputs."""
-    # Fewer outputs take a shorter convolution.
-    count = x.length // 2 + 1 if real else x.length
-    size = smooth_length(x.length + count - 1)
+def transform_by_chirp(x: Lines, sign: int, scale: float, count: int) -> Lines:
+    """The first `count` outputs for any length. If that isn't all of them, the lines are real."""
+    size = convolution_length(x.length, count)
+    chirp, spectrum = chirp_tables(x.device, x.dtype, x.length, count)
     padded = new_lines(x.device, x.dtype, x.outer, size, x.inner)
-    chirp, spectrum = _tables(x.device, x.dtype, x.length, count, size)
     _modulate(x, chirp, padded, input_sign=sign)
     padded = transform_smooth(padded, 1, 1.0)
     _modulate(padded, spectrum, padded)
-    padded = transform_smooth(padded, -1, 1.0)
+    padded = transform_smooth(padded, -1, 1.0, reverse=True)
     result = new_lines(x.device, x.dtype, x.outer, count, x.inner)
-    _modulate(padded, chirp, result, output_sign=sign, scale=scale, real_start=real)
+    _modulate(padded, chirp, result, output_sign=sign, scale=scale, real_start=count < x.length)
     return result
 
 
+def convolution_length(n: int, count: int) -> int:
+    """Fewer outputs take a shorter convolution."""
+    return smooth_length(n + count - 1)
+
+
 @tables.kept
-def _tables(device: Device, dtype: DType, n: int, count: int, size: int) -> tables.Table:
-    """The chirp, and the spectrum of what it is convolved with, divided by `size`."""
+def chirp_tables(device: Device, dtype: DType, n: int, count: int) -> tables.Table:
+    """The chirp, and the spectrum of what it is convolved with, divided by its length."""
+    size = convolution_length(n, count)
     places = np.arange(n // 2 + 1, dtype=np.uint64)
     # The angles grow as k^2, so whole turns must come off before any rounding.
     powers = (places * places % np.uint64(2 * n)).astype(np.int64)

@@ -17,8 +17,8 @@ from ..._runtime.transfer import upload
 from ..shape import around
 from . import tables
 from .axis import lines_of
-from .chirp import transform_lines
-from .factors import is_smooth
+from .complex import transform_lines
+from .factors import is_smooth, radices
 from .lines import Lines, lanes, launch_rows, new_lines
 from .passes import cpu_vectors
 
@@ -84,7 +84,7 @@ def cosine_in_tiles(
         result = lines.block if lines.spare else device.pool.allocate(x.nbytes)
         roots = *_roots(device, dtype, n), *tables.turns(device, dtype, max(n, 4))
         sizes = outer, n, inner, count, parts, int(back), int(sine), scale, first
-        stages = tables.stages(device, dtype, n // 2, radix)
+        stages = tables.stages(device, dtype, radices(n // 2, radix))
         arguments = *lines.place, result, *sizes, *stages, *roots, *device.workspace
         launch(kernel, divide_up(count, parts), arguments, 2 * x.nbytes, 1)
     return over_block(device, result, x.dtype, x.shape)

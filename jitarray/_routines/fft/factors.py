@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from ..._kernels.fft import ODD_RADICES
+from ..._kernels.fft_fitted import Rounds
 
 # Few odd factors keep most stages on the large radices. These leave gaps of at most an eighth.
 _ODD_PARTS = (1, 3, 5, 7, 9, 15, 21, 25, 27, 45)
@@ -47,7 +48,8 @@ def pass_lengths(n: int, limit: int) -> tuple[int, ...]:
     return (first, *pass_lengths(n // first, limit))
 
 
-def radices(length: int, largest: int) -> list[int]:
+@lru_cache(maxsize=1024)
+def radices(length: int, largest: int) -> tuple[int, ...]:
     """The stages for a smooth length, with powers of two up to `largest`."""
     twos = (length & -length).bit_length() - 1
     stages = -(-twos // (largest.bit_length() - 1))
@@ -56,4 +58,19 @@ def radices(length: int, largest: int) -> list[int]:
         while length % radix == 0:
             result.append(radix)
             length //= radix
-    return result
+    return tuple(result)
+
+
+@lru_cache(maxsize=1024)
+def rounds(length: int, largest: int) -> Rounds:
+    """The stages for a smooth length, in few runs whose products are even and up to `largest`."""
+    return tuple(radices(product, largest) for product in _even_factors(length, largest))
+
+
+@lru_cache(maxsize=1024)
+def _even_factors(n: int, largest: int) -> tuple[int, ...]:
+    if n <= largest:
+        return (n,)
+    divisors = (d for d in range(2, largest + 1) if n % d == 0)
+    choices = (sorted((d, *_even_factors(n // d, largest)), reverse=True) for d in divisors)
+    return tuple(min(choices, key=lambda factors: (len(factors), sum(factors))))

@@ -1,18 +1,18 @@
 """Transforms of smooth lengths: Stockham's method, with radices as large as a tile can hold."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..._dtypes import DType
 from ..._engine.execute.launch import launch
-from ..._kernels.fft import fitted_pass_source, pass_source
+from ..._kernels.fft import pass_source
+from ..._kernels.fft_fitted import Rounds
 from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
 from . import tables
-from .factors import pass_lengths, radices
+from .factors import pass_lengths, radices, rounds
 from .lines import Lines, lanes
 
 # The longest line in a CPU's tile, the vectors that the tile holds at most, and its bytes in the
@@ -26,17 +26,12 @@ _CPU_LONE_LENGTH = 512
 _GPU_TILE_BYTES = 32 << 10
 # What a work-group tries to take from each place in memory that it visits.
 _CPU_RUN_BYTES = 256
-_GPU_RUN_BYTES = 64
+_GPU_RUN_BYTES, _GPU_LEAST_RUN_BYTES = 64, 16
 # Work-groups for each compute unit, below which tiles shrink.
 _GROUPS_PER_UNIT = 4
-# A GPU builds kernels for a shape once it has transformed this many numbers in it, or met it this
-# often. Smaller transforms take no longer than their launches.
-_WORTH_FITTING, _MOST_CALLS, _LEAST_FITTED = 1 << 30, 256, 1 << 17
-# Those kernels unroll an item's butterflies, which would be too many in a smaller group.
-_LEAST_FITTED_GROUP = 64
 
 
-class _Shape(NamedTuple):
+class Shape(NamedTuple):
     """All that the passes depend on."""
 
     device: Device
@@ -51,7 +46,7 @@ class _Pass(NamedTuple):
 
     kernel: Kernel
     groups: int
-    radix: int
+    radices: tuple[int, ...]
     # As the kernel takes them.
     lines: int
     length: int
@@ -60,25 +55,17 @@ class _Pass(NamedTuple):
     shift: int
 
 
-@dataclass
-class _Plan:
-    passes: list[_Pass]
-    # The numbers to transform before the passes get kernels of their own; infinite for never.
-    until_fitting: float
+def transform_smooth(x: Lines, sign: int, scale: float, reverse: bool = False) -> Lines:
+    """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum.
 
-
-def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
-    """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
+    With `reverse`, a GPU takes the factors in the opposite order.
+    """
     device, dtype, outer, n, inner, block, offset, pitch, spare = x
-    plan, size = _plan(device, dtype, outer, n, inner), outer * n * inner
-    if plan.until_fitting <= 0:
-        plan.passes = [_fitted(device, dtype, each) for each in plan.passes]
-        plan.until_fitting = math.inf
-    plan.until_fitting -= max(size, _WORTH_FITTING // _MOST_CALLS)
-    nbytes, scratch = size * dtype.itemsize, () if device.gpu_kernels else device.workspace
-    for kernel, groups, radix, lines, length, rest, across, shift in plan.passes:
+    nbytes, scratch = x.nbytes, () if device.gpu_kernels else device.workspace
+    passes = _plan(device, dtype, outer, n, inner, reverse)
+    for kernel, groups, factors, lines, length, rest, across, shift in passes:
         result = block if rest == 1 and spare else device.pool.allocate(nbytes)
-        stages = tables.stages(device, dtype, length, radix)
+        stages = tables.stages(device, dtype, factors)
         # The last pass reads no twiddles, so any block can stand in.
         ending: tables.Table = stages[1], 0, sign, scale
         if rest > 1:
@@ -89,34 +76,35 @@ def transform_smooth(x: Lines, sign: int, scale: float) -> Lines:
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
 
-def _fitted(device: Device, dtype: DType, each: _Pass) -> _Pass:
-    """A GPU's pass on a kernel for its own shape. No bit changes."""
-    stages, group = radices(each.length, each.radix), each.kernel.group_size
-    if len(stages) < 2 or group < _LEAST_FITTED_GROUP:
-        return each
-    sizes = {name: getattr(each, name) for name in ("length", "rest", "inner", "shift")}
-    kernel = device.kernel(fitted_pass_source(dtype, group, stages, **sizes))
-    kernel.group_size = group
-    return each._replace(kernel=kernel) if kernel.most_items >= group else each
+def gpu_rounds(x: Shape, reverse: bool) -> list[Rounds]:
+    """The stages of each of a GPU's passes."""
+    step = -1 if reverse else 1
+    lengths = pass_lengths(x.length, _longest_pass(x))
+    return [rounds(length, _largest_radix(x))[::step] for length in lengths[::step]]
+
+
+def _largest_radix(x: Shape) -> int:
+    # Larger butterflies would spill from the registers.
+    return 16 if lanes(x.device, x.dtype) == 1 and x.dtype.itemsize == 8 else 8
 
 
 @lru_cache(maxsize=1024)
-def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
-    x, passes, width = _Shape(device, dtype, *sizes), [], lanes(device, dtype)
-    # Larger butterflies would spill from the registers.
-    radix = 16 if width == 1 and dtype.itemsize == 8 else 8
+def _plan(
+    device: Device, dtype: DType, outer: int, n: int, inner: int, reverse: bool
+) -> list[_Pass]:
+    x, passes, width = Shape(device, dtype, outer, n, inner), [], lanes(device, dtype)
+    radix = _largest_radix(x)
     if width == 1:
         options = _gpu_tile_bytes(device) // dtype.itemsize, radix, False, 0
+        stages = [sum(each, ()) for each in gpu_rounds(x, reverse)]
     else:
         # Each part has a spare place.
-        options = (
-            cpu_vectors(x.device, x.dtype) + _CPU_MOST_PARTS,
-            radix,
-            device.can_prefetch,
-            device.slot_bytes,
-        )
+        vectors = cpu_vectors(device, dtype) + _CPU_MOST_PARTS
+        options = vectors, radix, device.can_prefetch, device.slot_bytes
+        stages = [radices(length, radix) for length in pass_lengths(n, _longest_pass(x))]
     kernel = device.fitted_kernel(lambda size: pass_source(dtype, width, size, *options))
-    for length in pass_lengths(x.length, _longest_pass(x)):
+    for factors in stages:
+        length = math.prod(factors)
         rest = x.length // length
         lines = x.outer * rest * x.inner
         if width == 1:
@@ -125,19 +113,18 @@ def _plan(device: Device, dtype: DType, *sizes: int) -> _Plan:
             most_lines = _cpu_lines(x, length, lines)
         shift = most_lines.bit_length() - 1
         groups = divide_up(lines, 1 << shift)
-        passes.append(_Pass(kernel, groups, radix, lines, length, rest, x.inner, shift))
+        passes.append(_Pass(kernel, groups, factors, lines, length, rest, x.inner, shift))
         x = x._replace(length=rest, inner=length * x.inner)
-    may_fit = device.gpu_kernels and math.prod(sizes) >= _LEAST_FITTED
-    return _Plan(passes, _WORTH_FITTING if may_fit else math.inf)
+    return passes
 
 
-def _longest_pass(x: _Shape) -> int:
+def _longest_pass(x: Shape) -> int:
     width = lanes(x.device, x.dtype)
     if width == 1:
         room = _gpu_tile_bytes(x.device)
         if x.inner == 1 and x.length * x.dtype.itemsize <= room:
             return x.length
-        return room // _GPU_RUN_BYTES
+        return room // _GPU_LEAST_RUN_BYTES
     lone = 2 * x.outer * x.inner <= width and x.length <= _CPU_LENGTH
     return min(_CPU_LONE_LENGTH if lone else _CPU_LENGTH, cpu_vectors(x.device, x.dtype))
 
@@ -153,7 +140,7 @@ def _gpu_tile_bytes(device: Device) -> int:
     return min(_GPU_TILE_BYTES, device.local_room // 256 * 256)
 
 
-def _gpu_lines(x: _Shape, length: int, lines: int, group: int) -> int:
+def _gpu_lines(x: Shape, length: int, lines: int, group: int) -> int:
     """The most lines that a tile should take."""
     device, capacity = x.device, _gpu_tile_bytes(x.device) // x.dtype.itemsize
     run = 1 if x.inner == 1 and length == x.length else _GPU_RUN_BYTES // x.dtype.itemsize
@@ -163,7 +150,7 @@ def _gpu_lines(x: _Shape, length: int, lines: int, group: int) -> int:
     return min(wanted, capacity // length, group, 2 * lines - 1)
 
 
-def _cpu_lines(x: _Shape, length: int, lines: int) -> int:
+def _cpu_lines(x: Shape, length: int, lines: int) -> int:
     """The most lines that a tile should take."""
     width, itemsize, vectors = (
         lanes(x.device, x.dtype),

@@ -6,8 +6,9 @@ neighbour.
 
 from ... import _dtypes
 from . import tables
-from .chirp import transform_by_chirp, transform_lines
+from .complex import first_outputs, transform_lines
 from .factors import is_smooth, middle_divisor
+from .fitted import transform_fitted
 from .lines import Lines, launch_rows, new_lines
 
 # Shorter odd rows take a single pass, which costs less than the passes that would halve the work.
@@ -21,7 +22,8 @@ def forward(x: Lines, scale: float) -> Lines:
         dtype = _dtypes.complex_dtype(x.dtype)
         place = x.block, x.offset // 2, x.pitch // 2
         pairs = Lines(x.device, dtype, x.outer, n // 2, x.inner, *place, x.spare)
-        return _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
+        fused = transform_fitted(pairs, "from real", n // 2 + 1, 1, scale)
+        return fused or _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
     if n >= _SHORTEST_SPLIT and (breadth := middle_divisor(n)) > 1:
         return _forward_as_matrix(x, n // breadth, breadth, scale)
     return _forward_as_complex(x, scale)
@@ -32,7 +34,8 @@ def backward(x: Lines, n: int, scale: float) -> Lines:
     if n % 2:
         # The Hartley transform is its own inverse, but for the factor n.
         return _hartley(forward(_hartley(x), scale))
-    pairs = transform_lines(_untangle(x, n, -1, scale), -1, 1.0)
+    fused = transform_fitted(x, "to real", n // 2, -1, scale)
+    pairs = fused or transform_lines(_untangle(x, n, -1, scale), -1, 1.0)
     return pairs._replace(dtype=_dtypes.real_part(x.dtype), length=n, pitch=n)
 
 
@@ -62,7 +65,7 @@ def _forward_as_complex(x: Lines, scale: float) -> Lines:
     rows = _pair_columns(x, 1, n, n).reshaped(x.outer, n, 1)
     if is_smooth(n):
         return transform_lines(rows, 1, scale)._replace(length=n // 2 + 1, spare=False)
-    return transform_by_chirp(rows, 1, scale, real=True)
+    return first_outputs(rows, 1, scale, n // 2 + 1)
 
 
 def _forward_as_matrix(x: Lines, height: int, breadth: int, scale: float) -> Lines:

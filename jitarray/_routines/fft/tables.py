@@ -1,5 +1,6 @@
 """Roots of unity, made on the host in higher precision and kept on the device."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
@@ -12,7 +13,6 @@ from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.transfer import upload
 from ..host import HostArray
-from .factors import radices
 
 # The tables of one device take at most this many bytes, and this share of its memory.
 _MAX_BYTES = 256 << 20
@@ -61,11 +61,12 @@ def roots(powers: HostArray, n: int, dtype: DType) -> HostArray:
 
 
 @kept
-def stages(device: Device, dtype: DType, length: int, largest_radix: int) -> Table:
+def stages(device: Device, dtype: DType, radices: tuple[int, ...]) -> Table:
     """A pass's packed radices, each stage's roots, and where each output ends up in the tile."""
+    length = math.prod(radices)
     packed, span = 0, length
     powers, places = [], np.zeros(1, np.int32)
-    for stage, radix in enumerate(radices(length, largest_radix)):
+    for stage, radix in enumerate(radices):
         packed |= radix << stage * RADIX_BITS
         blocks, span = length // span, span // radix
         powers.append(np.outer(np.arange(1, radix), np.arange(span) * blocks).ravel())

@@ -1,73 +1,228 @@
-{# pass_gpu.cl for one shape of line, with the same bits. Its first stage reads the input and its
-   last writes the output, which saves two trips through local memory. It has at least two stages. #}
-{% from "fft/butterfly.cl" import transform %}
+{# pass_gpu.cl for one shape, with modulate.cl or untangle.cl fused in, and with the same bits as
+   those give. The lines stay in the items' registers. They pass through the tile only between two
+   rounds, so it may be half their size. fft_fitted.py describes `this` and its rounds. #}
 {% include "fft/lanes.cl" %}
 
 {% include "fft/twiddle.cl" %}
 
-{% include "fft/local_tile.cl" %}
+{% include "fft/untangle_pair.cl" %}
 
-#define GROUP {{ group }}
-{# Opens the loop in which an item takes butterfly `m` of line `t`. Neighbouring items go along a
-   line or across the lines, whichever is contiguous. #}
-{% macro each_butterfly(radix, along) %}
-{% set count = length // radix %}
-#pragma unroll
-        for (uint done = 0; done < {{ count * 2 ** shift }}; done += GROUP) {
-            const uint b = done + get_local_id(0);
-            const uint t = {{ "b / %d" % count if along else "b %% %d" % 2 ** shift }}, m = {{ "b %% %d" % count if along else "b >> %d" % shift }};
-            if ({{ "b < %d" % (count * 2 ** shift) if count * 2 ** shift % group else "true" }}) {
-{%- endmacro %}
+{% set length, rest, inner, kind = this.length, this.rest, this.inner, this.kind %}
+{% set real, columns, transforms = syntax.scalar_type(dtype), rest * inner, this.transforms() %}
+{% set direction = "sign" if kind == "plain" else -1 if this.inverse or kind == "to real" else 1 %}
+#define LINES {{ this.lines }}
+#define GROUP {{ this.group }}
 
-{% include "fft/pass.cl" %}
-{
-    local Number tile[{{ capacity }}];
-    const ulong first = (ulong)get_group_id(0) << {{ shift }};
-    const uint used = min((ulong)lines - first, (ulong){{ 2 ** shift }});
-    int span = {{ length }};
 {% for butterfly in butterflies %}
-{% set radix, stage = butterfly.radix, loop %}
-    span /= {{ radix }};
-    {
-{{ each_butterfly(radix, (stage.first and rest * inner == 1) or (stage.last and inner == 1)) }}
-                // Spare lines repeat the last one.
-                const ulong line = first + min(t, used - 1);
-                const uint p = m % span, step = span << {{ shift }};
-                const uint at = ({{ "places[m]" if stage.last else "((m - p) * %d + p)" % radix }} << {{ shift }}) + t;
-{% if stage.first %}
-                global const Number *from =
-                    input + offset + line / {{ rest * inner }} * pitch + line % {{ rest * inner }} + p * {{ rest * inner }}L;
-{% endif %}
-{% for j in range(radix) %}
-{% if stage.first %}
-                const Complex x{{ j }} = scaled(splat(from[{{ j * length // radix * rest * inner }}L]), 1, sign);
-{% else %}
-                const Complex x{{ j }} = fetch(tile, at + {{ j }} * step);
-{% endif %}
+INLINE void butterfly{{ butterfly.radix }}(Complex *x, int step, global const Number *roots, int span)
+{
+{% for j in range(butterfly.radix) %}
+    const Complex x{{ j }} = x[{{ j }} * step];
 {% endfor %}
-{{ transform(butterfly, "p") }}
-{% if stage.last %}
-                global Number *to = output + (line / {{ inner }} * {{ length }} + m) * {{ inner }} + line % {{ inner }};
-                const Twiddles rows = twiddles_of(twiddles, bits, {{ length }}, line / {{ inner }} % {{ rest }});
-                if (t < used) {
-{% for j in range(radix) %}
-{% set k = j * length // radix %}
-{% set value = "product(y%d, splat(twiddle(rows, m + %dL)))" % (j, k) if rest > 1 else "y%d" % j %}
-                    store_all(to + {{ k * inner }}L, scaled({{ value }}, scale, scale * sign));
+{% for statement in butterfly.statements %}
+    {{ statement }}
 {% endfor %}
-                }
-{% else %}
-{% for j in range(radix) %}
-                put(tile, at + {{ j }} * step, y{{ j }});
+{% for re, im in butterfly.outputs %}
+    x[{{ loop.index0 }} * step] = make({{ re }}, {{ im }});
 {% endfor %}
-{% endif %}
-            }
-        }
+    if (span > 1) {
+{% for k in range(1, butterfly.radix) %}
+        x[{{ k }} * step] = product(x[{{ k }} * step], splat(roots[{{ k - 1 }} * span]));
+{% endfor %}
     }
-{% if not stage.last %}
-    roots += {{ radix - 1 }} * span;
-    // The output may be the input.
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+{% endfor %}
+{# Line `t` of the work-group. A spare one, which isn't `used`, repeats another. #}
+{% macro find_line() %}
+{% if this.untangles and inner > 1 %}
+            // The second half of the lines mirror the first.
+            const uint pair = get_group_id(0) * (LINES / 2) + t % (LINES / 2), pairs = lines / {{ inner }} * {{ inner // 2 + 1 }};
+            const uint near = min(pair, pairs - 1) % {{ inner // 2 + 1 }}, far = near ? {{ inner }} - near : 0;
+            const uint line = min(pair, pairs - 1) / {{ inner // 2 + 1 }} * {{ inner }} + (t < LINES / 2 ? near : far);
+            const bool used = pair < pairs && (t < LINES / 2 || near != far);
+{% else %}
+            const uint line = min((uint)get_group_id(0) * LINES + t, lines - 1);
+            const bool used = (uint)get_group_id(0) * LINES + t < lines;
+{% endif %}
+            const uint row = line / {{ columns }}, p = line / {{ inner }} % {{ rest }}, q = line % {{ inner }};
+{%- endmacro %}
+{# Runs its body for each of an item's sets of values `x`: number `m` of line `t`. #}
+{% macro each_set(round) %}
+{% set total = round.count * this.lines %}
+#pragma unroll
+    for (int i = 0; i < {{ divide_up(total, this.group) }}; i++) {
+        const uint b = i * GROUP + id;
+        const uint t = {{ "b / %d" % round.count if round.along else "b % LINES" }}, m = {{ "b %% %d" % round.count if round.along else "b / LINES" }};
+        Complex *x = values + i * {{ round.radix }};
+        if ({{ "b < %d" % total if total % this.group else "true" }}) {
+{{ caller() }}        }
+    }
+{%- endmacro %}
+{% macro read(round) %}
+{% call each_set(round) %}
+{{ find_line() }}
+            global const Number *start = input + offset + row * pitch, *from = start + line % {{ columns }} + m * {{ columns }}L;
+{% for j in range(round.radix) %}
+{% set place, at = "(m + %d) * %d + p" % (j * round.count, rest), j * round.count * columns %}
+{% if this.opens and kind == "chirp" %}
+            x[{{ j }}] = splat((Number)0);
+{% if j * round.count * rest < this.taken %}
+            if ({{ place }} < {{ this.taken }})
+                x[{{ j }}] = scaled(product(scaled(splat(from[{{ at }}L]), 1, sign), splat(factors[{{ place }}])), 1, 1);
+{% endif %}
+{% elif this.opens and kind == "to real" %}
+            x[{{ j }}] = scaled(tangled(start, factors, {{ place }}, {{ length * rest }}, scale), 1, -1);
+{% else %}
+            x[{{ j }}] = scaled(splat(from[{{ at }}L]), 1, {{ 1 if this.turns_back else direction }});
 {% endif %}
 {% endfor %}
+{% endcall %}
+{%- endmacro %}
+{% macro compute(round, table) %}
+{% call each_set(round) %}
+            global const Number *own = {{ table }} + {{ "m / %d" % round.done if round.span > 1 else 0 }};
+{% for radix, first, step, start in round.butterflies() %}
+            butterfly{{ radix }}(x + {{ first }}, {{ step }}, own + {{ start }}, {{ step * round.span }});
+{% endfor %}
+{% for place in round.order() %}
+            const Complex y{{ loop.index0 }} = x[{{ place }}];
+{% endfor %}
+{% for k in range(round.radix) %}
+            x[{{ k }}] = y{{ k }};
+{% endfor %}
+{% endcall %}
+{%- endmacro %}
+{% macro exchange(writer, reader, is_first) %}
+{% set step, line_pitch = this.pitches(writer, reader) %}
+{% for part in ([".re", ".im"] if this.in_parts else [""]) %}
+{% set type = "local Real *" if part else "local Number *" %}
+{% if not (is_first and loop.first) %}
+    barrier(CLK_LOCAL_MEM_FENCE);
+{% endif %}
+{% call each_set(writer) %}
+            {{ type }}to = ({{ type }})tile + (t * {{ line_pitch }} + m / {{ writer.done }} * {{ step }} + m % {{ writer.done }});
+{% for k in range(writer.radix) %}
+            to[{{ k * writer.done }}] = {{ "x[%d]%s" % (k, part) if part else "(Number)(x[%d].re, x[%d].im)" % (k, k) }};
+{% endfor %}
+{% endcall %}
+
+    // The output may be the input.
+    barrier(CLK_LOCAL_MEM_FENCE{{ " | CLK_GLOBAL_MEM_FENCE" if is_first and loop.first }});
+{% call each_set(reader) %}
+            {{ type }}from = ({{ type }})tile + (t * {{ line_pitch }} + m / {{ reader.done }} * {{ step }} + m % {{ reader.done }});
+{% for j in range(reader.radix) %}
+            x[{{ j }}]{{ part }} = {{ "" if part else "splat" }}(from[{{ j * reader.span * step }}]);
+{% endfor %}
+{% endcall %}
+
+{% endfor %}
+{% endmacro %}
+{% macro write(round) %}
+{% call each_set(round) %}
+{{ find_line() }}
+{% set closes_chirp = kind == "chirp" and rest == 1 %}
+            global Number *to = output + line / {{ inner }} * {{ this.given * this.breadth if closes_chirp else length * inner }}L + q + m * {{ inner }}L;
+{% if rest > 1 %}
+            const Twiddles rows = twiddles_of(twiddles, bits, {{ length }}, p);
+{% endif %}
+            if (used) {
+{% for j in range(round.radix) %}
+{% set k, done = j * round.count, inner // this.breadth %}
+{% if rest > 1 %}
+                store_all(to + {{ k * inner }}L, scaled(product(x[{{ j }}], splat(twiddle(rows, m + {{ k }}L))), 1, {{ direction }}));
+{% elif not closes_chirp %}
+                store_all(to + {{ k * inner }}L, scaled(x[{{ j }}], {{ "scale, scale * sign" if kind == "plain" else "1, -1" }}));
+{% elif k * done < this.given %}
+{% set place = "(m + %d) * %d + q / %d" % (k, done, this.breadth) %}
+                if ({{ place }} < {{ this.given }}) {
+                    Complex value = scaled(product(scaled(x[{{ j }}], 1, -1), splat(factors[{{ place }}])), scale, scale * sign);
+{% if k == 0 and this.given < this.taken %}
+                    value.im = {{ place }} ? value.im : 0;
+{% endif %}
+                    store_all(to + {{ k * inner }}L, value);
+                }
+{% endif %}
+{% endfor %}
+            }
+{% endcall %}
+{%- endmacro %}
+{# The upper half of the spectrum goes through the tile, to the items that have the lower half. #}
+{% macro write_untangled(round) %}
+{% set upper, middle = (length - 1) // 2, length * inner %}
+    barrier(CLK_LOCAL_MEM_FENCE);
+{% call each_set(round) %}
+{% for j in range(round.radix) if (j + 1) * round.count > upper %}
+            if (m + {{ j * round.count }} >= {{ upper }})
+                tile[t * {{ this.mirror_pitch }} + m + {{ j * round.count - upper }}] = (Number)(x[{{ j }}].re, x[{{ j }}].im);
+{% endfor %}
+{% endcall %}
+
+    barrier(CLK_LOCAL_MEM_FENCE);
+{% call each_set(round) %}
+{{ find_line() }}
+            global Number *to = output + row * {{ middle + 1 }}L;
+            const int mirror = {{ "(t ^ LINES / 2)" if inner > 1 else "t" }} * {{ this.mirror_pitch }} + {{ length - upper }} - (q > 0) - m;
+            if (used && m + q == 0) {
+                const Complex ends = scaled(x[0], 1, 1);
+                to[0] = (Number)(ends.re * scale + ends.im * scale, 0);
+                to[{{ middle }}] = (Number)(ends.re * scale - ends.im * scale, 0);
+            }
+{% for j in range(round.radix) if j * round.count * inner <= middle // 2 %}
+{% set place = "(m + %d) * %d + q" % (j * round.count, inner) %}
+            if (used && {{ place }} > 0 && {{ place }} <= {{ middle // 2 }}) {
+                const uint k = {{ place }};
+                Complex low = scaled(x[{{ j }}], 1, 1), high = scaled(splat(tile[mirror - {{ j * round.count }}]), 1, 1);
+                untangle_pair(&low, &high, splat(factors[k - 1]), scale / 2, 1);
+                store_all(to + ({{ middle }} - k), high);
+                store_all(to + k, low);
+            }
+{% endfor %}
+{% endcall %}
+{%- endmacro %}
+{% if kind == "to real" %}
+// Place k of what untangle.cl makes of a row on the way back.
+INLINE Complex tangled(global const Number *row, global const Number *turns, uint k, uint middle, Real scale)
+{
+    const uint near = min(k, middle - k);
+    Complex low = splat(row[near]), high = splat(row[middle - near]);
+    const Complex ends = make(low.re * scale + high.re * scale, low.re * scale - high.re * scale);
+    untangle_pair(&low, &high, splat(turns[max(near, 1u) - 1]), scale, -1);
+    return k == 0 ? ends : k == near ? low : high;
+}
+
+{% endif %}
+{% set sizes = [] %}
+{% for round in transforms[-1] %}{% do sizes.append(divide_up(round.count * this.lines, this.group) * round.radix) %}{% endfor %}
+__attribute__((reqd_work_group_size(GROUP, 1, 1)))
+kernel void fft_pass(
+    global const Number *input, const long offset, const long pitch, global Number *output,
+    const {{ real }} sign, const {{ real }} scale, const uint lines, global const Number *restrict roots
+    {%- if rest > 1 %}, global const Number *restrict twiddles, const int bits{% endif %}
+    {%- if this.turns_back %}, global const Number *restrict forward_roots, global const Number *restrict spectrum{% endif %}
+    {%- if this.has_factors %}, global const Number *restrict factors{% endif %})
+{
+    local Number tile[{{ this.capacity }}];
+    const uint id = get_local_id(0) % GROUP;
+    Complex values[{{ sizes | max }}];
+{{ read(transforms[0][0]) }}
+{% for rounds in transforms %}
+{% set transform = loop %}
+{% for round in rounds %}
+{% if not loop.first %}
+{{ exchange(loop.previtem, round, transform.first and loop.index == 2) }}
+{% endif %}
+{{ compute(round, "roots" if transform.last else "forward_roots") }}
+{% endfor %}
+{% if not transform.last %}
+{% call each_set(rounds[-1]) %}
+{{ find_line() }}
+{% for j in range(rounds[-1].radix) %}
+            x[{{ j }}] = scaled(product(scaled(x[{{ j }}], 1, 1), splat(spectrum[(m + {{ j * rounds[-1].count }}L) * {{ rest }} + p])), 1, -1);
+{% endfor %}
+{% endcall %}
+
+{% endif %}
+{% endfor %}
+{{ (write_untangled if this.untangles else write)(transforms[-1][-1]) }}
 }

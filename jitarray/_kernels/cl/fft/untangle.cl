@@ -3,6 +3,8 @@
    back. `turns` holds -i w^k from k = 1 on. #}
 {% include "fft/rows.cl" %}
 
+{% include "fft/untangle_pair.cl" %}
+
 {% set real = syntax.scalar_type(dtype) %}
 VECTORIZED kernel void untangle(
     global const Number *input, const long offset, const long pitch, global Number *output,
@@ -21,11 +23,9 @@ VECTORIZED kernel void untangle(
                 to[middle] = (Number)(a - b, 0);
         }
         const long count = middle / 2 - k, low = k + 1, high = middle - low;
-        const Complex a = scaled(load(from + low, 1, count), factor, factor);
-        const Complex b = scaled(load(from + high, -1, count), factor, -factor);
-        const Complex even = plus(a, b);
-        const Complex odd = product(minus(a, b), scaled(load(turns + k, 1, count), 1, sign));
-        store(to + high, -1, count, conjugated(minus(even, odd)));
-        store(to + low, 1, count, plus(even, odd));
+        Complex a = load(from + low, 1, count), b = load(from + high, -1, count);
+        untangle_pair(&a, &b, load(turns + k, 1, count), factor, sign);
+        store(to + high, -1, count, b);
+        store(to + low, 1, count, a);
     }
 }

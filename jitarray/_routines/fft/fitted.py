@@ -1,0 +1,197 @@
+"""A GPU's kernels for one shape of transform, which take over from the general ones once built.
+
+They give the same bits, in fewer launches and with less traffic.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..._engine.execute.launch import launch
+from ..._kernels.fft_fitted import FittedPass, Kind
+from ..._layout import divide_up
+from ..._runtime.device import Device
+from ..._runtime.memory import Block
+from ..._runtime.program import Kernel
+from . import tables
+from .chirp import chirp_tables, convolution_length
+from .factors import is_smooth
+from .lines import Lines
+from .passes import Shape, gpu_rounds
+
+# Builds start once a shape has had this many numbers transformed, or this many calls.
+_WORTH_FITTING, _MOST_CALLS = 1 << 26, 32
+# What a work-group holds: as a rule, and at most, for the sake of its runs of memory.
+_USUAL_BYTES, _MOST_BYTES = 32 << 10, 64 << 10
+# What it takes from each place in memory that it visits: at best, and at least.
+_RUN_BYTES, _LEAST_RUN_BYTES = 64, 32
+# Work-groups for each compute unit, below which they take fewer lines.
+_GROUPS_PER_UNIT = 2
+# Items come in whole warps. Too few would each need too many registers.
+_WARP, _LEAST_GROUP = 32, 128
+# The kernels count lines and places in 32 bits.
+_MOST_NUMBERS = 1 << 31
+
+
+class _Step(NamedTuple):
+    fitted: FittedPass
+    groups: int
+    lines: int
+
+
+class _Launch(NamedTuple):
+    kernel: Kernel
+    groups: int
+    group: int
+    # The last arguments.
+    constants: tables.Table
+    # The result's pitch and bytes, and whether it may take the input's place.
+    written: int
+    nbytes: int
+    overwrites: bool
+
+
+class Fitting:
+    """The passes that take lines of one shape to lines of `count` numbers."""
+
+    def __init__(self, x: Shape, kind: Kind, count: int) -> None:
+        self._x, self._kind, self._count = x, kind, count
+        # The length that the passes transform.
+        self._size = count if kind == "to real" else x.length
+        if kind == "chirp":
+            self._size = convolution_length(x.length, count)
+        self._until_building = _WORTH_FITTING if is_smooth(self._size) else math.inf
+        self._steps: list[_Step] = []
+        self._sources: list[str] = []
+        # Empty until all are built.
+        self.kernels: list[Kernel] = []
+
+    def note_call(self) -> None:
+        """Count a transform. Once they are worth it, start the builds, and collect them."""
+        x = self._x
+        self._until_building -= max(x.outer * x.length * x.inner, _WORTH_FITTING // _MOST_CALLS)
+        if self._until_building > 0:
+            return
+        if not self._sources:
+            self._steps = [_step(x.device, each, x.outer) for each in self._passes()]
+            self._sources = [step.fitted.source() for step in self._steps if self._suits()]
+        if _are_building(x.device, self._sources):
+            return
+        kernels = [*map(x.device.kernel, self._sources)]
+        if all(k.most_items >= step.fitted.group for k, step in zip(kernels, self._steps)):
+            self.kernels = kernels
+        self._until_building = math.inf
+
+    def _suits(self) -> bool:
+        x, passes = self._x, [step.fitted for step in self._steps]
+        return (
+            x.device.group_size >= _LEAST_GROUP
+            and x.outer * self._size * x.inner < _MOST_NUMBERS
+            and all(each.capacity * x.dtype.itemsize <= x.device.local_room for each in passes)
+            # With a single round, an item would have a whole row to itself.
+            and all(len(each.rounds) > 1 or each.inner > 1 for each in passes)
+        )
+
+    def _passes(self) -> Iterator[FittedPass]:
+        x, chirp = self._x._replace(length=self._size), self._kind == "chirp"
+        lengths = (x.inner, self._x.length, self._count) if chirp else ()
+        for inverse in (False, True)[: 1 + chirp]:
+            rest, inner = x.length, x.inner
+            for k, rounds in enumerate(gpu_rounds(x, inverse)):
+                length = math.prod(map(math.prod, rounds))
+                rest //= length
+                opens = k == 0 and (not inverse or rest == 1)
+                each = FittedPass(x.dtype, self._kind, rounds, rest, inner, opens, *lengths)
+                # The inverse starts on the lines that the forward transform ends on.
+                if not chirp or inverse or rest > 1:
+                    yield each._replace(inverse=inverse, turns_back=inverse and k == 0)
+                inner *= length
+
+    def launches(self) -> Iterator[_Launch]:
+        """What `run` needs of each pass."""
+        x, kind = self._x, self._kind
+        device, dtype, size = x.device, x.dtype, self._size * x.inner
+        factors: tables.Table = ()
+        if kind == "chirp":
+            factors = chirp_tables(device, dtype, x.length, self._count)
+        elif kind != "plain":
+            factors = tables.turns(device, dtype, 2 * self._size)
+        for kernel, (each, groups, lines) in zip(self.kernels, self._steps):
+            constants: tables.Table = lines, tables.stages(device, dtype, sum(each.rounds, ()))[1]
+            if each.rest > 1:
+                constants += tables.twiddles(device, dtype, each.length, each.rest)
+            if each.turns_back:
+                constants += tables.stages(device, dtype, sum(each.rounds[::-1], ()))[1], factors[1]
+            if each.has_factors:
+                constants += factors[:1]
+            written = size if each.rest > 1 else self._count * x.inner
+            # A barrier must part its reads from its writes.
+            overwrites = each.rest == 1 and written == size and len(each.rounds) > 1
+            nbytes = x.outer * written * dtype.itemsize
+            yield _Launch(kernel, groups, each.group, constants, written, nbytes, overwrites)
+
+    def run(
+        self, block: Block, offset: int, pitch: int, spare: bool, sign: int, scale: float
+    ) -> Block:
+        """The transform of the lines that lie there. Callers hold the device's lock."""
+        device = self._x.device
+        launches = _launches(device, self)[0]
+        for kernel, groups, group, constants, written, nbytes, overwrites in launches:
+            in_place = overwrites and spare and pitch == written
+            result = block if in_place else device.pool.allocate(nbytes)
+            arguments = block, offset, pitch, result, sign, scale
+            launch(kernel, groups, arguments + constants, 2 * nbytes, group)
+            block, offset, pitch, spare = result, 0, written, True
+        return block
+
+
+@lru_cache(maxsize=1024)
+def fitting(x: Shape, kind: Kind, count: int) -> Fitting:
+    """The one for each shape."""
+    return Fitting(x, kind, count)
+
+
+def transform_fitted(x: Lines, kind: Kind, count: int, sign: int, scale: float) -> Lines | None:
+    """`count` outputs for each line, or None while the general kernels must stand in."""
+    if not x.device.gpu_kernels:
+        return None
+    own = fitting(Shape(*x[:5]), kind, count)
+    own.note_call()
+    if not own.kernels:
+        return None
+    block = own.run(*x.place, x.spare, sign, scale)
+    return Lines(x.device, x.dtype, x.outer, count, x.inner, block, 0, count * x.inner, True)
+
+
+def _are_building(device: Device, sources: list[str]) -> bool:
+    """Asks about each, so that all start at once."""
+    return any([*map(device.is_building, sources)])
+
+
+@tables.kept
+def _launches(device: Device, own: Fitting) -> tables.Table:
+    """Kept as a table, since they hold on to tables. Those follow, to be counted."""
+    launches = [*own.launches()]
+    return launches, *{part for each in launches for part in each.constants}
+
+
+def _step(device: Device, each: FittedPass, outer: int) -> _Step:
+    """A pass with its work-groups chosen."""
+    itemsize, lines = each.dtype.itemsize, outer * each.rest * each.inner
+    line_bytes, across = each.length * itemsize, each.rest * each.inner > 1
+    # A line and its mirror image lie apart in memory.
+    sides = 2 if each.untangles and across else 1
+    run, least = (sides * n // itemsize if across else 1 for n in (_RUN_BYTES, _LEAST_RUN_BYTES))
+    wanted = max(_USUAL_BYTES // line_bytes, run)
+    shared_out = max(least, lines // (_GROUPS_PER_UNIT * device.compute_units))
+    most = max(sides, min(wanted, shared_out, _MOST_BYTES // line_bytes, device.group_size))
+    each = each._replace(lines=1 << most.bit_length() - 1)
+    while each.capacity * itemsize > device.local_room and not (
+        each.in_parts and each.lines == sides
+    ):
+        each = each._replace(lines=each.lines >> each.in_parts, in_parts=not each.in_parts)
+    sets = each.lines * each.length // max(map(math.prod, each.rounds))
+    group = min(device.group_size, divide_up(sets, _WARP) * _WARP)
+    taken = outer * (each.inner // 2 + 1) * 2 if sides == 2 else lines
+    return _Step(each._replace(group=group), divide_up(taken, each.lines), lines)
