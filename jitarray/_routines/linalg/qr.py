@@ -1,5 +1,7 @@
 """Householder QR: in one launch for small matrices, as a tree for tall ones, else in blocks."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from ... import _dtypes
@@ -9,6 +11,7 @@ from ..._engine.nodes import View, allocate
 from ..._engine.record import copy
 from ..._engine.write import write
 from ..._layout import divide_up
+from ..._runtime.program import Kernel
 from ..elementwise import apply, where
 from ..host import constant
 from ..matmul import matmul
@@ -109,9 +112,18 @@ def _factor_unblocked(a: View, taus: View) -> None:
 
 
 def _factor_blocked(a: View, taus: View) -> None:
+    parts = divide_up(a.shape[1], FULL_GROUP)
+    if kernel := mail.kernel_for("qr_panel_shared", a, parts):
+        boxes = mail.boxes(a, 4 * (parts + 1) * _PANEL)
+        _by_panels(partial(_share_panel, kernel, boxes), a, taus)
+    else:
+        _by_panels(_factor_panel, a, taus)
+
+
+def _by_panels(panel: Callable[[View, View], None], a: View, taus: View) -> None:
     count, columns = taus.shape[1], a.shape[2]
     step = householder.BLOCK if count > householder.BLOCK else _PANEL
-    factor = _factor_blocked if step > _PANEL else _factor_panel
+    factor = partial(_by_panels, panel) if step > _PANEL else panel
     for start in range(0, count, step):
         stop = min(start + step, count)
         vectors, some = corner(narrow(a, 2, 0, stop), start, start), narrow(taus, 1, start, stop)
@@ -120,14 +132,14 @@ def _factor_blocked(a: View, taus: View) -> None:
             householder.apply_reflectors(vectors, some, corner(a, start, stop), adjoint=True)
 
 
+def _share_panel(kernel: Kernel, boxes: View, a: View, taus: View) -> None:
+    (stack, rows, columns), parts = a.shape, divide_up(a.shape[1], FULL_GROUP)
+    arguments = [*overwritten(a), *overwritten(taus), rows, columns, boxes, parts]
+    launch(kernel, stack * parts, arguments, 2 * a.nbytes)
+
+
 def _factor_panel(a: View, taus: View) -> None:
-    device, (stack, rows, columns) = a.device, a.shape
-    parts = divide_up(rows, FULL_GROUP)
-    if kernel := mail.kernel_for("qr_panel_shared", a, parts):
-        boxes = mail.boxes(a, 4 * (parts + 1) * _PANEL)
-        arguments = [*overwritten(a), *overwritten(taus), rows, columns, boxes, parts]
-        launch(kernel, stack * parts, arguments, 2 * a.nbytes)
-        return
+    device, (_, rows, columns) = a.device, a.shape
     if rows <= (_GPU_PANEL_ROWS if device.gpu_kernels else _CPU_PANEL_ROWS):
         _factor_unblocked(a, taus)
         return

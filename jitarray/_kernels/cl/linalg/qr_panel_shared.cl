@@ -34,7 +34,8 @@ kernel void qr_panel_shared(
     const int top = part * GROUP + warp * WARP;
     a += offset + matrix * next + top * down + lane * across;
     taus += t_offset + matrix * t_next;
-    // After the groups' sums comes the step's own row. A step has two stamps.
+    // After the groups' sums comes the step's own row. A step has two stamps, which rise
+    // from one panel to the next.
     mail += matrix * 4 * (parts + 1) * WARP + lane;
 
     Number x[WARP];
@@ -44,7 +45,7 @@ kernel void qr_panel_shared(
     Real scale = BOOST;
 #pragma unroll 1
     for (int j = 0; j < columns; ) {
-        const uint stamp = 2 * j + (scale != BOOST) + 1;
+        const uint stamp = 2 * (j - rows) + (scale != BOOST);
         global Box *boxes = mail + stamp % 4 * (parts + 1) * WARP;
         if (lane == j)
             EACH_ROW(r)
@@ -65,9 +66,8 @@ kernel void qr_panel_shared(
         }
         own[warp][lane] = sum;
         if (top == 0) {
-            Number head = 0;
-            EACH_ROW(r)
-                head = r == j ? x[r] : head;
+            // Written out, or the compiler would index by j, and move x out of the registers.
+            const Number head = {% for r in range(31) %}j == {{ r }} ? x[{{ r }}] : {% endfor %}x[31];
             post(boxes + parts * WARP, stamp, holding(head));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -94,14 +94,14 @@ kernel void qr_panel_shared(
             const Number weight = -times(conjugate(h.tau), times_plus(conjugate(h.factor), product, head));
             const Number factor = lane > j ? times(weight, h.factor) : lane == j ? h.factor : (Number)0;
             const Number made = lane > j ? head + weight : lane == j ? number(h.beta / scale, 0) : head;
+            const Real keep = lane != j;
             if (top == 0) {
-                EACH_ROW(r) {
-                    const Number changed = times_plus(factor, shown[0][r], lane == j ? (Number)0 : x[r]);
-                    x[r] = r > j ? changed : r == j ? made : x[r];
-                }
+{% for r in range(32) %}
+                x[{{ r }}] = j == {{ r }} ? made : times_plus(factor, shown[0][{{ r }}], x[{{ r }}] * (j < {{ r }} ? keep : 1));
+{% endfor %}
             } else {
                 EACH_ROW(r)
-                    x[r] = times_plus(factor, shown[warp][r], lane == j ? (Number)0 : x[r]);
+                    x[r] = times_plus(factor, shown[warp][r], x[r] * keep);
             }
         }
         asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
