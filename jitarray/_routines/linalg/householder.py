@@ -19,7 +19,10 @@ from .stacks import REASON, corner, overwritten, read, transposed
 # Reflectors in one block of the compact WY form.
 BLOCK = 128
 # Up to this many elements in the reflectors or in the target, products don't repay their launches.
-_UNBLOCKED, _CPU_UNBLOCKED = 128 * 128, 720 * 720
+_UNBLOCKED, _CPU_UNBLOCKED = 128 * 128, 200 * 200
+# Up to this many rows, a CPU's cache holds a panel of the target, and general products are slower.
+_PANEL_ROWS = 3500
+_GROUPS_PER_UNIT = 8
 # Columns that a CPU's work-item takes, and the bytes of a row that a GPU's keeps in registers.
 _CPU_TILE, _GPU_TILE_BYTES, _MAX_GPU_TILE = 4, 64, 8
 # The most rows whose tile fits a GPU's registers.
@@ -35,14 +38,24 @@ def group_size(device: Device, elements: int) -> int:
     return min(device.group_size, _SMALL_GROUP) if elements <= _SMALL else device.group_size
 
 
-def vector_width(like: View) -> int:
+def _width(like: View) -> int:
     """The real numbers in one vector of a CPU's inner loops."""
     return max(4, min(16, like.device.vector_bytes // _dtypes.real_part(like.dtype).itemsize))
 
 
+def lanes(like: View) -> int:
+    """The numbers in one such vector."""
+    return _width(like) // (2 if like.dtype.kind == "c" else 1)
+
+
+def block_side(like: View) -> int:
+    """The SIDE of blocks.cl."""
+    return 3 * lanes(like)
+
+
 def source(name: str, like: View, size: int, **options: int) -> str:
     """A kernel that is written for any work-group size, with a CPU's vector width."""
-    return fixed(f"linalg/{name}", like.dtype, vector_width(like), group=size, **options)
+    return fixed(f"linalg/{name}", like.dtype, _width(like), group=size, **options)
 
 
 def launch_groups(
@@ -89,6 +102,9 @@ def apply_reflectors(
     if unblocked:
         apply_one_by_one(vectors, taus, target, adjoint, triangular)
         return
+    if not target.device.gpu_kernels and rows <= _PANEL_ROWS:
+        _apply_by_panels(vectors, taus, target, adjoint, triangular)
+        return
     starts = range(0, min(count, columns) if triangular else count, BLOCK)
     for start in starts if adjoint else reversed(starts):
         stop = min(start + BLOCK, count)
@@ -108,6 +124,24 @@ def apply_one_by_one(
         arguments = [*read(vectors), *read(taus), *written, rows, columns, vectors.shape[2]]
         arguments += [int(adjoint), int(triangular)]
         launch_tiles("householder_apply", target, arguments, side_by_side=True)
+
+
+def _apply_by_panels(
+    vectors: View, taus: View, target: View, adjoint: bool, triangular: bool
+) -> None:
+    device, dtype, (stack, rows, columns) = target.device, target.dtype, target.shape
+    count, side = vectors.shape[2], block_side(target)
+    panels, tasks = stack * divide_up(count, side), stack * divide_up(columns, side)
+    groups = min(tasks, _GROUPS_PER_UNIT * device.compute_units)
+    end = divide_up(rows, side) * side**2
+    packed = allocate(device, dtype, (panels, end + 2 * side**2))
+    own = allocate(device, dtype, (groups, end + 3 * side**2))
+    with device.lock:
+        arguments = [*read(vectors), *read(taus), packed, rows, count, end]
+        launch_groups("householder_pack", vectors, panels, 1, arguments)
+        arguments = [packed, own, *overwritten(target), rows, columns, count, end]
+        arguments += [int(adjoint), int(triangular), tasks]
+        launch_groups("householder_panels", target, groups, 1, arguments)
 
 
 def apply_block(v: View, t: View, target: View) -> None:

@@ -15,7 +15,7 @@ from ..._layout import divide_up
 from ..elementwise import apply
 from ..host import constant
 from ..shape import narrow
-from .householder import source, vector_width
+from .householder import lanes, source
 from .stacks import padded_length, transposed
 
 # The bytes that a work-group must pass over to repay a launch. One group needs no more launches.
@@ -41,11 +41,6 @@ def bidiagonalise(a: View, bands: View, taus: View) -> tuple[View, View]:
     others = [rights, taus, bands, m]
     run_steps("bidiagonal_streamed", _BIDIAGONAL_LINES, columns, others, sizes, _SHARE)
     return transposed(narrow(columns, 2, 0, m)), transposed(rights)
-
-
-def lanes(a: View) -> int:
-    """The numbers in a vector."""
-    return vector_width(a) // (2 if a.dtype.kind == "c" else 1)
 
 
 def _padded(lines: View) -> View:

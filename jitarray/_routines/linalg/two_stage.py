@@ -10,9 +10,9 @@ from ..._engine.nodes import View, allocate
 from ..._layout import divide_up
 from ..host import constant
 from ..shape import narrow
-from .householder import source
+from .householder import block_side, source
 from .stacks import padded_length, read
-from .streamed import lanes, run_steps
+from .streamed import run_steps
 
 # The least order for which two stages beat one.
 _SMALLEST = 500
@@ -28,24 +28,20 @@ def pays(a: View) -> bool:
 
 def tridiagonal(a: View) -> View:
     """The bands of a Hermitian matrix, as `bands.tridiagonalise` gives them."""
-    side, n = _side(a), a.shape[1]
+    side, n = block_side(a), a.shape[1]
     sizes = [(n - k) ** 2 // 2 for k in range(0, n, side)]
     return _reduced(a, "band_hermitian", _HERMITIAN_PANELS, sizes, singular=0)
 
 
 def bidiagonal(a: View) -> View:
     """The bands of a matrix that isn't wide, as `bands.bidiagonalise` gives them."""
-    side, (_, m, n) = _side(a), a.shape
+    side, (_, m, n) = block_side(a), a.shape
     sizes = [(m - k) * (n - k) for k in range(0, n, side) for _ in ("left", "right")]
     return _reduced(a, "band_general", _GENERAL_PANELS, sizes[:-1], singular=1)
 
 
-def _side(a: View) -> int:
-    return 3 * lanes(a)
-
-
 def _reduced(a: View, name: str, kept: int, sizes: list[int], singular: int) -> View:
-    device, dtype, (stack, m, n), side = a.device, a.dtype, a.shape, _side(a)
+    device, dtype, (stack, m, n), side = a.device, a.dtype, a.shape, block_side(a)
     down, across = divide_up(m, side), divide_up(n, side)
     # Scratch takes one block more than a panel has, and at least four.
     pitch = padded_length(max(4, down + 1) * side**2, dtype)

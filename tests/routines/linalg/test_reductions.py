@@ -57,6 +57,11 @@ def test_a_subnormal_row_of_a_large_matrix(cpu):
     test_svd.check(a, cpu)
 
 
+def test_reflectors_by_general_products(cpu, monkeypatch):
+    monkeypatch.setattr(householder, "_PANEL_ROWS", 0)
+    test_svd.check(sample((140, 131)), cpu)
+
+
 def test_launches(cpu):
     x = xp.asarray(sample((120, 120)), device=cpu)
     for function, most in [(xp.linalg.eigvalsh, 45), (xp.linalg.svdvals, 65)]:
