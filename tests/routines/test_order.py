@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import jitarray as xp
+from jitarray._routines import radix
 from jitarray._runtime.arithmetic import flushes_subnormals
 from tests.helpers import DTYPES, LAYOUTS, LENGTHS, assert_same, compare, sample, twin
 
@@ -46,6 +47,26 @@ def test_sorts_of_each_kind_of_shape_keep_every_bit(device, dtype):
 def test_long_sorts_of_patterned_input(device):
     for x in (np.arange(200_001), np.arange(131_073)[::-1] // 3, np.full(65_537, -1)):
         compare(device, lambda m, x: m.argsort(x[1:], stable=True), x.astype("int32"))
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32", "float64"])
+def test_passes_that_look_back_are_one_launch_each(families, dtype, monkeypatch):
+    device = families["gpu"]
+    if "NVIDIA" not in device.platform:
+        if "Intel" not in device.platform or device.type != "cpu":
+            pytest.skip("work-groups may not be able to wait for each other here")
+        monkeypatch.setattr(radix, "_has_ballots", lambda device: True)
+        assert radix._looks_back.__wrapped__(device)
+        monkeypatch.setattr(radix, "_has_ballots", lambda device: False)
+        monkeypatch.setattr(radix, "_looks_back", lambda device: True)
+    monkeypatch.setattr(radix, "_LONG_SWEEP", 1 << 12)
+    for shape in ((3, 30_001), (122_880,)):
+        x = sample(shape, dtype) if dtype == "int16" else with_special_values(shape, dtype)
+        array = xp.asarray(x, device=device)
+        with xp.profile() as counts:
+            order = xp.argsort(array, descending=True)
+        assert counts.launches == 2 + x.itemsize
+        assert_same(order, np.argsort(~x if dtype == "int16" else -x, stable=True))
 
 
 def test_a_small_sort_is_one_launch(device):

@@ -31,7 +31,13 @@ static Keys keys_of(global const Bits *values, Key flip)
 
 static uint digit_of(Key bits, Key flip, int shift)
 {
+{% if dtype.kind == "f" and bits >= 32 %}
+    // The same key by choices, which take a GPU fewer steps.
+    const Key sign = (Key)1 << {{ bits - 1 }}, key = (bits & sign ? -bits : bits | sign) ^ flip;
+    return isnan(as_{{ syntax.scalar_type(dtype) }}(bits)) ? 255 : (uint)(key >> shift) & 255;
+{% else %}
     return (uint)(key_of(bits, flip) >> shift) & 255;
+{% endif %}
 }
 
 // Places have 32 bits between passes, and may have 64 in the result.
