@@ -75,8 +75,10 @@ class Groups:
         return self._starts.of(self._ordered)
 
     def counts(self) -> View:
-        end = constant("unique", self._x.device, self._x.size, INT64, (1,))
-        return neighbours("subtract", concat("unique", [self._starts.places(), end], 0))
+        places = self._starts.places()
+        last = narrow(places, 0, max(0, places.size - 1), places.size)
+        counts = [neighbours("subtract", places), apply("subtract", self._x.size, last)]
+        return concat("unique", counts, 0)
 
     def indices(self) -> View:
         return self._starts.of(self._places[0])
