@@ -1,6 +1,7 @@
 """Adds values into the slots that indices name, in an order that is the same in every run."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,12 @@ _CACHE_BYTES = 1 << 19
 _MAX_OWNERS = 8
 # The sorted indices for a GPU's item. It takes more of long runs of wide rows, for fewer launches.
 _GPU_CHUNK, _GPU_WIDE_CHUNK, _WIDE = 8, 32, 8
+# The sorted indices for a work-group, where each moves one number.
+_TILE = _GPU_CHUNK**3
 _CARRIED_COUNT = 1 << 14
+# Atomics beat a sort while the table stays in a GPU's cache.
+_ATOMIC_BYTES = 1 << 25
+_GROUPS_PER_UNIT = 8
 # A GPU counts up to this many slots in local memory, a chunk of the indices in each work-group.
 _LOCAL_SLOTS = 4096
 _COUNTED_CHUNK = 1 << 14
@@ -157,26 +163,64 @@ def _add_sorted(x: View, indices: View, values: View) -> tuple[View, View]:
     values = values if permuted else order.companions
 
     result, dtype, inner = copy(x), _added_as(x.dtype), inner * _parts(x.dtype)
-    addends = _addends(values)
-    chunk = _GPU_WIDE_CHUNK if inner >= _WIDE and count >= _GPU_WIDE_CHUNK * slots else _GPU_CHUNK
-    kernel = device.kernel(fixed("add_runs", dtype, chunk=chunk, long_indices=slot_dtype is INT64))
-    index_step = count * (indices.shape[0] > 1)
+    addends, index_step = _addends(values), count * (indices.shape[0] > 1)
+    long_indices = slot_dtype is INT64
+    in_tiles = inner == 1 and count >= _TILE
+    if in_tiles:
+        width, chunk = 1, _TILE
+        kernel = device.fitted_kernel(
+            lambda size: fixed("add_tiles", dtype, group=size, long_indices=long_indices),
+            _TILE // _GPU_CHUNK,
+        )
+    else:
+        long_runs = inner >= _WIDE and count >= _GPU_WIDE_CHUNK * slots
+        chunk = _GPU_WIDE_CHUNK if long_runs else _GPU_CHUNK
+        # A vector must be aligned, and a long chunk of them would take too many registers.
+        is_narrow = long_runs or addends.block.shared
+        width = 1 if is_narrow else math.gcd(inner, addends.offset, 4, 16 // dtype.itemsize)
+        kernel = device.kernel(
+            fixed("add_runs", dtype, width, chunk=chunk, long_indices=long_indices)
+        )
+        inner, addends = inner // width, _Addends(addends.block, *(n // width for n in addends[1:]))
     while True:
         chunks = divide_up(count, chunk)
         items = outer * chunks * inner
         left_keys = device.pool.allocate(outer * chunks * slot_dtype.itemsize)
-        left_sums = device.pool.allocate(items * dtype.itemsize)
+        left_sums = device.pool.allocate(items * width * dtype.itemsize)
         inputs = (keys, places, int(permuted), index_step, *addends)
-        launch_items(
-            kernel,
-            items,
-            (result, *inputs, left_keys, left_sums, count, slots, inner, chunks),
-            chunk * left_sums.nbytes,
-        )
+        arguments = (result, *inputs, left_keys, left_sums, count, slots)
+        if in_tiles:
+            launch(kernel, items, (*arguments, chunks), chunk * left_sums.nbytes)
+        else:
+            launch_items(kernel, items, (*arguments, inner, chunks), chunk * left_sums.nbytes)
         if chunks == 1:
             return result, order.outside
         keys, addends = left_keys, _Addends(left_sums, 0, chunks * inner, inner)
         permuted, index_step, count = False, chunks, chunks
+
+
+def _add_atomically(x: View, indices: View, values: View) -> tuple[View, View]:
+    """The same for integers, which need no order."""
+    device, (_, slots, inner), count = x.device, x.shape, indices.shape[1]
+    result, outside = copy(x), constant("scatter", device, 0, INT32)
+    dtype, long_indices = _added_as(x.dtype), indices.dtype is INT64
+    kernel = device.fitted_kernel(
+        lambda size: fixed("add_atomically", dtype, group=size, long_indices=long_indices)
+    )
+    rounds = divide_up(values.size, _GROUPS_PER_UNIT * device.compute_units * kernel.group_size)
+    chunk = min(rounds * kernel.group_size, _COUNTED_CHUNK)
+    inputs = (*dense(indices, _REASON), count * (indices.shape[0] > 1), *_addends(values))
+    arguments = (result, outside, *inputs, count, slots, inner, chunk, values.size)
+    launch(kernel, divide_up(values.size, chunk), arguments, indices.nbytes + values.nbytes)
+    return result, outside
+
+
+def _method_for(x: View, values: View) -> Callable[[View, View, View], tuple[View, View]]:
+    if not x.device.gpu_kernels:
+        return _add_in_order
+    has_atomics = x.dtype.kind in "iu" and x.dtype.itemsize >= 4
+    fits = x.nbytes <= _ATOMIC_BYTES and values.size < 2**31
+    return _add_atomically if has_atomics and fits else _add_sorted
 
 
 def add_along(name: str, x: View, indices: View, values: View, axis: int) -> View:
@@ -203,9 +247,8 @@ def add_along(name: str, x: View, indices: View, values: View, axis: int) -> Vie
     # So that no large unsigned index wraps to a valid negative one.
     signed = apply("minimum", indices, 2**63 - 1) if indices.dtype is UINT64 else indices
     signed = signed if signed.dtype is INT32 else cast(signed, INT64)
-    add = _add_sorted if device.gpu_kernels else _add_in_order
     with device.lock:
-        sums, outside = add(tables, signed, values)
+        sums, outside = _method_for(tables, values)(tables, signed, values)
     if item(outside):
         checked_indices(name, indices, slots, axis)
     sums = reshape(sums, tuple(x.shape[k] for k in order))

@@ -74,6 +74,7 @@ TOUR = {
     "scatter": "x = r(40); x[k(50)] = r(50); x",
     "mask": "x = r(5000); x[x > 1], m.nonzero(x > 1)[0]",
     "add at": "index_add(r(40), k(9), r(9)), index_add(r(40), k(900), r(900)), m.bincount(k(900))",
+    "add rows": "index_add(r(40, 4), k(90), r(90, 4)), index_add(k(40), k(900), k(900))",
     "scan": "m.cumulative_sum(r(5000)), m.cumulative_sum(r(37, 9), axis=0)",
     "sort": "m.argsort(r(4500), stable=True), m.sort(r(2, 200)), m.sort(z(50))",
     "search": "m.searchsorted(m.sort(r(200)), r(70))",

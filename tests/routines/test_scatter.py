@@ -104,6 +104,47 @@ def test_a_crowded_slot_is_accurate_and_repeats(device):
     assert_same(xp.index_add(*inputs), first)
 
 
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+def test_integers_wrap_and_carry_without_a_sort(device, dtype):
+    limits, generator = np.iinfo(dtype), np.random.default_rng(0)
+    for slots in (3, 9001):
+        x, values = (
+            generator.integers(limits.min, limits.max, (2, n), dtype) for n in (slots, 30_001)
+        )
+        values[0] %= 7
+        compare(device, scatter_add, x, indices_into(slots, values.shape), values - 3)
+    x, indices, values = (
+        xp.asarray(a, device=device) for a in (x[0], indices_into(9, 30_001), values[0])
+    )
+    with xp.profile() as counts:
+        xp.index_add(x, indices, values)
+    assert counts.launches <= 3
+    with pytest.raises(IndexError, match="index -9 is out"):
+        xp.index_add(x[:8], xp.minimum(indices, 0), values)
+
+
+def test_a_column_has_the_same_sums_alone_and_in_rows(families):
+    for slots, count in ((3, 512), (700, 513), (40, 70_001)):
+        arrays = (
+            sample((slots, 5), "float32"),
+            indices_into(slots, count),
+            sample((count, 5), "float32"),
+        )
+        x, indices, values = (xp.asarray(a, device=families["gpu"]) for a in arrays)
+        rows = np.asarray(xp.index_add(x[:, :4], indices, values[:, :4]))
+        alone = np.asarray(xp.index_add(x[:, 2], indices, values[:, 2]))
+        assert alone.tobytes() == rows[:, 2].tobytes()
+
+
+def test_rows_that_start_at_any_offset(device):
+    def add(m, x, indices, values):
+        return [
+            index_add(m, x, indices, m.reshape(values[k : k + 800], (100, 8))) for k in range(3)
+        ]
+
+    compare(device, add, whole((70, 8), "float32"), indices_into(70, 100), whole(802, "float32"))
+
+
 def test_other_slots_keep_their_bits(device):
     x = xp.asarray(np.float32([-0.0, 1, 2]), device=device)
     result = np.asarray(xp.index_add(x, np.tile([1, 2], 9000), np.tile([np.inf, 1], 9000)))
