@@ -7,24 +7,21 @@
 // A group's boxes: a row, and its key.
 #define BOXES (PANEL + 1)
 
-// The first warp's part in a step. Gives the best key of all groups, and a number of its row.
-static ulong best_of_groups(global Box *boxes, int part, int parts, uint stamp, ulong key, Number *entry)
+// The best key among this warp's share of the groups, and this lane's number of its row.
+static ulong best_posted(global Box *boxes, int parts, uint stamp, Number *entry)
 {
-    const int lane = get_local_id(0);
-    Contents letter = {key};
-    if (lane == 0)
-        post(boxes + part * BOXES + PANEL, stamp, letter);
-    post(boxes + part * BOXES + lane, stamp, holding(*entry));
-    uint sender = part;
-    for (int other = lane; other < parts; other += WARP) {
-        AWAIT(peek(boxes + other * BOXES + PANEL, stamp, &letter));
-        sender = letter.bits[0] > key ? other : sender;
-        key = max(key, letter.bits[0]);
+    const int lane = get_local_id(0) % WARP;
+    ulong best = 0;
+    for (int start = get_local_id(0) / WARP; start < parts; start += 2 * WARPS) {
+        global Box *near = boxes + start * BOXES, *far = start + WARPS < parts ? near + WARPS * BOXES : near;
+        Contents keys[2], entries[2];
+        AWAIT(peek(near + PANEL, stamp, keys) & peek(near + lane, stamp, entries)
+              & (far == near || (peek(far + PANEL, stamp, keys + 1) & peek(far + lane, stamp, entries + 1))));
+        if (keys[0].bits[0] > best)
+            best = keys[0].bits[0], *entry = entries[0].number;
+        if (far != near && keys[1].bits[0] > best)
+            best = keys[1].bits[0], *entry = entries[1].number;
     }
-    const ulong best = warp_greatest(key);
-    sender = warp_greatest_half(key == best ? sender : 0);
-    AWAIT(peek(boxes + sender * BOXES + lane, stamp, &letter));
-    *entry = letter.number;
     return best;
 }
 
@@ -34,8 +31,8 @@ kernel void lu_panel_shared(
     global int *swaps, global Number *pivots, global uchar *failed,
     const int n, const int first, const int columns)
 {
-    local Number offered[WARPS][PANEL] __attribute__((aligned(16))), top[PANEL] __attribute__((aligned(16)));
-    local ulong keys[WARPS], chosen;
+    local Number offered[WARPS][PANEL] __attribute__((aligned(16))), tops[WARPS][PANEL] __attribute__((aligned(16)));
+    local ulong keys[WARPS], bests[WARPS];
     const long matrix = get_group_id(0) / parts;
     const int id = get_local_id(0), part = get_group_id(0) % parts, own = part * GROUP + id;
     a += matrix * a_batch + first * (a_row + 1);
@@ -65,16 +62,29 @@ kernel void lu_panel_shared(
                 offered[id / WARP][c] = x[c];
         keys[id / WARP] = greatest;
         barrier(CLK_LOCAL_MEM_FENCE);
+        global Box *boxes = mail + j % 2 * parts * BOXES;
+        const uint stamp = first + j + 1;
+        ulong chosen = 0;
+        Number entry = 0;
         if (id < WARP) {
             const ulong each = keys[id % WARPS];
-            ulong best = warp_greatest(each);
-            Number entry = offered[warp_greatest_half(each == best ? id % WARPS : 0)][id];
+            chosen = warp_greatest(each);
+            entry = offered[warp_greatest_half(each == chosen ? id % WARPS : 0)][id];
+            const Contents letter = {chosen};
             if (parts > 1)
-                best = best_of_groups(mail + j % 2 * parts * BOXES, part, parts, first + j + 1, best, &entry);
-            top[id] = j + id < columns && (id == 0 || best >= PLACES) ? -entry : (Number)0;
-            chosen = best;
+                post(boxes + part * BOXES + id, stamp, holding(entry));
+            if (parts > 1 && id == 0)
+                post(boxes + part * BOXES + PANEL, stamp, letter);
         }
+        if (parts > 1)
+            chosen = best_posted(boxes, parts, stamp, &entry);
+        const int lane = id % WARP;
+        tops[id / WARP][lane] = j + lane < columns && (lane == 0 || chosen >= PLACES) ? -entry : (Number)0;
+        bests[id / WARP] = chosen;
         barrier(CLK_LOCAL_MEM_FENCE);
+        const ulong each = bests[id % WARPS];
+        chosen = warp_greatest(each);
+        local const Number *top = tops[warp_greatest_half(each == chosen ? id % WARPS : 0)];
         const bool is_step = j < columns, eliminates = is_step && chosen >= PLACES;
         const int best = is_step ? ~chosen & (PLACES - 1) : j;
         singular |= is_step && !eliminates;
