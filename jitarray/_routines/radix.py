@@ -40,7 +40,7 @@ _VENDOR_SIZE = 1 << 16
 _SWEPT = 2**30 - 2**14
 # Long rows take larger tiles, so that fewer look back: by whether keys are wide, and have places.
 _LONG_SWEEP = 1 << 19
-_LONG_ROUNDS = {(False, False): 32, (False, True): 24, (True, False): 20, (True, True): 20}
+_LONG_ROUNDS = {(False, False): 24, (False, True): 24, (True, False): 20, (True, True): 20}
 # The work-groups for each compute unit that count the totals.
 _SHARES = 8
 

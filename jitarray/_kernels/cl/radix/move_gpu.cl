@@ -23,7 +23,13 @@ kernel void radix_move(
     local ushort seen[TEAMS * 256];
     local uint scratch[PREFIX_SCRATCH], moves[256];
     const int id = get_local_id(0), pass = shift / 8;
-    const uint number = {{ "next_tile(ledger + pass, moves)" if sweeps else "get_group_id(0)" }};
+{% if sweeps %}
+    local uint *counts = moves;
+    counts[id] = 0;
+    const uint number = next_tile(ledger + pass, scratch);
+{% else %}
+    const uint number = get_group_id(0);
+{% endif %}
     const uint row = number / tiles, tile = number % tiles;
     const int size = min(length - tile * TILE, (long)TILE);
     const long row_start = row * length, start = row_start + tile * TILE + held_at(0);
@@ -31,7 +37,7 @@ kernel void radix_move(
     output += row_start;
 
     Key values[ROUNDS];
-    uint ranks[ROUNDS], count;
+    uint ranks[ROUNDS];
     if (size == TILE) {
         EACH_ROUND(k)
             values[k] = input[32 * k];
@@ -40,17 +46,21 @@ kernel void radix_move(
         EACH_ROUND(k)
             values[k] = held_at(k) < size ? input[32 * k] : {{ "(Bits)-1" if dtype.kind == "f" else "~flip" }};
     }
-{% if not sweeps %}
-    const uint target = id || tile ? ends[(row * 256L + id) * tiles + tile - 1] : 0;
-{% endif %}
     EACH_ROUND(k)
         ranks[k] = digit_of(values[k], flip, shift);
-    const uint staged_at = rank_digits(ranks, &count, seen, (local uint *)staged, scratch);
 {% if sweeps %}
+    // Ranking would give these counts too, but later tiles would have to wait for it.
+    EACH_ROUND(k)
+        atomic_add(counts + ranks[k], 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint count = counts[id];
     volatile global uint *note = ledger + notes_at + number * 256L + id;
     if (tile)
         *note = fresh_in(pass) | count;
+{% else %}
+    const uint target = id || tile ? ends[(row * 256L + id) * tiles + tile - 1] : 0;
 {% endif %}
+    const uint staged_at = rank_digits(ranks, seen, (local uint *)staged, scratch);
     EACH_ROUND(k)
         staged[ranks[k]] = values[k];
 {% if with_places %}

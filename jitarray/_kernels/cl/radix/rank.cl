@@ -18,9 +18,8 @@ static int held_at(int round)
 }
 
 // Replaces each digit with its place in the sorted tile, and returns where the digit with this
-// item's number starts, and its `count`. `seen` and `voters` have 256 places for each team.
-static uint rank_digits(
-    uint *digits, uint *count, local ushort *seen, local uint *voters, local uint *scratch)
+// item's number starts. `seen` and `voters` have 256 places for each team.
+static uint rank_digits(uint *digits, local ushort *seen, local uint *voters, local uint *scratch)
 {
     const int id = get_local_id(0), team = id / 32 * 256;
     const uint own_bit = 1u << id % 32;
@@ -65,7 +64,6 @@ static uint rank_digits(
         earlier[k] = total;
         total += seen[k * 256 + id];
     }
-    *count = total;
     const uint start = sum_before(total, scratch);
 #pragma unroll
     for (int k = 0; k < TEAMS; k++)

@@ -15,7 +15,7 @@ kernel void radix_rows(
     const int size = min(rows - first_row, (long)rows_per_group) * length;
 
     Key values[ROUNDS];
-    uint places[ROUNDS], ranks[ROUNDS], count;
+    uint places[ROUNDS], ranks[ROUNDS];
     EACH_ROUND(k) {
         const uint at = held_at(k);
         values[k] = at < size ? input[offset + start + at] : 0;
@@ -26,7 +26,7 @@ kernel void radix_rows(
             const uint digit = pass < passes ? digit_of(values[k], flip, 8 * pass) : places[k] / length;
             ranks[k] = held_at(k) < size ? digit : 255;
         }
-        rank_digits(ranks, &count, seen, (local uint *)staged, scratch);
+        rank_digits(ranks, seen, (local uint *)staged, scratch);
         EACH_ROUND(k) {
             staged[ranks[k]] = values[k];
             staged_places[ranks[k]] = places[k];
