@@ -38,6 +38,8 @@ _WORTH_PACKING = 128
 _WORTH_NARROWING = 1 << 25
 # A CPU doesn't pack B for so few rows, if B is wide and has enough elements to pay for a build.
 _FLAT_ROWS, _FLAT_COLUMNS, _WORTH_FLATTENING = 32, 128, 1 << 19
+# The elements of B from which a GPU's flat tiles are enough to fill it.
+_WORTH_STREAMING = 1 << 23
 _wasted: Counter[tuple[Device, Variant]] = Counter()
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
@@ -84,6 +86,8 @@ def _gpu_kind(device: Device, tensor: bool, count: int, rows: int, columns: int,
         return products.kind_within(device.group_size)
     if columns <= 16 and rows > 32:
         return "narrow"
+    if rows <= 16 and columns >= _FLAT_COLUMNS and count * inner * columns >= _WORTH_STREAMING:
+        return "flat"
     if min(rows, columns) <= 32:
         return "small"
     tiles, units = count * divide_up(rows, 128) * divide_up(columns, 128), device.compute_units
@@ -154,8 +158,8 @@ def _plan(
         tensor = _has_tensor_cores(device, dtype)
         kind = _gpu_kind(device, tensor, count, rows, columns, inner)
         variants = _gpu_variants(device, dtype, along, kind, tensor)
-        # A small tile has a quarter of a large one's items.
-        wanted *= 4 if kind == "small" else 1
+        # These tiles only wait for memory, so each unit needs several at once.
+        wanted *= {"small": 4, "flat": 8}.get(kind, 1)
     else:
         packs_a = not along[0] and columns > _WORTH_PACKING
         depth = min(inner, products.CPU_DEPTH)

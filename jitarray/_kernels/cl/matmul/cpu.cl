@@ -134,9 +134,9 @@
 {% endif %}
             for (int p = upper ? max(top + row - left, 0L) / PANEL : 0; p < used; p++) {
                 global T *corner = c + row * c_row + p * PANEL;
-{% for i in range(block) %}
+{% for i in range(block) if prefetch %}
 {% for at in range(0, vectors * width, line) %}
-                PREFETCH(corner + {{ i }} * c_row + {{ at }});
+                __builtin_prefetch(corner + {{ i }} * c_row + {{ at }}, 1, 3);
 {% endfor %}
 {% endfor %}
                 if (a_step == 1 && !short_rows)
@@ -172,11 +172,16 @@
                 const T sign = subtract ? -1 : 1;
                 // What runs past the end of a row lands on later rows, before their own sums do.
                 const bool may_spill = !adds && c_row == breadth && used == 1 && (height - row - BLOCK) * breadth >= PANEL;
-                if (may_spill || (tall == BLOCK && (p + 1) * PANEL <= breadth)) {
+                const bool is_whole = tall == BLOCK && (p + 1) * PANEL <= breadth;
+{% for test in ("if (is_whole && adds)", "} else if (is_whole || may_spill)") %}
+{% set reads = loop.first %}
+                {{ test }} {
 {% for i in range(block) %}
 {% for v in range(vectors) %}
-                    s{{ i }}_{{ v }} = s{{ i }}_{{ v }} * sign + (adds ? vload{{ width }}({{ v }}, corner + {{ i }} * c_row) : ({{ V }})0);
-                    vstore{{ width }}(s{{ i }}_{{ v }}, {{ v }}, corner + {{ i }} * c_row);
+{% set before = "vload%d(%d, corner)" % (width, v) if reads else "(%s)0" % V %}
+                    vstore{{ width }}(MULTIPLY_ADD(s{{ i }}_{{ v }}, ({{ V }})sign, {{ before }}), {{ v }}, corner);
+{% endfor %}
+                    corner += c_row;
 {% endfor %}
 {% endfor %}
                 } else {

@@ -27,6 +27,7 @@
 {% if along %}
         const int k = id % DEPTH, at = id / DEPTH + n * {{ group // depth }};
 {% else %}
+{% set run = [run, size] | min %}
         const int k = id / {{ run }} + n / {{ size // run }} * {{ group // run }}, at = id % {{ run }} + n % {{ size // run }} * {{ run }};
 {% endif %}
         {{ statement }};
