@@ -3,7 +3,8 @@
 #define ACROSS (3 * SIDE - 1)
 #define BAND(i, j) band[(long)(j) * ACROSS + (i) + {{ 2 if singular else 1 }} * SIDE - 1]
 
-static void scaled_adjoint(global Number *target, global const Number *block, Real factor)
+static __attribute__((noinline)) void scaled_adjoint(
+    global Number *target, global const Number *block, Real factor)
 {
     EACH_ENTRY(i, j)
         target[i * SIDE + j] = conjugate(block[j * SIDE + i]) * factor;
@@ -17,7 +18,7 @@ static void gather_block(global Number *target, global const Number *x, long ste
 
 // Factorises `count` blocks as (I - V T V^H) R, and leaves V in their place. `columns` is a panel
 // of scratch.
-static void factor_panel(
+static __attribute__((noinline)) void factor_panel(
     global Number *v, int count, global Number *t, global Number *r, global Number *columns)
 {
     const int rows = count * SIDE;

@@ -6,13 +6,14 @@
 {% include "linalg/band_blocks.cl" %}
 // Sweeps that go down the band together, a step apart, while it is in the cache.
 #define SWEEPS 8
+#define INLINE static __attribute__((always_inline))
 #define THIRDS(s) _Pragma("unroll") for (int s = 0; s < 3; s++)
 
 // A reflector I - tau v v^H.
 typedef struct { union { Lanes lanes[3]; Number numbers[SIDE]; } v; Number tau; } Mirror;
 
 // The reflector that takes x to (beta, 0, ...), from the right if it is a row. Spoils x.
-static __attribute__((always_inline)) Number find_mirror(global Number *x, const bool is_row, Mirror *h)
+INLINE Number find_mirror(global Number *x, const bool is_row, Mirror *h)
 {
     const int step = is_row ? ACROSS : 1;
     const Number first = is_row ? conjugate(*x) : *x;
@@ -43,24 +44,25 @@ static __attribute__((always_inline)) Number find_mirror(global Number *x, const
     return beta;
 }
 
-static __attribute__((always_inline)) void put_line(global Number *x, const int step, Number beta)
+INLINE void put_line(global Number *x, const int step, Number beta)
 {
     for (int i = 0; i < SIDE; i++)
         x[i * step] = i ? number(0, 0) : beta;
 }
 
 // tau A v, for a window A.
-static __attribute__((always_inline)) void product(global const Number *a, const Mirror *h, Lanes *x)
+INLINE void product(global const Number *a, const Mirror *h, Lanes *x)
 {
     Lanes even[3] = {0, 0, 0}, odd[3] = {0, 0, 0};
     for (int j = 0; j < SIDE; j += 2, a += 2 * ACROSS) {
         THIRDS(s) even[s] = lanes_times_plus(load_lanes(a + s * LANES), h->v.numbers[j], even[s]);
-        THIRDS(s) odd[s] = lanes_times_plus(load_lanes(a + ACROSS + s * LANES), h->v.numbers[j + 1], odd[s]);
+        THIRDS(s) odd[s] =
+            lanes_times_plus(load_lanes(a + ACROSS + s * LANES), h->v.numbers[j + 1], odd[s]);
     }
     THIRDS(s) x[s] = lanes_times_plus(even[s] + odd[s], h->tau, 0);
 }
 
-static __attribute__((always_inline)) void from_right(global Number *a, const Mirror *h)
+INLINE void from_right(global Number *a, const Mirror *h)
 {
     Lanes x[3];
     product(a, h, x);
@@ -70,7 +72,7 @@ static __attribute__((always_inline)) void from_right(global Number *a, const Mi
     }
 }
 
-static __attribute__((always_inline)) void from_left(global Number *a, int columns, const Mirror *h)
+INLINE void from_left(global Number *a, int columns, const Mirror *h)
 {
     Lanes v[3], scaled[3], x[3];
     THIRDS(s) v[s] = h->v.lanes[s];
@@ -85,7 +87,7 @@ static __attribute__((always_inline)) void from_left(global Number *a, int colum
 
 {% if not singular %}
 // A window on the diagonal keeps both triangles. Its last column is new to it.
-static __attribute__((always_inline)) void from_both_sides(global Number *a, const Mirror *h)
+INLINE void from_both_sides(global Number *a, const Mirror *h)
 {
     for (int i = 0; i < SIDE; i++)
         a[(SIDE - 1) * ACROSS + i] = conjugate(a[i * ACROSS + SIDE - 1]);

@@ -9,26 +9,27 @@
 kernel void band_general(
     global Number *a, global Number *state, global Number *band, const long band_size,
     const int count, const long end, const long pitch, const long state_size, const int first,
-    const int stop, const int shares, const int groups)
+    const int stop, int shares, const int groups)
 {
     const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
     const int group = get_group_id(0) % groups;
     a += matrix * count * pitch;
     state += matrix * state_size;
     band += matrix * band_size;
-    global Number *u = state + group * room, *v = u + pitch, *x = u + 2 * pitch, *sums = u + 3 * pitch;
-    global Number *t = u + 4 * pitch, *zeros = t + AREA, *left = t + 2 * AREA, *right = t + 3 * AREA;
+    global Number *u = state + group * room, *v = u + pitch, *x = u + 2 * pitch;
+    global Number *sums = u + 3 * pitch, *t = u + 4 * pitch, *scratch = u + 7 * pitch;
+    global Number *zeros = t + AREA, *left = t + 2 * AREA, *right = t + 3 * AREA;
     // All groups write their panels' blocks of Z, and of the row's adjoint, into the first one's.
     global Number *z = state + 5 * pitch, *row = state + 6 * pitch;
 
-    for (int step = first; step < stop; step++) {
+    for (int step = first; step < stop; step++, shares = groups) {
         const int index = step / 2, next = index + 1, panels = count - next;
         const int low = next + panels * group / groups, high = next + panels * (group + 1) / groups;
         const long top = (long)index * AREA, corner = index * SIDE;
         if (step % 2) {
             for (long i = top + AREA; i < (long)count * AREA; i += LANES)
                 store_lanes(load_lanes(row + i), v + i);
-            factor_panel(v + top + AREA, panels, t, left, x);
+            factor_panel(v + top + AREA, panels, t, left, scratch);
             if (group == 0)
                 EACH_ENTRY(i, j)
                     BAND(corner + i, corner + SIDE + j) = conjugate(left[j * SIDE + i]);
@@ -46,11 +47,11 @@ kernel void band_general(
         }
         scaled_adjoint(right, v + top, -1);
         EACH_BLOCK(i, index) {
-            gather_block(left, state + 3 * pitch + i, room, step > first ? 1 : shares);
+            gather_block(left, state + 3 * pitch + i, room, shares);
             add_product(x + i, zeros, left, t);
             add_product(u + i, a + index * pitch + i, x + i, right);
         }
-        factor_panel(u + top, end / AREA - index, t, left, u + 7 * pitch);
+        factor_panel(u + top, end / AREA - index, t, left, scratch);
         if (group == 0)
             EACH_ENTRY(i, j)
                 BAND(corner + i, corner + j) = left[i * SIDE + j];

@@ -8,7 +8,7 @@
 kernel void band_hermitian(
     global Number *a, global Number *state, global Number *band, const long band_size,
     const int count, const long end, const long pitch, const long state_size, const int first,
-    const int stop, const int shares, const int groups)
+    const int stop, int shares, const int groups)
 {
     const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
     const int group = get_group_id(0) % groups;
@@ -18,14 +18,14 @@ kernel void band_hermitian(
     global Number *own = state + group * room, *w = own + 4 * pitch, *t = own + 5 * pitch;
     global Number *zeros = t + AREA, *left = t + 2 * AREA, *right = t + 3 * AREA;
 
-    for (int index = first; index < stop; index++) {
+    for (int index = first; index < stop; index++, shares = groups) {
         const int now = index % 2, next = index + 1;
         const long top = (long)index * AREA, corner = index * SIDE;
         global Number *u = own + (1 - now) * pitch, *v = own + now * pitch, *y = v + 2 * pitch;
         // W = X - U (X^H U T) / 2, for X = A U T.
         clear(right, 0, AREA);
         EACH_BLOCK(i, index) {
-            gather_block(left, state + (3 - now) * pitch + i, room, index > first ? 1 : shares);
+            gather_block(left, state + (3 - now) * pitch + i, room, shares);
             add_product(w + i, zeros, left, t);
             add_adjoint_product(right, right, u + i, w + i);
         }

@@ -12,7 +12,7 @@
 kernel void bidiagonal_streamed(
     global Number *a, global Number *state, global Number *rights, global Number *taus,
     global Real *bands, const int m, const int n, const int end, const long pitch,
-    const long state_size, const int first, const int stop, const int shares, const int groups)
+    const long state_size, const int first, const int stop, int shares, const int groups)
 {
     const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
     const int group = get_group_id(0) % groups;
@@ -24,7 +24,7 @@ kernel void bidiagonal_streamed(
     global Number *own = state + group * room, *x = own + 4 * pitch, *zeros = own + 5 * pitch;
     global Number *v = own + 6 * pitch;
 
-    for (int index = first; index < stop; index++) {
+    for (int index = first; index < stop; index++, shares = groups) {
         const int now = index % 2, top = index / LANES * LANES, next = index + 1;
         global Number *p = own + (1 - now) * pitch, *u = own + now * pitch, *sums = u + 2 * pitch;
         // All groups write their columns' entries of y and r into the first one's lines.
@@ -41,7 +41,7 @@ kernel void bidiagonal_streamed(
             overlap = dot_plus(load_lanes(y + j), load_lanes(v + j), overlap);
         const Number along = -dot_total(overlap), weight = -conjugate(y[index]);
         EACH_LANES(i, top) {
-            const Lanes sum = gathered(state + (3 - now) * pitch + i, room, index > first ? 1 : shares);
+            const Lanes sum = gathered(state + (3 - now) * pitch + i, room, shares);
             const Lanes pi = load_lanes(p + i), ai = load_lanes(column + i);
             const Lanes product = lanes_times_plus(pi, along, lanes_times_plus(sum, factor, ai));
             const Lanes xi = lanes_times_plus(product, right_tau, 0);
@@ -90,7 +90,8 @@ kernel void bidiagonal_streamed(
                 Lanes entry, sum = load_lanes(sums + i);
 {% for c in columns %}
                 sum = lanes_times_plus(load_lanes(done{{ c }} + i), r{{ c }}, sum);
-                entry = lanes_times_plus(pi, y{{ c }}, lanes_times_plus(xi, v{{ c }}, load_lanes(a{{ c }} + i)));
+                entry = lanes_times_plus(xi, v{{ c }}, load_lanes(a{{ c }} + i));
+                entry = lanes_times_plus(pi, y{{ c }}, entry);
                 store_lanes(entry, a{{ c }} + i);
                 dot{{ c }} = dot_plus(entry, ui, dot{{ c }});
 {% endfor %}

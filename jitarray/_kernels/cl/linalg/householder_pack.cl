@@ -10,10 +10,11 @@ kernel void householder_pack(
     const int panels = (count + SIDE - 1) / SIDE;
     const long matrix = get_group_id(0) / panels, first = get_group_id(0) % panels * SIDE;
     vectors += offset + matrix * next;
+    taus += t_offset + matrix * t_next;
     v += get_group_id(0) * (end + 2 * AREA);
     Number own_taus[SIDE];
     for (long j = first; j < first + SIDE; j++)
-        own_taus[j - first] = j < count ? taus[t_offset + matrix * t_next + j * t_step] : number(0, 0);
+        own_taus[j - first] = j < count ? taus[j * t_step] : number(0, 0);
     for (long i = first; i < end / SIDE; i++)
         for (long j = first; j < first + SIDE; j++)
             v[i * SIDE + j - first] =

@@ -20,7 +20,7 @@ kernel void householder_panels(
                 own[i * SIDE + j] = i < rows && j < taken ? x[i * down + j * across] : number(0, 0);
         // Later reflectors meet only the zeros of a triangular target.
         const int steps = triangular ? min(panels, (int)tile + 1) : panels;
-        // One pass applies a panel, and multiplies by the next, which then comes evenly from memory.
+        // One pass applies a panel and multiplies by the next, so memory is read evenly.
         global const Number *v = packed;
         long top = end;
         for (int step = 0; step <= steps; step++) {

@@ -1,5 +1,5 @@
-{# What the kernels of streamed.py share. A line is a column of the matrix or a vector as long. It
-   is padded with zeros to `end`, a multiple of LANES, so that no loop has a tail. #}
+{# Vectors for a CPU's kernels that stream through memory. A line is a column of the matrix, or
+   as long as one. Zeros pad it to `end`, a multiple of LANES, so that no loop has a tail. #}
 {% set group = 1 %}
 {% include "linalg/householder_columns.cl" %}
 #define EACH_LANES(i, start) for (long i = (start); i < end; i += LANES)
@@ -18,7 +18,8 @@ static Dot dot_plus(Lanes a, Lanes b, Dot sum)
 
 static Number dot_total(Dot sum)
 {
-    return number(sum_parts(sum.re), sum_parts(sum.im * (Lanes)({{ (["1, -1"] * (width // 2)) | join(", ") }})));
+    const Lanes signs = (Lanes)({{ (["1, -1"] * (width // 2)) | join(", ") }});
+    return number(sum_parts(sum.re), sum_parts(sum.im * signs));
 }
 
 // The sum of `count` vectors that lie `step` apart.

@@ -11,7 +11,7 @@
 kernel void tridiagonal_streamed(
     global Number *a, global Number *state, global Number *taus, global Real *bands, const int n,
     const int end, const long pitch, const long state_size, const int first, const int stop,
-    const int shares, const int groups)
+    int shares, const int groups)
 {
     const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
     const int group = get_group_id(0) % groups;
@@ -21,13 +21,13 @@ kernel void tridiagonal_streamed(
     bands += 2 * matrix * n;
     global Number *own = state + group * room, *w = own + 4 * pitch, *zeros = own + 5 * pitch;
 
-    for (int index = first; index < stop; index++) {
+    for (int index = first; index < stop; index++, shares = groups) {
         const int now = index % 2, top = index / BLOCK * BLOCK, next = index + 1;
         global Number *u = own + (1 - now) * pitch, *v = own + now * pitch, *y = v + 2 * pitch;
         const Number last_tau = index ? taus[index - 1] : number(0, 0);
         Dot overlap = {0, 0};
         EACH_LANES(i, top) {
-            const Lanes sum = gathered(state + (3 - now) * pitch + i, room, index > first ? 1 : shares);
+            const Lanes sum = gathered(state + (3 - now) * pitch + i, room, shares);
             const Lanes product = lanes_times_plus(sum, last_tau, 0);
             overlap = dot_plus(product, load_lanes(u + i), overlap);
             store_lanes(product, w + i);
@@ -37,7 +37,8 @@ kernel void tridiagonal_streamed(
         EACH_LANES(i, top) {
             const Lanes ui = load_lanes(u + i), wi = lanes_times_plus(ui, alpha, load_lanes(w + i));
             store_lanes(wi, w + i);
-            store_lanes(lanes_times_plus(ui, weight, load_lanes(a + index * pitch + i) - wi), v + i);
+            const Lanes column = load_lanes(a + index * pitch + i);
+            store_lanes(lanes_times_plus(ui, weight, column - wi), v + i);
             store_lanes(0, y + i);
         }
         if (group == 0) {
@@ -64,8 +65,10 @@ kernel void tridiagonal_streamed(
             if (set % groups != group)
                 continue;
 {% for c in columns %}
-            global Number *a{{ c }} = index < j + {{ c }} && j + {{ c }} < n ? a + (j + {{ c }}) * pitch : zeros;
-            const Number u{{ c }} = -conjugate(u[j + {{ c }}]), w{{ c }} = -conjugate(w[j + {{ c }}]), v{{ c }} = v[j + {{ c }}];
+            const int j{{ c }} = j + {{ c }};
+            global Number *a{{ c }} = index < j{{ c }} && j{{ c }} < n ? a + j{{ c }} * pitch : zeros;
+            const Number u{{ c }} = -conjugate(u[j{{ c }}]), w{{ c }} = -conjugate(w[j{{ c }}]);
+            const Number v{{ c }} = v[j{{ c }}];
             Dot dot{{ c }} = {0, 0};
 {% endfor %}
             long i = j / BLOCK * BLOCK;
@@ -74,7 +77,8 @@ kernel void tridiagonal_streamed(
                 const Lanes ui = load_lanes(u + i), wi = load_lanes(w + i), vi = load_lanes(v + i);
                 Lanes x, yi = load_lanes(y + i);
     {% for c in columns %}
-                x = lanes_times_plus(ui, w{{ c }}, lanes_times_plus(wi, u{{ c }}, load_lanes(a{{ c }} + i)));
+                x = lanes_times_plus(wi, u{{ c }}, load_lanes(a{{ c }} + i));
+                x = lanes_times_plus(ui, w{{ c }}, x);
                 store_lanes(x, a{{ c }} + i);
                 dot{{ c }} = dot_plus(x, vi, dot{{ c }});
         {% if below %}
@@ -85,7 +89,7 @@ kernel void tridiagonal_streamed(
             }
 {% endfor %}
 {% for c in columns %}
-            y[j + {{ c }}] += dot_total(dot{{ c }});
+            y[j{{ c }}] += dot_total(dot{{ c }});
 {% endfor %}
         }
     }
