@@ -7,7 +7,7 @@
 {% include "linalg/streamed.cl" %}
 {% set columns = range(2 if dtype.kind == "c" else 4) %}
 // A r is summed times this, so that it doesn't underflow where both are small.
-#define BOOST {{ "0x1p80f" if syntax.scalar_type(dtype) == "float" else "0x1p900" }}
+#define LIFT {{ "0x1p80f" if syntax.scalar_type(dtype) == "float" else "0x1p900" }}
 
 kernel void bidiagonal_streamed(
     global Number *a, global Number *state, global Number *rights, global Number *taus,
@@ -34,7 +34,7 @@ kernel void bidiagonal_streamed(
         clear(v, top, index);
         const Number right_tau = column_reflector(v + index, 1, n - index, 0), beta = v[index];
         const bool is_needed = taxicab(right_tau) != 0;
-        const Number factor = is_needed ? over(number(1, 0), (r[index] - beta) * BOOST) : right_tau;
+        const Number factor = is_needed ? over(number(1, 0), (r[index] - beta) * LIFT) : right_tau;
         v[index] = number(1, 0);
         Dot overlap = {0, 0};
         for (int j = top; j < n; j += LANES)
@@ -107,7 +107,7 @@ kernel void bidiagonal_streamed(
                 // A subnormal beta would have too few digits to scale the sum.
                 new_r[j + {{ c }}] = larger_part(entry) < REAL_SMALLEST ? number(0, 0) : entry;
                 if (j + {{ c }} > next)
-                    r{{ c }} = new_r[j + {{ c }}] * BOOST;
+                    r{{ c }} = new_r[j + {{ c }}] * LIFT;
             }
 {% endfor %}
         }
