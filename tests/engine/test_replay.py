@@ -1,4 +1,4 @@
-"""A GPU plays a routine's launches again, on other buffers and with the same bits."""
+"""A device plays a routine's launches again, on other buffers and with the same bits."""
 
 import numpy as np
 import pytest
@@ -9,9 +9,9 @@ from jitarray._routines import host
 from tests.helpers import assert_same, sample, with_tape
 
 
-@pytest.fixture(scope="module")
-def gpu():
-    return with_tape("gpu")
+@pytest.fixture(scope="module", params=["cpu", "gpu"])
+def taped(request):
+    return with_tape(request.param)
 
 
 def results(function, a, device):
@@ -21,20 +21,25 @@ def results(function, a, device):
 
 @pytest.mark.parametrize(
     "function",
-    [lambda a: xp.linalg.solve(a, a[0] + 1), xp.linalg.cholesky, xp.linalg.eigvalsh],
-    ids=["solve", "cholesky", "eigvalsh"],
+    [
+        lambda a: xp.linalg.solve(a, a[0] + 1),
+        xp.linalg.inv,
+        xp.linalg.cholesky,
+        lambda a: (*xp.linalg.qr(a), xp.linalg.eigvalsh(a)),
+    ],
+    ids=["solve", "inv", "cholesky", "reflectors"],
 )
-def test_a_factorisation_gives_the_same_bits(gpu, function):
-    gpu.recordings.clear()
-    a, other = (x @ x.T + np.eye(70) for x in (sample((70, 70), seed=k) for k in range(2)))
-    first = results(function, a, gpu)
-    results(function, other, gpu)
-    assert gpu.recordings
-    assert all(gpu.recordings.values())
-    np.testing.assert_equal(results(function, a, gpu), first)
+def test_a_factorisation_gives_the_same_bits(taped, function):
+    taped.recordings.clear()
+    a, other = (x @ x.T + np.eye(200) for x in (sample((200, 200), seed=k) for k in range(2)))
+    first = results(function, a, taped)
+    results(function, other, taped)
+    assert taped.recordings
+    assert all(taped.recordings.values())
+    np.testing.assert_equal(results(function, a, taped), first)
 
 
-def calls_of(gpu, change, arrays):
+def calls_of(taped, change, arrays):
     calls = []
 
     @replayed
@@ -47,16 +52,16 @@ def calls_of(gpu, change, arrays):
     return len(calls)
 
 
-def test_python_runs_twice_for_each_layout(gpu):
+def test_python_runs_twice_for_each_layout(taped):
     def halve_often(x):
         for _ in range(30):
             x[1:] = x[:-1] * 0.5
 
     hosts = [sample(n, seed=k) for k, n in enumerate([40, 40, 40, 41, 40])]
-    arrays = [xp.asarray(each, device=gpu) for each in hosts]
+    arrays = [xp.asarray(each, device=taped) for each in hosts]
     earlier = [x + 1 for x in arrays]
     assert [float(x[9]) for x in arrays] == [each[9] for each in hosts]
-    assert calls_of(gpu, halve_often, arrays) == 3
+    assert calls_of(taped, halve_often, arrays) == 3
     assert_same(earlier, [each + 1 for each in hosts])
     for x, each in zip(arrays, hosts):
         halve_often(each)
@@ -64,8 +69,8 @@ def test_python_runs_twice_for_each_layout(gpu):
 
 
 @pytest.mark.parametrize("kind", ["a read", "another array", "a whole write"])
-def test_what_cannot_be_played_is_run(gpu, kind):
-    other = xp.asarray(np.ones(3), device=gpu)
+def test_what_cannot_be_played_is_run(taped, kind):
+    other = xp.asarray(np.ones(3), device=taped)
 
     def change(x):
         if kind == "a whole write":
@@ -73,6 +78,6 @@ def test_what_cannot_be_played_is_run(gpu, kind):
         else:
             x[:2] += host.to_host(x._view)[2] if kind == "a read" else other[:2]
 
-    arrays = [xp.asarray(np.ones(3), device=gpu) for _ in range(4)]
-    assert calls_of(gpu, change, arrays) == 4
+    arrays = [xp.asarray(np.ones(3), device=taped) for _ in range(4)]
+    assert calls_of(taped, change, arrays) == 4
     assert [float(x[0]) for x in arrays] == [2] * 4

@@ -1,4 +1,4 @@
-"""Runs a routine's launches again without its Python, which takes longer than a GPU does."""
+"""Runs a routine's launches again without its Python, which may take longer than they do."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -41,7 +41,8 @@ class Recording:
     def launched(self, kernel: Kernel, groups: int, size: int, values: Any, *more: Any) -> None:
         """Note a launch. One on other buffers is someone else's, such as a signal handler's."""
         sent, self._sent = self._sent, None
-        is_own = [hasattr(each, "int_ptr") and not (sent and each is sent[2]) for each in values]
+        lasting = [*(sent[2:] if sent else ()), *kernel.device.workspace]
+        is_own = [hasattr(v, "int_ptr") and all(v is not each for each in lasting) for v in values]
         places = [k for k in range(len(values)) if is_own[k]]
         bindings = [(k, self._numbers.get(values[k].int_ptr)) for k in places]
         if len(self._launches) == _MOST_LAUNCHES or any(number is None for _, number in bindings):
@@ -70,15 +71,15 @@ def _layout_of(view: View, blocks: list[Block], block: Block) -> tuple[Any, ...]
 def replayed(routine: Callable[..., None]) -> Callable[..., None]:
     """For a routine that works in place on views that no user can see, and returns nothing.
 
-    Its launches must follow from their layouts and its other arguments alone. On a GPU its second
-    call for these is recorded, and later ones are played. It may transfer nothing.
+    Its launches must follow from their layouts and its other arguments alone. Its second call for
+    these is recorded, and later ones are played. It may transfer nothing.
     """
 
     @wraps(routine)
     def call(*arguments: Any) -> None:
         views = [each for each in arguments if type(each) is View]
         device: Device = views[0].device
-        if not device.gpu_kernels or device.pool.recording is not None:
+        if device.pool.recording is not None:
             return routine(*arguments)
         with device.lock:
             blocks = [release_readers(view) for view in views]

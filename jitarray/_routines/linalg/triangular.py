@@ -3,20 +3,27 @@
 from ..._engine.execute.launch import launch
 from ..._engine.nodes import View
 from ..._layout import divide_up
+from ..._runtime.program import Kernel
 from ..matmul import subtract_product
 from .blocking import PANEL, kernel_for
 from .stacks import read, submatrices
 
 # The columns of the right-hand side that a work-group takes.
 _CPU_CHUNK, _GPU_CHUNK = 256, 64
-# Up to this many columns, a GPU gives each a work-group, which takes many more rows.
-_FEW_COLUMNS = 64
+# Up to this many columns, each gets a work-group of its own, which takes many more rows.
+_CPU_FEW_COLUMNS, _GPU_FEW_COLUMNS, _CPU_VECTOR_ROWS = 4, 64, 256
+
+
+def _vector_kernel(b: View) -> Kernel:
+    return kernel_for("triangular_vector", b, rows=_CPU_VECTOR_ROWS)
 
 
 def _most_rows(b: View) -> int:
     """The rows of the largest triangle that one launch solves."""
-    is_thin = b.device.gpu_kernels and b.shape[2] <= _FEW_COLUMNS and b.shape[1] > PANEL
-    return max(PANEL, kernel_for("triangular_vector", b).group_size) if is_thin else PANEL
+    (_, n, columns), gpu = b.shape, b.device.gpu_kernels
+    if n <= PANEL or columns > (_GPU_FEW_COLUMNS if gpu else _CPU_FEW_COLUMNS):
+        return PANEL
+    return max(PANEL, _vector_kernel(b).group_size) if gpu else _CPU_VECTOR_ROWS
 
 
 def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
@@ -26,7 +33,7 @@ def substitute(lower: View, b: View, unit_diagonal: bool) -> None:
         arguments = (*read(lower), b, b.offset, *b.strides[:2], n, columns, int(unit_diagonal))
         nbytes = lower.nbytes + 2 * b.nbytes
         if n > PANEL:
-            launch(kernel_for("triangular_vector", b), count * columns, arguments, nbytes)
+            launch(_vector_kernel(b), count * columns, arguments, nbytes)
             return
         name = "triangular_solve_gpu" if device.gpu_kernels else "triangular_solve"
         kernel = kernel_for(name, b, _GPU_CHUNK, panel=PANEL)

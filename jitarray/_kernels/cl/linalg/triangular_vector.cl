@@ -1,6 +1,7 @@
-{# triangular_solve for up to GROUP rows of few columns: a work-group for each column, and an item
-   for each row, which fetches its next few coefficients while it uses the last. #}
-{% include "linalg/solver_packs.cl" %}
+{# triangular_solve for up to `rows` rows of few columns, with a work-group for each column. A GPU has
+   an item for each row, which fetches its next few coefficients while it uses the last. #}
+{% include "number.cl" %}
+{% include "group.cl" %}
 #define AHEAD 8
 #define EACH_AHEAD(c) _Pragma("unroll") for (int c = 0; c < AHEAD; c++)
 
@@ -10,12 +11,30 @@ kernel void triangular_vector(
     global Number *b, const long b_offset, const long b_batch, const long b_row,
     const int n, const long columns, const int unit_diagonal)
 {
-    local Number found[GROUP];
+    local Number found[{{ group if group > 1 else rows }}];
     const long matrix = get_group_id(0) / columns;
     const int id = get_local_id(0), row = min(id, n - 1);
     a += a_offset + matrix * a_batch + row * a_row;
     b += b_offset + matrix * b_batch + row * b_row + get_group_id(0) % columns;
 
+{% if group == 1 %}
+    // Several rows at once hide the latency of their sums. One past the end repeats the last.
+    for (int start = 0; start < n; start += AHEAD) {
+#define ROW(c) min(start + c, n - 1)
+        Number x[AHEAD];
+        EACH_AHEAD(c)
+            x[c] = b[ROW(c) * b_row];
+        for (int k = 0; k < start; k++)
+            EACH_AHEAD(c)
+                x[c] = times_plus(-found[k], a[ROW(c) * a_row + k * a_column], x[c]);
+        for (int i = start; i < min(start + AHEAD, n); i++) {
+            Number sum = x[i - start];
+            for (int k = start; k < i; k++)
+                sum = times_plus(-found[k], a[i * a_row + k * a_column], sum);
+            b[i * b_row] = found[i] = unit_diagonal ? sum : over(sum, a[i * (a_row + a_column)]);
+        }
+    }
+{% else %}
     Number x = *b, now[AHEAD], next[AHEAD];
     EACH_AHEAD(c)
         next[c] = a[min(c, row) * a_column];
@@ -26,7 +45,7 @@ kernel void triangular_vector(
         }
         EACH_AHEAD(c) {
             if (id == start + c)
-                found[id] = x = unit_diagonal ? x : pack_over(x, now[c]);
+                found[id] = x = unit_diagonal ? x : over(x, now[c]);
             barrier(CLK_LOCAL_MEM_FENCE);
             if (id > start + c)
                 x = times_plus(-now[c], found[start + c], x);
@@ -34,4 +53,5 @@ kernel void triangular_vector(
     }
     if (id < n)
         *b = x;
+{% endif %}
 }
