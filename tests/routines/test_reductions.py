@@ -193,3 +193,13 @@ def test_a_reduction_of_any_layout_stores_no_terms(device):
     with xp.profile() as counts:
         xp.evaluate(xp.prod(x - x[0]), xp.var(x.T), xp.sum(x[1:, 1:] * x[:-1, :-1]))
     assert counts.peak_bytes < x.nbytes / 10
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"), [("sum", "float32"), ("prod", "complex64"), ("argmin", "int8")]
+)
+def test_a_cpu_gives_a_row_the_same_bits_alone_and_among_others(families, name, dtype):
+    x, reduce = xp.asarray(sample((37, 70), dtype), device=families["cpu"]), getattr(xp, name)
+    together = reduce(x, axis=1)
+    assert_same(together, np.array([np.asarray(reduce(row)) for row in x]))
+    assert_same(together, getattr(np, name)(np.asarray(x), axis=1), tolerance=256)
