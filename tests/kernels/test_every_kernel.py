@@ -51,7 +51,7 @@ SHRUNK = [
     (householder, "BLOCK", 12), (householder, "_UNBLOCKED", 100), (hessenberg, "_UNBLOCKED", 12),
     (hessenberg, "_PANEL", 5), (schur, "_SMALL", 12), (schur, "_MIN_BULGES", 2),
     (two_stage, "_SMALLEST", 12), (two_stage, "_SHARE", 64), (streamed, "_SHARE", 64),
-    (householder, "_CPU_UNBLOCKED", 100),
+    (householder, "_CPU_UNBLOCKED", 100), (streamed, "_CACHED", 100),
     (bands, "UNBLOCKED", 12), (divide, "LEAF", 8), (qr, "_CPU_LEAF", 24), (qr, "_GPU_LEAF", 24),
     (qr, "_LEAF_STEP", 4), (select, "_CPU_TILE", 256), (select, "_GPU_SHORTEST", 100),
     (select, "_GPU_SHARE", 2),

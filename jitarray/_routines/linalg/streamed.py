@@ -20,16 +20,19 @@ from .stacks import padded_length, transposed
 
 # The bytes that a work-group must pass over to repay a launch. One group needs no more launches.
 _SHARE = 1 << 18
-# The lines that a work-group keeps.
-_TRIDIAGONAL_LINES, _BIDIAGONAL_LINES = 6, 11
+# A triangle of more bytes outgrows the cache. Then writes slow a pass down, so only one in
+# this many writes.
+_CACHED, _DEPTH = 1 << 25, 4
+# The lines that a work-group keeps, as the kernel lays them out.
+_BIDIAGONAL_LINES = 11
 
 
 def tridiagonalise(a: View, bands: View, taus: View) -> View:
     """Fill in the bands and the taus. Gives the reflectors, as columns."""
     n, columns = a.shape[1], _padded(apply("conj", a))
     sizes = [(n - k) ** 2 // 2 for k in range(n)]
-    others = [taus, bands]
-    run_steps("tridiagonal_streamed", _TRIDIAGONAL_LINES, columns, others, sizes, _SHARE)
+    eager = sum(size * a.dtype.itemsize > _CACHED for size in sizes) // _DEPTH * _DEPTH
+    run_steps("tridiagonal_streamed", 4 + 2 * _DEPTH, columns, [taus, bands, eager], sizes, _SHARE)
     return transposed(narrow(columns, 2, 0, n))
 
 

@@ -18,6 +18,7 @@ def cpu(families, monkeypatch):
     monkeypatch.setattr(two_stage, "_SMALLEST", 2)
     monkeypatch.setattr(two_stage, "_SHARE", 2048)
     monkeypatch.setattr(streamed, "_SHARE", 2048)
+    monkeypatch.setattr(streamed, "_CACHED", 3000)
     monkeypatch.setattr(householder, "_CPU_UNBLOCKED", 2048)
     monkeypatch.setattr(families["cpu"], "compute_units", 5)
     return families["cpu"]
