@@ -20,12 +20,12 @@ _BANK_ROW = 128
 
 
 class Round(NamedTuple):
-    """Set m = p * done + q takes places m + j * count, and gives (p * radix + k) * done + q."""
+    """Set m = p * done + q takes places m + j * sets, and gives (p * radix + k) * done + q."""
 
     radices: tuple[int, ...]
     radix: int
     done: int
-    count: int
+    sets: int
     # Where its stages' roots start in their table.
     roots: int
     # Whether neighbouring items go along a line, or else across the lines.
@@ -33,7 +33,7 @@ class Round(NamedTuple):
 
     @property
     def span(self) -> int:
-        return self.count // self.done
+        return self.sets // self.done
 
     def butterflies(self) -> Iterator[tuple[int, int, int, int]]:
         """For each: its radix, its first value, the step to the next, and its roots for p = 0."""
@@ -123,6 +123,12 @@ class FittedPass(NamedTuple):
     def mirror_pitch(self) -> int:
         """The step from line to line when the tile holds the upper half of each."""
         return self._line_pitch(self.length // 2 + 1, _BANK_ROW // self.dtype.itemsize)
+
+    @property
+    def held(self) -> int:
+        """The most complex numbers that an item has in its registers."""
+        rounds = self.transforms()[-1]
+        return max(divide_up(each.sets * self.lines, self.group) * each.radix for each in rounds)
 
     @property
     def capacity(self) -> int:

@@ -23,7 +23,7 @@ def transform_by_chirp(x: Lines, sign: int, scale: float, count: int) -> Lines:
     _modulate(x, chirp, padded, input_sign=sign)
     padded = transform_smooth(padded, 1, 1.0)
     _modulate(padded, spectrum, padded)
-    padded = transform_smooth(padded, -1, 1.0, reverse=True)
+    padded = transform_smooth(padded, -1, 1.0, "turning back")
     result = new_lines(x.device, x.dtype, x.outer, count, x.inner)
     _modulate(padded, chirp, result, output_sign=sign, scale=scale, real_start=count < x.length)
     return result

@@ -68,7 +68,7 @@ def _route(
             return None
         if each == "plain":
             each, count = each if is_smooth(n) else "chirp", n
-        elif n % 2 or axis < len(shape) - 1:
+        elif n % 2 or not is_smooth(n) or axis < len(shape) - 1:
             return None
         else:
             length, count = (n // 2, n // 2 + 1) if each == "from real" else (length, n // 2)

@@ -16,22 +16,27 @@ from ..._runtime.memory import Block
 from ..._runtime.program import Kernel
 from . import tables
 from .chirp import chirp_tables, convolution_length
-from .factors import is_smooth
 from .lines import Lines
-from .passes import Shape, gpu_rounds
+from .passes import Role, Shape, gpu_rounds
 
 # Builds start once a shape has had this many numbers transformed, or this many calls.
 _WORTH_FITTING, _MOST_CALLS = 1 << 26, 32
 # What a work-group holds: as a rule, and at most, for the sake of its runs of memory.
 _USUAL_BYTES, _MOST_BYTES = 32 << 10, 64 << 10
-# What it takes from each place in memory that it visits: at best, and at least.
-_RUN_BYTES, _LEAST_RUN_BYTES = 64, 32
+# More than this in an item's registers leaves too few work-groups running.
+_ITEM_BYTES = 256
+# What a work-group takes from each place in memory that it visits: at best, and at least.
+_RUN_BYTES, _LEAST_RUN_BYTES = 128, 32
 # Work-groups for each compute unit, below which they take fewer lines.
 _GROUPS_PER_UNIT = 2
 # Items come in whole warps. Too few would each need too many registers.
 _WARP, _LEAST_GROUP = 32, 128
 # The kernels count lines and places in 32 bits.
 _MOST_NUMBERS = 1 << 31
+_ROLES: dict[Kind, tuple[Role, ...]] = {
+    "from real": ("to untangle",),
+    "chirp": ("alone", "turning back"),
+}
 
 
 class _Step(NamedTuple):
@@ -61,7 +66,8 @@ class Fitting:
         self._size = count if kind == "to real" else x.length
         if kind == "chirp":
             self._size = convolution_length(x.length, count)
-        self._until_building = _WORTH_FITTING if is_smooth(self._size) else math.inf
+        # llvmpipe would take seconds to compile these kernels, and only at their first launch.
+        self._until_building = math.inf if x.device.ends_long_loops else _WORTH_FITTING
         self._steps: list[_Step] = []
         self._sources: list[str] = []
         # Empty until all are built.
@@ -96,14 +102,15 @@ class Fitting:
     def _passes(self) -> Iterator[FittedPass]:
         x, chirp = self._x._replace(length=self._size), self._kind == "chirp"
         lengths = (x.inner, self._x.length, self._count) if chirp else ()
-        for inverse in (False, True)[: 1 + chirp]:
+        for role in _ROLES.get(self._kind, ("alone",)):
+            inverse = role == "turning back"
             rest, inner = x.length, x.inner
-            for k, rounds in enumerate(gpu_rounds(x, inverse)):
+            for k, rounds in enumerate(gpu_rounds(x, role)):
                 length = math.prod(map(math.prod, rounds))
                 rest //= length
                 opens = k == 0 and (not inverse or rest == 1)
                 each = FittedPass(x.dtype, self._kind, rounds, rest, inner, opens, *lengths)
-                # The inverse starts on the lines that the forward transform ends on.
+                # A chirp's forward transform ends in the first pass of its inverse.
                 if not chirp or inverse or rest > 1:
                     yield each._replace(inverse=inverse, turns_back=inverse and k == 0)
                 inner *= length
@@ -185,13 +192,21 @@ def _step(device: Device, each: FittedPass, outer: int) -> _Step:
     run, least = (sides * n // itemsize if across else 1 for n in (_RUN_BYTES, _LEAST_RUN_BYTES))
     wanted = max(_USUAL_BYTES // line_bytes, run)
     shared_out = max(least, lines // (_GROUPS_PER_UNIT * device.compute_units))
-    most = max(sides, min(wanted, shared_out, _MOST_BYTES // line_bytes, device.group_size))
-    each = each._replace(lines=1 << most.bit_length() - 1)
-    while each.capacity * itemsize > device.local_room and not (
-        each.in_parts and each.lines == sides
-    ):
-        each = each._replace(lines=each.lines >> each.in_parts, in_parts=not each.in_parts)
-    sets = each.lines * each.length // max(map(math.prod, each.rounds))
-    group = min(device.group_size, divide_up(sets, _WARP) * _WARP)
+    # Two transforms need more registers, and short runs cost little where they are only read.
+    room = _USUAL_BYTES if each.turns_back and each.inner == 1 else _MOST_BYTES
+    most = min(wanted, shared_out, room // line_bytes, device.group_size)
+    each = _with_lines(device, each, 1 << max(sides, most).bit_length() - 1)
+    while each.lines > sides:
+        is_crowded = each.lines > least and each.held * itemsize > _ITEM_BYTES
+        if not is_crowded and each.capacity * itemsize <= device.local_room:
+            break
+        each = _with_lines(device, each, each.lines // 2)
     taken = outer * (each.inner // 2 + 1) * 2 if sides == 2 else lines
-    return _Step(each._replace(group=group), divide_up(taken, each.lines), lines)
+    return _Step(each, divide_up(taken, each.lines), lines)
+
+
+def _with_lines(device: Device, each: FittedPass, lines: int) -> FittedPass:
+    sets = lines * each.length // max(map(math.prod, each.rounds))
+    group = min(device.group_size, divide_up(sets, _WARP) * _WARP)
+    whole = each._replace(lines=lines, group=group, in_parts=False)
+    return whole._replace(in_parts=whole.capacity * each.dtype.itemsize > device.local_room)

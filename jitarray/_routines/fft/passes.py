@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..._dtypes import DType
 from ..._engine.execute.launch import launch
@@ -24,11 +24,15 @@ _CPU_MOST_PARTS = 32
 # With too few lines to fill the lanes, a longer line is quicker in two passes.
 _CPU_LONE_LENGTH = 512
 _GPU_TILE_BYTES = 32 << 10
-# What a work-group tries to take from each place in memory that it visits.
+# What a work-group tries to take from each place in memory that it visits. A GPU takes less to
+# save a pass: its fitted kernels hold twice the tile.
 _CPU_RUN_BYTES = 256
 _GPU_RUN_BYTES, _GPU_LEAST_RUN_BYTES = 64, 16
 # Work-groups for each compute unit, below which tiles shrink.
 _GROUPS_PER_UNIT = 4
+
+# A transform's part in a larger one, which bears on a GPU's passes.
+Role: TypeAlias = Literal["alone", "to untangle", "turning back"]
 
 
 class Shape(NamedTuple):
@@ -55,14 +59,11 @@ class _Pass(NamedTuple):
     shift: int
 
 
-def transform_smooth(x: Lines, sign: int, scale: float, reverse: bool = False) -> Lines:
-    """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum.
-
-    With `reverse`, a GPU takes the factors in the opposite order.
-    """
+def transform_smooth(x: Lines, sign: int, scale: float, role: Role = "alone") -> Lines:
+    """The transform of each line, times `scale`. A `sign` of -1 gives the inverse's sum."""
     device, dtype, outer, n, inner, block, offset, pitch, spare = x
     nbytes, scratch = x.nbytes, () if device.gpu_kernels else device.workspace
-    passes = _plan(device, dtype, outer, n, inner, reverse)
+    passes = _plan(device, dtype, outer, n, inner, role)
     for kernel, groups, factors, lines, length, rest, across, shift in passes:
         result = block if rest == 1 and spare else device.pool.allocate(nbytes)
         stages = tables.stages(device, dtype, factors)
@@ -76,10 +77,15 @@ def transform_smooth(x: Lines, sign: int, scale: float, reverse: bool = False) -
     return Lines(device, dtype, outer, n, inner, block, 0, n * inner, True)
 
 
-def gpu_rounds(x: Shape, reverse: bool) -> list[Rounds]:
-    """The stages of each of a GPU's passes."""
-    step = -1 if reverse else 1
-    lengths = pass_lengths(x.length, _longest_pass(x))
+def gpu_rounds(x: Shape, role: Role) -> list[Rounds]:
+    """The stages of each of a GPU's passes. The general and the fitted kernels take the same."""
+    limit = _longest_pass(x)
+    # A fitted kernel holds each line together with its mirror image.
+    if role == "to untangle" and x.length > limit:
+        limit //= 2
+    # Then a convolution's inverse starts on the very lines that its forward transform ends on.
+    step = -1 if role == "turning back" else 1
+    lengths = pass_lengths(x.length, limit)
     return [rounds(length, _largest_radix(x))[::step] for length in lengths[::step]]
 
 
@@ -89,14 +95,12 @@ def _largest_radix(x: Shape) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _plan(
-    device: Device, dtype: DType, outer: int, n: int, inner: int, reverse: bool
-) -> list[_Pass]:
+def _plan(device: Device, dtype: DType, outer: int, n: int, inner: int, role: Role) -> list[_Pass]:
     x, passes, width = Shape(device, dtype, outer, n, inner), [], lanes(device, dtype)
     radix = _largest_radix(x)
     if width == 1:
         options = _gpu_tile_bytes(device) // dtype.itemsize, radix, False, 0
-        stages = [sum(each, ()) for each in gpu_rounds(x, reverse)]
+        stages = [sum(each, ()) for each in gpu_rounds(x, role)]
     else:
         # Each part has a spare place.
         vectors = cpu_vectors(device, dtype) + _CPU_MOST_PARTS

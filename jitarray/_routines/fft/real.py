@@ -10,6 +10,7 @@ from .complex import first_outputs, transform_lines
 from .factors import is_smooth, middle_divisor
 from .fitted import transform_fitted
 from .lines import Lines, launch_rows, new_lines
+from .passes import transform_smooth
 
 # Shorter odd rows take a single pass, which costs less than the passes that would halve the work.
 _SHORTEST_SPLIT = 2048
@@ -22,8 +23,10 @@ def forward(x: Lines, scale: float) -> Lines:
         dtype = _dtypes.complex_dtype(x.dtype)
         place = x.block, x.offset // 2, x.pitch // 2
         pairs = Lines(x.device, dtype, x.outer, n // 2, x.inner, *place, x.spare)
+        if not is_smooth(n):
+            return _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
         fused = transform_fitted(pairs, "from real", n // 2 + 1, 1, scale)
-        return fused or _untangle(transform_lines(pairs, 1, 1.0), n, 1, scale)
+        return fused or _untangle(transform_smooth(pairs, 1, 1.0, "to untangle"), n, 1, scale)
     if n >= _SHORTEST_SPLIT and (breadth := middle_divisor(n)) > 1:
         return _forward_as_matrix(x, n // breadth, breadth, scale)
     return _forward_as_complex(x, scale)
@@ -34,8 +37,11 @@ def backward(x: Lines, n: int, scale: float) -> Lines:
     if n % 2:
         # The Hartley transform is its own inverse, but for the factor n.
         return _hartley(forward(_hartley(x), scale))
-    fused = transform_fitted(x, "to real", n // 2, -1, scale)
-    pairs = fused or transform_lines(_untangle(x, n, -1, scale), -1, 1.0)
+    if is_smooth(n):
+        fused = transform_fitted(x, "to real", n // 2, -1, scale)
+        pairs = fused or transform_smooth(_untangle(x, n, -1, scale), -1, 1.0)
+    else:
+        pairs = transform_lines(_untangle(x, n, -1, scale), -1, 1.0)
     return pairs._replace(dtype=_dtypes.real_part(x.dtype), length=n, pitch=n)
 
 

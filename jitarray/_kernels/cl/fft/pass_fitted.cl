@@ -47,29 +47,36 @@ INLINE void butterfly{{ butterfly.radix }}(Complex *x, int step, global const Nu
 {% endif %}
             const uint row = line / {{ columns }}, p = line / {{ inner }} % {{ rest }}, q = line % {{ inner }};
 {%- endmacro %}
-{# Runs its body for each of an item's sets of values `x`: number `m` of line `t`. #}
-{% macro each_set(round) %}
-{% set total = round.count * this.lines %}
+{# Tests a place, which is known to be under `bound`, only if it may reach `limit`. #}
+{% macro below(place, bound, limit) %}{{ "%s < %d" % (place, limit) if bound > limit else "true" }}{% endmacro %}
+{# Runs its body for each of an item's sets of values `x`: number `m` of line `t`. A set past the
+   last is skipped, or with `repeats` is the last again, so that no branch holds its loads back. #}
+{% macro each_set(round, repeats=false) %}
+{% set total = round.sets * this.lines %}
 #pragma unroll
     for (int i = 0; i < {{ divide_up(total, this.group) }}; i++) {
-        const uint b = i * GROUP + id;
-        const uint t = {{ "b / %d" % round.count if round.along else "b % LINES" }}, m = {{ "b %% %d" % round.count if round.along else "b / LINES" }};
+        const uint b = {{ "min(i * GROUP + id, %du)" % (total - 1) if repeats and total % this.group else "i * GROUP + id" }};
+        const uint t = {{ "b / %d" % round.sets if round.along else "b % LINES" }}, m = {{ "b %% %d" % round.sets if round.along else "b / LINES" }};
         Complex *x = values + i * {{ round.radix }};
-        if ({{ "b < %d" % total if total % this.group else "true" }}) {
+        if ({{ "b < %d" % total if total % this.group and not repeats else "true" }}) {
 {{ caller() }}        }
     }
 {%- endmacro %}
 {% macro read(round) %}
-{% call each_set(round) %}
+{% call each_set(round, true) %}
 {{ find_line() }}
             global const Number *start = input + offset + row * pitch, *from = start + line % {{ columns }} + m * {{ columns }}L;
 {% for j in range(round.radix) %}
-{% set place, at = "(m + %d) * %d + p" % (j * round.count, rest), j * round.count * columns %}
+{% set place, at = "(m + %d) * %d + p" % (j * round.sets, rest), j * round.sets * columns %}
 {% if this.opens and kind == "chirp" %}
+{% if j * round.sets * rest >= this.taken %}
             x[{{ j }}] = splat((Number)0);
-{% if j * round.count * rest < this.taken %}
-            if ({{ place }} < {{ this.taken }})
-                x[{{ j }}] = scaled(product(scaled(splat(from[{{ at }}L]), 1, sign), splat(factors[{{ place }}])), 1, 1);
+{% else %}
+            {
+                const bool inside = {{ below(place, (j + 1) * round.sets * rest, this.taken) }};
+                const Number value = inside ? from[{{ at }}L] : (Number)0, factor = inside ? factors[{{ place }}] : (Number)0;
+                x[{{ j }}] = scaled(product(scaled(splat(value), 1, sign), splat(factor)), 1, 1);
+            }
 {% endif %}
 {% elif this.opens and kind == "to real" %}
             x[{{ j }}] = scaled(tangled(start, factors, {{ place }}, {{ length * rest }}, scale), 1, -1);
@@ -128,14 +135,14 @@ INLINE void butterfly{{ butterfly.radix }}(Complex *x, int step, global const Nu
 {% endif %}
             if (used) {
 {% for j in range(round.radix) %}
-{% set k, done = j * round.count, inner // this.breadth %}
+{% set k, done = j * round.sets, inner // this.breadth %}
 {% if rest > 1 %}
                 store_all(to + {{ k * inner }}L, scaled(product(x[{{ j }}], splat(twiddle(rows, m + {{ k }}L))), 1, {{ direction }}));
 {% elif not closes_chirp %}
                 store_all(to + {{ k * inner }}L, scaled(x[{{ j }}], {{ "scale, scale * sign" if kind == "plain" else "1, -1" }}));
 {% elif k * done < this.given %}
 {% set place = "(m + %d) * %d + q / %d" % (k, done, this.breadth) %}
-                if ({{ place }} < {{ this.given }}) {
+                if ({{ below(place, (k + round.sets) * done, this.given) }}) {
                     Complex value = scaled(product(scaled(x[{{ j }}], 1, -1), splat(factors[{{ place }}])), scale, scale * sign);
 {% if k == 0 and this.given < this.taken %}
                     value.im = {{ place }} ? value.im : 0;
@@ -152,9 +159,9 @@ INLINE void butterfly{{ butterfly.radix }}(Complex *x, int step, global const Nu
 {% set upper, middle = (length - 1) // 2, length * inner %}
     barrier(CLK_LOCAL_MEM_FENCE);
 {% call each_set(round) %}
-{% for j in range(round.radix) if (j + 1) * round.count > upper %}
-            if (m + {{ j * round.count }} >= {{ upper }})
-                tile[t * {{ this.mirror_pitch }} + m + {{ j * round.count - upper }}] = (Number)(x[{{ j }}].re, x[{{ j }}].im);
+{% for j in range(round.radix) if (j + 1) * round.sets > upper %}
+            if (m + {{ j * round.sets }} >= {{ upper }})
+                tile[t * {{ this.mirror_pitch }} + m + {{ j * round.sets - upper }}] = (Number)(x[{{ j }}].re, x[{{ j }}].im);
 {% endfor %}
 {% endcall %}
 
@@ -163,21 +170,26 @@ INLINE void butterfly{{ butterfly.radix }}(Complex *x, int step, global const Nu
 {{ find_line() }}
             global Number *to = output + row * {{ middle + 1 }}L;
             const int mirror = {{ "(t ^ LINES / 2)" if inner > 1 else "t" }} * {{ this.mirror_pitch }} + {{ length - upper }} - (q > 0) - m;
-            if (used && m + q == 0) {
-                const Complex ends = scaled(x[0], 1, 1);
-                to[0] = (Number)(ends.re * scale + ends.im * scale, 0);
-                to[{{ middle }}] = (Number)(ends.re * scale - ends.im * scale, 0);
-            }
-{% for j in range(round.radix) if j * round.count * inner <= middle // 2 %}
-{% set place = "(m + %d) * %d + q" % (j * round.count, inner) %}
-            if (used && {{ place }} > 0 && {{ place }} <= {{ middle // 2 }}) {
-                const uint k = {{ place }};
-                Complex low = scaled(x[{{ j }}], 1, 1), high = scaled(splat(tile[mirror - {{ j * round.count }}]), 1, 1);
-                untangle_pair(&low, &high, splat(factors[k - 1]), scale / 2, 1);
-                store_all(to + ({{ middle }} - k), high);
-                store_all(to + k, low);
-            }
+            if (used) {
+{% set lower = range([round.radix, middle // 2 // (round.sets * inner) + 1] | min) %}
+{% for j in lower %}
+                const uint k{{ j }} = (m + {{ j * round.sets }}) * {{ inner }} + q;
+                const Number turn{{ j }} = factors[{{ "clamp(k%d, 1u, %du)" % (j, middle // 2) if loop.first or loop.last else "k%d" % j }} - 1];
 {% endfor %}
+{% for j in lower | reverse %}
+                if ({{ below("k%d" % j, (j + 1) * round.sets * inner, middle // 2 + 1) }}{{ " && k0 > 0" if j == 0 }}) {
+                    Complex low = scaled(x[{{ j }}], 1, 1), high = scaled(splat(tile[mirror - {{ j * round.sets }}]), 1, 1);
+                    untangle_pair(&low, &high, splat(turn{{ j }}), scale / 2, 1);
+                    store_all(to + ({{ middle }} - k{{ j }}), high);
+                    store_all(to + k{{ j }}, low);
+                }
+{% endfor %}
+                if (k0 == 0) {
+                    const Complex ends = scaled(x[0], 1, 1);
+                    to[0] = (Number)(ends.re * scale + ends.im * scale, 0);
+                    to[{{ middle }}] = (Number)(ends.re * scale - ends.im * scale, 0);
+                }
+            }
 {% endcall %}
 {%- endmacro %}
 {% if kind == "to real" %}
@@ -192,8 +204,6 @@ INLINE Complex tangled(global const Number *row, global const Number *turns, uin
 }
 
 {% endif %}
-{% set sizes = [] %}
-{% for round in transforms[-1] %}{% do sizes.append(divide_up(round.count * this.lines, this.group) * round.radix) %}{% endfor %}
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void fft_pass(
     global const Number *input, const long offset, const long pitch, global Number *output,
@@ -204,7 +214,7 @@ kernel void fft_pass(
 {
     local Number tile[{{ this.capacity }}];
     const uint id = get_local_id(0) % GROUP;
-    Complex values[{{ sizes | max }}];
+    Complex values[{{ this.held }}];
 {{ read(transforms[0][0]) }}
 {% for rounds in transforms %}
 {% set transform = loop %}
@@ -215,10 +225,10 @@ kernel void fft_pass(
 {{ compute(round, "roots" if transform.last else "forward_roots") }}
 {% endfor %}
 {% if not transform.last %}
-{% call each_set(rounds[-1]) %}
+{% call each_set(rounds[-1], true) %}
 {{ find_line() }}
 {% for j in range(rounds[-1].radix) %}
-            x[{{ j }}] = scaled(product(scaled(x[{{ j }}], 1, 1), splat(spectrum[(m + {{ j * rounds[-1].count }}L) * {{ rest }} + p])), 1, -1);
+            x[{{ j }}] = scaled(product(scaled(x[{{ j }}], 1, 1), splat(spectrum[(m + {{ j * rounds[-1].sets }}L) * {{ rest }} + p])), 1, -1);
 {% endfor %}
 {% endcall %}
 
