@@ -175,9 +175,9 @@ def _add_sorted(x: View, indices: View, values: View) -> tuple[View, View]:
     else:
         long_runs = inner >= _WIDE and count >= _GPU_WIDE_CHUNK * slots
         chunk = _GPU_WIDE_CHUNK if long_runs else _GPU_CHUNK
-        # A vector must be aligned, and a long chunk of them would take too many registers.
-        is_narrow = long_runs or addends.block.shared
-        width = 1 if is_narrow else math.gcd(inner, addends.offset, 4, 16 // dtype.itemsize)
+        # A vector must be aligned.
+        widest = 1 if addends.block.shared else min(4, 16 // dtype.itemsize)
+        width = math.gcd(inner, addends.offset, widest)
         kernel = device.kernel(
             fixed("add_runs", dtype, width, chunk=chunk, long_indices=long_indices)
         )

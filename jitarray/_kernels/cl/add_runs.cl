@@ -4,7 +4,8 @@
 {% include "addend.cl" %}
 typedef {{ "long" if long_indices else "int" }} Slot;
 #define CHUNK {{ chunk }}
-#define EACH(k, from, to) _Pragma("unroll") for (int k = from; k < to; k++)
+#define BATCH 8
+#define EACH(k, from) _Pragma("unroll") for (int k = from; k < BATCH; k++)
 
 kernel void add_runs(
     global Value *tables, global const Slot *sorted, global const Slot *places,
@@ -22,33 +23,45 @@ kernel void add_runs(
     global Value *table = tables + row * slots * inner + column;
     values += value_offset + row * outer_step + column;
     sorted += row * index_step + first;
-    places += row * index_step + first;
+    places += row * index_step;
 
-    // Loads come in batches, so that they wait for memory together.
-    Slot slot[CHUNK + 1];
-    Value sum[CHUNK];
-    EACH(k, 0, CHUNK) {
-        const int at = min(k, size - 1);
-        slot[k] = sorted[at];
-        sum[k] = values[(permuted ? places[at] : first + at) * value_step];
+    Slot slot[BATCH + 1];
+    Value sum[BATCH];
+    for (int done = 0; done < CHUNK; done += BATCH) {
+        const bool goes_on = done && slot[BATCH - 1] == slot[BATCH];
+        const Value earlier = done ? sum[BATCH - 1] : (Value)0;
+        // A batch's loads come first, so that they wait for memory together.
+        Slot place[BATCH];
+        EACH(k, 0)
+            place[k] = first + min(done + k, size - 1);
+        if (permuted)
+            EACH(k, 0)
+                place[k] = places[place[k]];
+        EACH(k, 0) {
+            slot[k] = sorted[min(done + k, size - 1)];
+            sum[k] = values[place[k] * value_step];
+        }
+        const bool is_end = chunks == 1 && done + BATCH == CHUNK;
+        slot[BATCH] = is_end ? -1 : sorted[min(done + BATCH, size - 1)];
+
+        if (goes_on)
+            sum[0] = done < size ? PLUS(earlier, sum[0]) : earlier;
+        EACH(k, 1)
+            if (slot[k] == slot[k - 1])
+                sum[k] = done + k < size ? PLUS(sum[k - 1], sum[k]) : sum[k - 1];
+        if (slot[0] == slot[BATCH])
+            continue;
+        Value old[BATCH];
+        EACH(k, 0)
+            if (slot[k] != slot[k + 1])
+                old[k] = table[slot[k] * inner];
+        EACH(k, 0)
+            if (slot[k] != slot[k + 1])
+                table[slot[k] * inner] = PLUS(old[k], sum[k]);
     }
-    slot[CHUNK] = chunks == 1 ? -1 : slot[CHUNK - 1];
-    EACH(k, 1, CHUNK)
-        if (slot[k] == slot[k - 1])
-            sum[k] = k < size ? PLUS(sum[k - 1], sum[k]) : sum[k - 1];
     if (chunks > 1) {
-        left_sums[id] = sum[CHUNK - 1];
+        left_sums[id] = sum[BATCH - 1];
         if (column == 0)
-            left_slots[number] = slot[CHUNK - 1];
-    }
-    if (slot[0] == slot[CHUNK])
-        return;
-    EACH(batch, 0, CHUNK / 8) {
-        EACH(k, 8 * batch, 8 * batch + 8)
-            if (slot[k] != slot[k + 1])
-                sum[k] = PLUS(table[slot[k] * inner], sum[k]);
-        EACH(k, 8 * batch, 8 * batch + 8)
-            if (slot[k] != slot[k + 1])
-                table[slot[k] * inner] = sum[k];
+            left_slots[number] = slot[BATCH - 1];
     }
 }
