@@ -12,7 +12,7 @@ kernel void radix_totals(
     const long row = (uint)get_group_id(0) / spans, start = (uint)get_group_id(0) % spans * (long)span;
     const int size = min(length - start, (long)span);
     input += offset + row * length + start;
-    for (int pass = 0; pass < passes; pass++)
+    for (int pass = 0; pass < sizeof(Bits); pass++)
         seen[pass * 256 + id] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int at = id; at < size; at += BATCH * 256) {
@@ -22,9 +22,9 @@ kernel void radix_totals(
             values[k] = input[min(at + k * 256, size - 1)];
 #pragma unroll
         for (int k = 0; k < BATCH; k++)
+            if (at + k * 256 < size)
 #pragma unroll
-            for (int pass = 0; pass < sizeof(Bits); pass++)
-                if (pass < passes && at + k * 256 < size)
+                for (int pass = 0; pass < sizeof(Bits); pass++)
                     atomic_add(seen + pass * 256 + digit_of(values[k], flip, 8 * pass), 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
