@@ -69,3 +69,13 @@ def test_launches(cpu):
         with xp.profile() as profile:
             xp.evaluate(function(x))
         assert profile.launches < most
+
+
+def test_at_the_shipped_sizes(families):
+    a = sample((two_stage._SMALLEST + 3,) * 2)
+    a += a.T
+    x, expected = xp.asarray(a, device=families["cpu"]), np.linalg.eigvalsh(a)
+    values, vectors = xp.linalg.eigh(x)
+    assert_same((values, vectors * values @ vectors.T), (expected, a), tolerance=200)
+    assert_same(xp.linalg.eigvalsh(x), expected, tolerance=200)
+    assert_same(xp.linalg.svdvals(x), np.sort(np.abs(expected))[::-1], tolerance=200)
