@@ -37,12 +37,13 @@ def kernel_for(name: str, x: View, wanted: int = 0, **values: Any) -> Kernel:
     )
 
 
-def full_kernel(name: str, x: View, **values: int) -> Kernel | None:
-    """A kernel that is written for FULL_GROUP items. None if the device can't run so many of it."""
-    if x.device.group_size < FULL_GROUP:
+def full_kernel(name: str, x: View, group: int = FULL_GROUP, **values: int) -> Kernel | None:
+    """A kernel that is written for `group` items. None if the device can't run so many of it."""
+    if x.device.group_size < group:
         return None
-    kernel = x.device.kernel(fixed(f"linalg/{name}", x.dtype, 1, group=FULL_GROUP, **values))
-    return kernel if kernel.most_items >= FULL_GROUP else None
+    kernel = x.device.kernel(fixed(f"linalg/{name}", x.dtype, 1, group=group, **values))
+    kernel.group_size = group
+    return kernel if kernel.most_items >= group else None
 
 
 def block_size(device: Device, n: int) -> int:

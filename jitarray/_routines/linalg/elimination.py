@@ -16,6 +16,8 @@ from .stacks import padded_length, submatrices
 _HELD_BYTES, _MOST_HELD_ROWS = 512, 16
 # The most rows whose places fit the keys of lu_panel_shared.cl.
 _PLACES = 32768
+# Many groups of this size fit a unit at once, which a stack of small matrices needs.
+_SMALL_GROUP = 128
 
 
 @replayed
@@ -29,7 +31,8 @@ def eliminate(
     """
     device, (count, n, width) = work.device, work.shape
     parts = divide_up(n, FULL_GROUP)
-    shared = mail.kernel_for("lu_panel_shared", work, parts, panel=PANEL) if n <= _PLACES else None
+    options = {"panel": PANEL, "group": _SMALL_GROUP if n <= _SMALL_GROUP else FULL_GROUP}
+    shared = mail.kernel_for("lu_panel_shared", work, parts, **options) if n <= _PLACES else None
     if shared:
         scratch = mail.boxes(work, 2 * parts * (PANEL + 1))
     else:

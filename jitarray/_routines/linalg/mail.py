@@ -40,7 +40,7 @@ def _works(device: Device) -> bool:
 def most_parts(stack: View) -> int:
     """How many work-groups may share each matrix. Zero if they can't wait for each other."""
     device = stack.device
-    return device.compute_units // stack.shape[0] if _works(device) else 0
+    return max(1, device.compute_units // stack.shape[0]) if _works(device) else 0
 
 
 def kernel_for(name: str, stack: View, parts: int, **values: int) -> Kernel | None:

@@ -22,13 +22,17 @@ _ROWS, _LINE_BYTES, _MOST_LINES = 32, 64, 8
 _HELD_DEPTH = {4: 8, 8: 6, 16: 4}
 # Fewer columns for each group would only make more mail.
 _FEWEST_HELD_LINES = 4
+# Fewer groups for each matrix would hold less than a panel.
+_FEWEST_PARTS = 4
 
 
 @replayed
 def tridiagonalise(columns: View, bands: View, taus: View) -> None:
     """By panels, until the rest fits the registers of work-groups that can wait for each other."""
     (stack, n, _), depth = columns.shape, _HELD_DEPTH[columns.dtype.itemsize]
-    kernel = mail.kernel_for("tridiagonal_held", columns, 1, depth=depth, lines=2 * depth)
+    kernel = mail.kernel_for(
+        "tridiagonal_held", columns, _FEWEST_PARTS, depth=depth, lines=2 * depth
+    )
     parts = mail.most_parts(columns) if kernel else 0
     first = min(n, divide_up(max(0, n - depth * min(FULL_GROUP, 2 * parts)), PANEL) * PANEL)
     if first:

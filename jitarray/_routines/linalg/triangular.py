@@ -11,7 +11,7 @@ from .stacks import read, submatrices
 # The columns of the right-hand side that a work-group takes.
 _CPU_CHUNK, _GPU_CHUNK = 256, 64
 # Up to this many columns, each gets a work-group of its own, which takes many more rows.
-_CPU_FEW_COLUMNS, _GPU_FEW_COLUMNS, _CPU_VECTOR_ROWS = 4, 64, 256
+_CPU_COLUMNS, _GPU_COLUMNS_PER_UNIT, _CPU_VECTOR_ROWS = 4, 2, 256
 
 
 def _vector_kernel(b: View) -> Kernel:
@@ -20,8 +20,9 @@ def _vector_kernel(b: View) -> Kernel:
 
 def _most_rows(b: View) -> int:
     """The rows of the largest triangle that one launch solves."""
-    (_, n, columns), gpu = b.shape, b.device.gpu_kernels
-    if n <= PANEL or columns > (_GPU_FEW_COLUMNS if gpu else _CPU_FEW_COLUMNS):
+    (count, n, columns), gpu = b.shape, b.device.gpu_kernels
+    few = max(1, _GPU_COLUMNS_PER_UNIT * b.device.compute_units // count) if gpu else _CPU_COLUMNS
+    if n <= PANEL or columns > few:
         return PANEL
     return max(PANEL, _vector_kernel(b).group_size) if gpu else _CPU_VECTOR_ROWS
 

@@ -6,6 +6,7 @@
 {% include "linalg/mail.cl" %}
 #define EACH_ROW(r) _Pragma("unroll") for (int r = 0; r < WARP; r++)
 #define AT_ONCE 4
+#define WARP_SYNC() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 
 // This warp's share of the sum of all groups' numbers for this lane.
 static Number collected(global Box *boxes, int parts, uint stamp)
@@ -28,11 +29,12 @@ kernel void qr_panel_shared(
     global Number *taus, const long t_offset, const long t_next, const long t_step,
     const int rows, const int columns, global Box *mail, const int parts)
 {
-    local Number shown[WARPS][WARP] __attribute__((aligned(16))), own[WARPS][WARP], all[WARPS][WARP], heads[WARP];
+    local Number shown[WARPS][WARP] __attribute__((aligned(16))), own[WARPS][WARP], all[WARPS][WARP];
+    local Number square[WARP][WARP], heads[WARP];
     const long matrix = get_group_id(0) / parts;
     const int part = get_group_id(0) % parts, warp = get_local_id(0) / WARP, lane = get_local_id(0) % WARP;
     const int top = part * GROUP + warp * WARP;
-    a += offset + matrix * next + top * down + lane * across;
+    a += offset + matrix * next + top * down;
     taus += t_offset + matrix * t_next;
     // After the groups' sums comes the step's own row. A step has two stamps, which rise
     // from one panel to the next.
@@ -40,7 +42,7 @@ kernel void qr_panel_shared(
 
     Number x[WARP];
     EACH_ROW(r)
-        x[r] = top + r < rows && lane < columns ? a[r * down] : (Number)0;
+        x[r] = top + r < rows && lane < columns ? a[r * down + lane * across] : (Number)0;
 
     Real scale = BOOST;
 #pragma unroll 1
@@ -50,10 +52,10 @@ kernel void qr_panel_shared(
         if (lane == j)
             EACH_ROW(r)
                 shown[warp][r] = x[r];
-        asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+        WARP_SYNC();
         const Number below = top + lane > j ? shown[warp][lane] * scale : (Number)0;
         shown[warp][lane] = below;
-        asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+        WARP_SYNC();
         Number sums[4] = {0};
         EACH_ROW(r)
             sums[r % 4] = times_plus(conjugate(shown[warp][r]), x[r], sums[r % 4]);
@@ -66,9 +68,9 @@ kernel void qr_panel_shared(
         }
         own[warp][lane] = sum;
         if (top == 0) {
-            // Written out, or the compiler would index by j, and move x out of the registers.
-            const Number head = {% for r in range(31) %}j == {{ r }} ? x[{{ r }}] : {% endfor %}x[31];
-            post(boxes + parts * WARP, stamp, holding(head));
+            EACH_ROW(r)
+                square[r][lane] = x[r];
+            post(boxes + parts * WARP, stamp, holding(square[j][lane]));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (warp == 0)
@@ -88,28 +90,22 @@ kernel void qr_panel_shared(
         }
         const bool needed = squares != 0 || imag_part(first) != 0;
         const Reflector h = reflector_from(first * scale, squares);
-        if (top == 0 && lane == j)
-            taus[j * t_step] = needed ? h.tau : (Number)0;
-        if (needed) {
-            const Number weight = -times(conjugate(h.tau), times_plus(conjugate(h.factor), product, head));
-            const Number factor = lane > j ? times(weight, h.factor) : lane == j ? h.factor : (Number)0;
-            const Number made = lane > j ? head + weight : lane == j ? number(h.beta / scale, 0) : head;
-            const Real keep = lane != j;
-            if (top == 0) {
-{% for r in range(32) %}
-                x[{{ r }}] = j == {{ r }} ? made : times_plus(factor, shown[0][{{ r }}], x[{{ r }}] * (j < {{ r }} ? keep : 1));
-{% endfor %}
-            } else {
-                EACH_ROW(r)
-                    x[r] = times_plus(factor, shown[warp][r], x[r] * keep);
-            }
+        const Number tau = needed ? h.tau : (Number)0, factor = needed ? h.factor : (Number)0;
+        const Number weight = -times(conjugate(tau), times_plus(conjugate(factor), product, head));
+        const Number change = lane > j ? times(weight, factor) : (Number)0;
+        EACH_ROW(r)
+            x[r] = times_plus(change, shown[warp][r], x[r]);
+        // The step's row and column are finished, and the registers' copies no longer matter.
+        if (top + lane > j && top + lane < rows)
+            a[lane * down + j * across] = times(below, factor);
+        if (top == 0 && lane >= j && lane < columns) {
+            const Real undo = scale == BOOST ? 1 / BOOST : 1 / MAGNIFIER;
+            a[j * down + lane * across] = lane == j && needed ? number(h.beta * undo, 0) : head + weight;
         }
-        asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+        if (top == 0 && lane == j)
+            taus[j * t_step] = tau;
+        WARP_SYNC();
         scale = BOOST;
         j++;
     }
-
-    EACH_ROW(r)
-        if (top + r < rows && lane < columns)
-            a[r * down] = x[r];
 }
