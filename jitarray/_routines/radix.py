@@ -38,9 +38,9 @@ _GPU_SHORT_ROW = 8
 _VENDOR_SIZE = 1 << 16
 # A sweep's notes have 30 bits for a place, which may be a tile past the end.
 _SWEPT = 2**30 - 2**14
-# Long rows take larger tiles, so that fewer look back: by whether keys are wide, and have places.
+# Long rows take larger tiles, so that fewer look back: rounds, by the bytes of a key.
 _LONG_SWEEP = 1 << 19
-_LONG_ROUNDS = {(False, False): 24, (False, True): 24, (True, False): 20, (True, True): 20}
+_LONG_ROUNDS = {4: 24, 8: 20}
 # The work-groups for each compute unit that count the totals.
 _SHARES = 8
 
@@ -107,7 +107,7 @@ class _Sort:
             self.family, self.options = "gpu", {"rounds": self.tile // _DIGITS, "ballots": ballots}
             self.sweeps = is_large and self.tile < self.length <= _SWEPT and _looks_back(device)
             if self.sweeps and self.length >= _LONG_SWEEP:
-                self.span = _DIGITS * _LONG_ROUNDS[size == 8, places is not None]
+                self.span = _DIGITS * _LONG_ROUNDS[max(4, size)]
         else:
             self.tile, self.family = _CPU_TILE, "cpu"
             self.options = {"prefetch": device.can_prefetch}
