@@ -15,6 +15,11 @@ ODD_RADICES = (3, 5, 7)
 RADIX_BITS = 8
 
 
+def twiddle_bits(rest: int) -> int:
+    """The bits of p < rest that pick a fine row of the table that cl/fft/twiddle.cl describes."""
+    return (rest.bit_length() - 1) // 2
+
+
 class Butterfly:
     """Statements that transform x0, x1, ..., and the `outputs` that they leave."""
 

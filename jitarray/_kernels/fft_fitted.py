@@ -1,13 +1,13 @@
-"""The source of a GPU's kernel for one pass of one shape of transform."""
+"""The source of a GPU's kernel for the passes of one shape of transform."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from .._dtypes import DType
 from .._layout import divide_up
-from .fft import Butterfly
+from .fft import Butterfly, twiddle_bits
 from .source import render
 
 # The radices of a pass's stages, in the runs that an item does without leaving its registers.
@@ -17,6 +17,8 @@ Kind: TypeAlias = Literal["plain", "chirp", "from real", "to real"]
 
 # The bytes in one row of local memory's banks.
 _BANK_ROW = 128
+# A relay's two counts are the first and the last of these, in separate lines of the cache.
+TALLY_WORDS = 64
 
 
 class Round(NamedTuple):
@@ -85,10 +87,22 @@ class FittedPass(NamedTuple):
         return self.kind == "from real" and self.rest == 1
 
     @property
-    def has_factors(self) -> bool:
-        """Whether it takes a chirp, or a real transform's turns."""
-        reads = self.opens and self.kind in ("chirp", "to real")
-        return reads or (self.rest == 1 and self.kind in ("chirp", "from real"))
+    def tables(self) -> list[str]:
+        """The names of those that it reads. Factors are a chirp, or a real transform's turns."""
+        starts = self.opens and self.kind in ("chirp", "to real")
+        ends = self.rest == 1 and self.kind in ("chirp", "from real")
+        names = ["roots"] + ["twiddles"] * (self.rest > 1) + ["factors"] * (starts or ends)
+        return names + ["forward_roots", "spectrum"] * self.turns_back
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether half of a work-group's lines are the mirror images of the others."""
+        return self.untangles and self.inner > 1
+
+    @property
+    def places(self) -> int:
+        """How many of the work-groups' lines each index of the outer axis takes."""
+        return 2 * (self.inner // 2 + 1) if self.is_mirrored else self.rest * self.inner
 
     def transforms(self) -> list[list[Round]]:
         """The rounds of each transform that it does."""
@@ -138,9 +152,19 @@ class FittedPass(NamedTuple):
         size = divide_up(pitch * self.lines, 1 + self.in_parts)
         return max(size, self.mirror_pitch * self.lines * self.untangles)
 
-    def source(self) -> str:
-        radices = sorted({radix for radices in self.rounds for radix in radices})
-        butterflies = [Butterfly(radix, self.dtype) for radix in radices]
-        label = f"fft/pass_fitted {self.dtype}"
-        values = {"dtype": self.dtype, "butterflies": butterflies, "divide_up": divide_up}
-        return render("fft/pass_fitted.cl", label, 1, this=self, **values)
+
+def fitted_source(passes: Sequence[FittedPass]) -> str:
+    """The kernel for a pass, or for a relay of passes that have the same `group`."""
+    dtype = passes[0].dtype
+    radices = sorted({radix for each in passes for radices in each.rounds for radix in radices})
+    return render(
+        "fft/pass_fitted.cl",
+        f"fft/pass_fitted {dtype}",
+        1,
+        dtype=dtype,
+        passes=passes,
+        butterflies=[Butterfly(radix, dtype) for radix in radices],
+        tally_words=TALLY_WORDS,
+        divide_up=divide_up,
+        twiddle_bits=twiddle_bits,
+    )

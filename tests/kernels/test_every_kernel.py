@@ -33,12 +33,16 @@ from tests.expressions import run_line
 from tests.helpers import assert_same, compare, run_python, sample, twin, with_tape
 
 NVIDIA_ONLY = {
+    "fft/relay.cl",
+    "fft/relay_probe.cl",
     "linalg/mail.cl",
     "linalg/mail_probe.cl",
     "linalg/lu_panel_shared.cl",
     "linalg/qr_panel_shared.cl",
     "linalg/tridiagonal_held.cl",
     "matmul/tensor.cl",
+    "matmul/tensor_queued.cl",
+    "matmul/tensor_store.cl",
     "radix/ballot.cl",
     "radix/ballot_probe.cl",
     "radix/look_back.cl",

@@ -7,7 +7,7 @@ import scipy.signal
 
 import jitarray as xp
 from jitarray._kernels.fft import RADIX_BITS
-from jitarray._routines.fft import factors, fitted, passes, tables
+from jitarray._routines.fft import factors, fitted, passes, relay, tables
 from tests.helpers import COMPLEX, DTYPES, LAYOUTS, assert_same, compare, sample, twin
 
 ONE_AXIS = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
@@ -90,6 +90,7 @@ def impatient_device(monkeypatch):
     device = twin("gpu")
     device.compute_units = 1
     monkeypatch.setattr(fitted, "_MOST_CALLS", 2)
+    monkeypatch.setattr(fitted, "_RELAYED_BYTES", 0)
     monkeypatch.setattr(device, "is_building", lambda source: False)
     return device
 
@@ -133,6 +134,21 @@ def test_fitted_kernels_take_over_with_the_same_bits(
         assert "fft/pass" not in kernels
         assert result.tobytes() == first.tobytes()
     assert_same(x, host)
+
+
+@pytest.mark.parametrize(("name", "n"), [("fft", 4099), ("rfft", 20000)])
+def test_a_relay_takes_one_launch(impatient_device, monkeypatch, name, n):
+    if not relay.can_relay(impatient_device):
+        pytest.skip("work-groups wait for each other only on NVIDIA")
+    monkeypatch.setattr(fitted, "_RELAYED_BYTES", 1 << 20)
+    host, function = signal(name, (3, n), "complex64"), getattr(xp.fft, name)
+    first = launched(function, xp.asarray(host, device=impatient_device))[1]
+    assert_accurate(first, name, host)
+    # Each call finds another's numbers in the scratch, and needs the tally cleared.
+    for factor in (2, 4, 8):
+        kernels, result = launched(function, xp.asarray(host * factor, device=impatient_device))
+        assert kernels == ["fft/pass_fitted"]
+        assert_same(result, first * factor)
 
 
 def test_calls_near_a_fitted_one_are_not_mistaken_for_it(impatient_device):

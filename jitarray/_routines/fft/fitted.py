@@ -6,10 +6,10 @@ They give the same bits, in fewer launches and with less traffic.
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._engine.execute.launch import launch
-from ..._kernels.fft_fitted import FittedPass, Kind
+from ..._kernels.fft_fitted import FittedPass, Kind, fitted_source
 from ..._layout import divide_up
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
@@ -18,6 +18,7 @@ from . import tables
 from .chirp import chirp_tables, convolution_length
 from .lines import Lines
 from .passes import Role, Shape, gpu_rounds
+from .relay import can_relay, new_tally
 
 # Builds start once a shape has had this many numbers transformed, or this many calls.
 _WORTH_FITTING, _MOST_CALLS = 1 << 26, 32
@@ -31,18 +32,14 @@ _RUN_BYTES, _LEAST_RUN_BYTES = 128, 32
 _GROUPS_PER_UNIT = 2
 # Items come in whole warps. Too few would each need too many registers.
 _WARP, _LEAST_GROUP = 32, 128
+# Up to here a pass takes less time than the host needs to launch the next, so they share a launch.
+_RELAYED_BYTES = 4 << 20
 # The kernels count lines and places in 32 bits.
 _MOST_NUMBERS = 1 << 31
 _ROLES: dict[Kind, tuple[Role, ...]] = {
     "from real": ("to untangle",),
     "chirp": ("alone", "turning back"),
 }
-
-
-class _Step(NamedTuple):
-    fitted: FittedPass
-    groups: int
-    lines: int
 
 
 class _Launch(NamedTuple):
@@ -68,7 +65,8 @@ class Fitting:
             self._size = convolution_length(x.length, count)
         # llvmpipe would take seconds to compile these kernels, and only at their first launch.
         self._until_building = math.inf if x.device.ends_long_loops else _WORTH_FITTING
-        self._steps: list[_Step] = []
+        # For each launch, its passes and its source.
+        self._runs: list[list[FittedPass]] = []
         self._sources: list[str] = []
         # Empty until all are built.
         self.kernels: list[Kernel] = []
@@ -80,24 +78,32 @@ class Fitting:
         if self._until_building > 0:
             return
         if not self._sources:
-            self._steps = [_step(x.device, each, x.outer) for each in self._passes()]
-            self._sources = [step.fitted.source() for step in self._steps if self._suits()]
+            self._runs = self._planned()
+            self._sources = [*map(fitted_source, self._runs)]
         if _are_building(x.device, self._sources):
             return
         kernels = [*map(x.device.kernel, self._sources)]
-        if all(k.most_items >= step.fitted.group for k, step in zip(kernels, self._steps)):
+        if all(kernel.most_items >= run[0].group for kernel, run in zip(kernels, self._runs)):
             self.kernels = kernels
         self._until_building = math.inf
 
-    def _suits(self) -> bool:
-        x, passes = self._x, [step.fitted for step in self._steps]
-        return (
-            x.device.group_size >= _LEAST_GROUP
-            and x.outer * self._size * x.inner < _MOST_NUMBERS
-            and all(each.capacity * x.dtype.itemsize <= x.device.local_room for each in passes)
+    def _planned(self) -> list[list[FittedPass]]:
+        """The passes of each launch. There are none if the general kernels must stay."""
+        device, dtype, outer, _, inner = self._x
+        passes = [_in_groups(device, each, outer) for each in self._passes()]
+        numbers = outer * self._size * inner
+        if (
+            device.group_size < _LEAST_GROUP
+            or numbers >= _MOST_NUMBERS
+            or any(each.capacity * dtype.itemsize > device.local_room for each in passes)
             # With a single round, an item would have a whole row to itself.
-            and all(len(each.rounds) > 1 or each.inner > 1 for each in passes)
-        )
+            or any(len(each.rounds) == each.inner == 1 for each in passes)
+        ):
+            return []
+        if len(passes) > 1 and numbers * dtype.itemsize <= _RELAYED_BYTES and can_relay(device):
+            group = max(each.group for each in passes)
+            return [[each._replace(group=group) for each in passes]]
+        return [[each] for each in passes]
 
     def _passes(self) -> Iterator[FittedPass]:
         x, chirp = self._x._replace(length=self._size), self._kind == "chirp"
@@ -116,27 +122,28 @@ class Fitting:
                 inner *= length
 
     def launches(self) -> Iterator[_Launch]:
-        """What `run` needs of each pass."""
-        x, kind = self._x, self._kind
-        device, dtype, size = x.device, x.dtype, self._size * x.inner
-        factors: tables.Table = ()
-        if kind == "chirp":
-            factors = chirp_tables(device, dtype, x.length, self._count)
-        elif kind != "plain":
-            factors = tables.turns(device, dtype, 2 * self._size)
-        for kernel, (each, groups, lines) in zip(self.kernels, self._steps):
-            constants: tables.Table = lines, tables.stages(device, dtype, sum(each.rounds, ()))[1]
-            if each.rest > 1:
-                constants += tables.twiddles(device, dtype, each.length, each.rest)
-            if each.turns_back:
-                constants += tables.stages(device, dtype, sum(each.rounds[::-1], ()))[1], factors[1]
-            if each.has_factors:
-                constants += factors[:1]
-            written = size if each.rest > 1 else self._count * x.inner
+        """What `run` needs of each kernel."""
+        device, dtype, outer, _, inner = self._x
+        size, factors = self._size * inner, self._factors()
+        for kernel, run in zip(self.kernels, self._runs):
+            constants = outer, *(_table(device, p, name, factors) for p in run for name in p.tables)
+            if len(run) > 1:
+                scratch = device.pool.allocate((len(run) - 1) * outer * size * dtype.itemsize)
+                constants += scratch, new_tally(device)
+            groups = sum(divide_up(outer * each.places, each.lines) for each in run)
+            last = run[-1]
+            written = size if last.rest > 1 else self._count * inner
             # A barrier must part its reads from its writes.
-            overwrites = each.rest == 1 and written == size and len(each.rounds) > 1
-            nbytes = x.outer * written * dtype.itemsize
-            yield _Launch(kernel, groups, each.group, constants, written, nbytes, overwrites)
+            overwrites = last.rest == 1 and written == size and len(last.rounds) > 1
+            nbytes = outer * written * dtype.itemsize
+            yield _Launch(kernel, groups, last.group, constants, written, nbytes, overwrites)
+
+    def _factors(self) -> tables.Table:
+        """A chirp and its spectrum, or a real transform's turns."""
+        device, dtype, _, length, _ = self._x
+        if self._kind == "chirp":
+            return chirp_tables(device, dtype, length, self._count)
+        return () if self._kind == "plain" else tables.turns(device, dtype, 2 * self._size)
 
     def run(
         self, block: Block, offset: int, pitch: int, spare: bool, sign: int, scale: float
@@ -183,12 +190,21 @@ def _launches(device: Device, own: Fitting) -> tables.Table:
     return launches, *{part for each in launches for part in each.constants}
 
 
-def _step(device: Device, each: FittedPass, outer: int) -> _Step:
+def _table(device: Device, each: FittedPass, name: str, factors: tables.Table) -> Any:
+    if name.endswith("roots"):
+        rounds = each.rounds if name == "roots" else each.rounds[::-1]
+        return tables.stages(device, each.dtype, sum(rounds, ()))[1]
+    if name == "twiddles":
+        return tables.twiddles(device, each.dtype, each.length, each.rest)[0]
+    return factors[name == "spectrum"]
+
+
+def _in_groups(device: Device, each: FittedPass, outer: int) -> FittedPass:
     """A pass with its work-groups chosen."""
     itemsize, lines = each.dtype.itemsize, outer * each.rest * each.inner
     line_bytes, across = each.length * itemsize, each.rest * each.inner > 1
     # A line and its mirror image lie apart in memory.
-    sides = 2 if each.untangles and across else 1
+    sides = 2 if each.is_mirrored else 1
     run, least = (sides * n // itemsize if across else 1 for n in (_RUN_BYTES, _LEAST_RUN_BYTES))
     wanted = max(_USUAL_BYTES // line_bytes, run)
     shared_out = max(least, lines // (_GROUPS_PER_UNIT * device.compute_units))
@@ -201,8 +217,7 @@ def _step(device: Device, each: FittedPass, outer: int) -> _Step:
         if not is_crowded and each.capacity * itemsize <= device.local_room:
             break
         each = _with_lines(device, each, each.lines // 2)
-    taken = outer * (each.inner // 2 + 1) * 2 if sides == 2 else lines
-    return _Step(each, divide_up(taken, each.lines), lines)
+    return each
 
 
 def _with_lines(device: Device, each: FittedPass, lines: int) -> FittedPass:

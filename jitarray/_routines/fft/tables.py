@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ..._dtypes import COMPLEX64, DType
-from ..._kernels.fft import RADIX_BITS
+from ..._kernels.fft import RADIX_BITS, twiddle_bits
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.transfer import upload
@@ -78,7 +78,7 @@ def stages(device: Device, dtype: DType, radices: tuple[int, ...]) -> Table:
 @kept
 def twiddles(device: Device, dtype: DType, length: int, rest: int) -> Table:
     """The table that cl/fft/twiddle.cl describes, for p < rest, and its number of bits."""
-    bits = (rest.bit_length() - 1) // 2
+    bits = twiddle_bits(rest)
     rows = np.concatenate([np.arange(1 << bits), np.arange(0, rest, 1 << bits)])
     values = roots(np.outer(rows, np.arange(length)), length * rest, dtype)
     values[: 1 << bits] -= 1
