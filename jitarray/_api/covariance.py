@@ -9,6 +9,7 @@ from .. import _dtypes
 from .._array import Array
 from .._errors import warn
 from .._routines.elementwise import from_parts
+from .._routines.moments import scatter_matrix
 from . import elementwise as e
 from .arguments import ArrayLike, arrays_of
 from .joining import concatenate
@@ -52,12 +53,25 @@ def _data(name: str, m: ArrayLike, y: ArrayLike, rowvar: bool, dtype: Any) -> Ar
     return concatenate(rows) if rest and len(rows[0]) else rows[0]
 
 
+def _inner_products(left: Array, right: Array) -> Array:
+    # A real matrix times its own transpose takes half the work.
+    return left @ (e.conj(right) if right.dtype.kind == "c" else right).T
+
+
+def _of_deviations(data: Array) -> Array:
+    means = data.mean(1, keepdims=True)
+    if (products := scatter_matrix(data._view, means._view)) is not None:
+        return Array(products)
+    deviations = data - means
+    return _inner_products(deviations, deviations)
+
+
 def _covariance(name: str, data: Array, ddof: int, fweights: Any, aweights: Any) -> Array:
     dtype = data.dtype
     data = data.astype(_dtypes.working(dtype), copy=False)
     freedom: Any
     if fweights is None and aweights is None:
-        left = right = data - data.mean(1, keepdims=True)
+        products = _of_deviations(data)
         freedom = data.shape[1] - ddof
     else:
         counts = 1 if fweights is None else _weights("fweights", fweights, data)
@@ -66,12 +80,10 @@ def _covariance(name: str, data: Array, ddof: int, fweights: Any, aweights: Any)
         if not (total := float(w.sum())):
             raise ZeroDivisionError("cov: the weights sum to zero")
         left = data - ((data * w).sum(1, keepdims=True) / total).astype(data.dtype)
-        right, dtype = left * w, np.promote_types(dtype, w.dtype)
+        products, dtype = _inner_products(left, left * w), np.promote_types(dtype, w.dtype)
         freedom = total - ddof * (1 if aweights is None else float((w * trust).sum()) / total)
     if freedom <= 0:
         warn(f"{name}: Degrees of freedom <= 0, with {data.shape[1]} samples", RuntimeWarning)
-    # A real matrix times its own transpose takes half the work.
-    products = left @ (e.conj(right) if dtype.kind == "c" else right).T
     return (products * (np.inf if freedom <= 0 else 1 / freedom)).astype(dtype, copy=False)
 
 

@@ -32,6 +32,8 @@ TENSOR_TILES = {
     "small": (2, 1, 16, 32, 8, 16),
     "flat": (1, 4, 16, 32, 16, 32),
 }
+# The kinds whose float64 operands are queued for local memory, instead of passing registers.
+_QUEUED = ("large", "medium")
 
 
 class Variant(NamedTuple):
@@ -132,10 +134,19 @@ def within(variant: Variant, most_items: int) -> Variant:
 
 
 @cache
-def for_tensor_cores(dtype: DType, kind: str, a_along: bool, b_along: bool) -> Variant:
-    """NVIDIA's own kernel for a floating dtype and a kind of result in `TENSOR_TILES`."""
+def for_tensor_cores(dtype: DType, kind: str, a_along: bool, b_along: bool) -> list[Variant]:
+    """NVIDIA's own kernels for a floating dtype and a kind in `TENSOR_TILES`, the best first."""
     down, across, high, wide, *_ = tile = TENSOR_TILES[kind]
     sizes = zip(("warps_down", "warps_across", "high", "wide", "depth", "run"), tile)
-    options = (*sizes, ("a_along", a_along), ("b_along", b_along))
+    options = (*sizes, ("a_along", a_along), ("b_along", b_along), ("centres", False))
     shape = down * high, across * wide
-    return Variant("matmul/tensor", dtype, 1, options, 32 * down * across, shape, shape)
+    plain = Variant("matmul/tensor", dtype, 1, options, 32 * down * across, shape, shape)
+    queues = dtype is _dtypes.FLOAT64 and kind in _QUEUED
+    return [plain._replace(template="matmul/tensor_queued"), plain] if queues else [plain]
+
+
+@cache
+def centring(variant: Variant) -> Variant:
+    """The tensor cores' kernel for the same tile, which subtracts from its operands first."""
+    options = dict(variant.options, centres=True)
+    return variant._replace(template="matmul/tensor", options=tuple(options.items()))

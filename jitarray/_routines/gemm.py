@@ -38,8 +38,10 @@ _WORTH_PACKING = 128
 _WORTH_NARROWING = 1 << 25
 # A CPU doesn't pack B for so few rows, if B is wide and has enough elements to pay for a build.
 _FLAT_ROWS, _FLAT_COLUMNS, _WORTH_FLATTENING = 32, 128, 1 << 19
-# The elements of B from which a GPU's flat tiles are enough to fill it.
+# The elements of a matrix from which a GPU's tiles are chosen to keep its memory busy.
 _WORTH_STREAMING = 1 << 23
+# Up to this many rows, x @ x.T takes about as long as a pass over x.
+_FEW_VARIABLES = 96
 _wasted: Counter[tuple[Device, Variant]] = Counter()
 # Their tensor cores do float64 as fast as their other cores do float32. No query tells this.
 _FAST_FLOAT64 = ("H100", "H200")
@@ -60,6 +62,8 @@ class Product(NamedTuple):
     # The length and the number of the inner axis's parts.
     slice: int
     slices: int = 1
+    # What each row of A and each column of B loses first. See `centred`.
+    centre: View | None = None
 
     def tile(self, variant: Variant) -> tuple[int, int]:
         """The rows and columns of a tile."""
@@ -120,6 +124,9 @@ def _works(device: Device, variant: Variant) -> bool:
         a, b = (from_host("matmul", x.astype(dtype), dtype, device) for x in (table, flip))
         c = allocate(device, dtype, table.shape)
         product = Product(device, 1, size, reals, reals, (variant,), reals)
+        if ("centres", True) in variant.options:
+            zeros = from_host("matmul", np.zeros(size, dtype), dtype, device)
+            product = product._replace(centre=zeros)
         multiply(product, a, b, c, subtract=False, upper=False)
         return np.array_equal(to_host(c), table[..., ::-1])
 
@@ -129,9 +136,9 @@ def _gpu_variants(
 ) -> list[Variant]:
     # A tuner never chooses between the two templates, since they may round differently.
     if tensor and kind in products.TENSOR_TILES:
-        variant = products.for_tensor_cores(dtype, kind, *along)
-        if _works(device, variant):
-            return [variant]
+        for variant in products.for_tensor_cores(dtype, kind, *along):
+            if _works(device, variant):
+                return [variant]
     return products.for_gpu(dtype, kind, *along)
 
 
@@ -157,9 +164,14 @@ def _plan(
     if gpu:
         tensor = _has_tensor_cores(device, dtype)
         kind = _gpu_kind(device, tensor, count, rows, columns, inner)
+        # A large matrix by a thin one only waits for memory.
+        short, long = sorted((rows, columns))
+        streams = short <= 64 and long >= 1024 and count * long * inner >= _WORTH_STREAMING
+        if streams and tensor and dtype is FLOAT64 and kind == "small":
+            kind = "medium"
         variants = _gpu_variants(device, dtype, along, kind, tensor)
-        # These tiles only wait for memory, so each unit needs several at once.
-        wanted *= {"small": 4, "flat": 8}.get(kind, 1)
+        # Each unit then needs more tiles at once, as it does of small ones.
+        wanted *= {"small": 4, "flat": 8, "medium": 3 if streams else 1}.get(kind, 1)
     else:
         packs_a = not along[0] and columns > _WORTH_PACKING
         depth = min(inner, products.CPU_DEPTH)
@@ -175,6 +187,19 @@ def _plan(
     # An even length keeps the parts of a complex number together.
     length = divide_up(inner, 2 * pieces) * 2
     return whole._replace(slice=length, slices=divide_up(inner, length))
+
+
+def centred(product: Product, centre: View) -> Product | None:
+    """For x @ x.T, the product that first takes a contiguous vector from each column of real x.
+
+    None where no kernel can, or where the result is so large that another pass costs little.
+    """
+    on_tensor_cores = any("tensor" in variant.template for variant in product.variants)
+    if product.rows > _FEW_VARIABLES or not on_tensor_cores:
+        return None
+    variant = products.centring(product.variants[0])
+    works = _works(product.device, variant)
+    return product._replace(variants=(variant,), centre=centre) if works else None
 
 
 @lru_cache(maxsize=1024)
@@ -198,7 +223,8 @@ def _run(product: Product, first: list[Any], last: list[bool], nbytes: int, numb
         variant = products.within(variant, kernel.most_items)
     tile = product.tile(variant)
     scratch = device.workspace if variant.template == "matmul/cpu" else ()
-    arguments = [*first, *tile, *last, *scratch]
+    centre = () if product.centre is None else (product.centre, product.centre.offset)
+    arguments = [*first, *tile, *last, *scratch, *centre]
     launch(kernel, product.groups(*tile), arguments, nbytes, variant.group_size)
 
 

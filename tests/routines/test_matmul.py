@@ -7,7 +7,7 @@ import pytest
 
 import jitarray as xp
 from jitarray._kernels import products
-from jitarray._routines import gemm
+from jitarray._routines import gemm, moments
 from jitarray._routines.matmul import subtract_product
 from tests.helpers import DTYPES, assert_same, compare, sample, twin
 
@@ -178,7 +178,7 @@ def test_tuning_keeps_the_bits_and_is_remembered(family, tmp_path, monkeypatch):
     assert kernels_used(12) == 1
 
 
-# What the tensor cores' instruction does, for devices that lack it.
+# What NVIDIA's instructions do, for devices that lack them.
 MODEL = """
 static void multiply_blocks(local double *given, double *above, double *below, double3 own)
 {
@@ -195,17 +195,23 @@ static void multiply_blocks(local double *given, double *above, double *below, d
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 #define MULTIPLY_BLOCKS(s, t, a, e, b) multiply_blocks(given, s, t, (double3)(a, e, b))
+#define MULTIPLY_EIGHT(s, t, a, b) \\
+    MULTIPLY_BLOCKS(s, t, a[0], a[1], b[0]), MULTIPLY_BLOCKS(s, t, a[2], a[3], b[1])
+#define COPY(to, from, inside) *(to) = (inside) ? *(from) : 0
+#define QUEUE(command)
+#define ADVANCE(pointer, distance) pointer += (distance)
 """
 
 
 def with_instruction(monkeypatch, definition):
-    """A device that claims tensor cores, and has `definition` in place of their instruction."""
+    """A device that claims tensor cores, and has `definition` in place of their instructions."""
     device, source = twin("gpu"), products.Variant.source
     if not device.has_float64:
         pytest.skip("the tensor cores' kernel needs float64")
 
     def replaced(variant):
-        text = re.sub(r"#define MULTIPLY_BLOCKS(.*\\\n)*.*", definition, source(variant))
+        text = re.sub(r"#define \S+\(.*\) asm (.*\\\n)*.*", "", source(variant))
+        text = text.replace("#define DOWN", f"{definition}\n#define DOWN")
         return text.replace("local double a_tile", "local double given[3 * 256], a_tile")
 
     monkeypatch.setattr(products.Variant, "source", replaced)
@@ -220,7 +226,8 @@ def compare_on_tensor_kernel(monkeypatch, kind, device, function, x):
     with xp.profile() as p:
         compare(device, function, x)
     used = {event.label.split()[0] for event in p.events if "matmul/" in event.label}
-    assert used == {"matmul/tensor"}
+    queued = x.dtype == "float64" and kind in ("large", "medium")
+    assert used == {"matmul/tensor_queued" if queued else "matmul/tensor"}
 
 
 @pytest.fixture
@@ -265,7 +272,8 @@ def test_products_keep_the_whole_range(device, dtype):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "kind"), [("float32", "large"), ("complex128", "medium"), ("float64", "small")]
+    ("dtype", "kind"),
+    [("float32", "large"), ("complex128", "medium"), ("float64", "flat"), ("float64", "medium")],
 )
 def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatch):
     device = with_instruction(monkeypatch, MODEL)
@@ -273,7 +281,26 @@ def test_the_tensor_kernel_on_a_model_of_its_instruction(dtype, kind, monkeypatc
     compare_on_tensor_kernel(monkeypatch, kind, device, awkward_products, x)
 
 
-@pytest.mark.parametrize("definition", ["#error refused", "#define MULTIPLY_BLOCKS(s, t, a, e, b)"])
+def check_centring(monkeypatch, device, x):
+    monkeypatch.setattr(moments, "_WORTH_CENTRING", 0)
+    with xp.profile() as p:
+        compare(device, lambda m, x: m.cov(x), x + 1000, tolerance=64)
+    assert not any("subtract" in event.label for event in p.events)
+
+
+def test_a_covariance_stores_no_deviations_on_a_model(monkeypatch):
+    check_centring(monkeypatch, with_instruction(monkeypatch, MODEL), sample((21, 1037)))
+
+
+@pytest.mark.parametrize("shape", [(5, 9001), (70, 3003)])
+def test_a_covariance_stores_no_deviations(tensor_device, shape, monkeypatch):
+    check_centring(monkeypatch, tensor_device, sample(shape))
+    check_centring(monkeypatch, tensor_device, sample(shape[::-1]).T)
+
+
+@pytest.mark.parametrize(
+    "definition", ["#error refused", MODEL.replace("fma(a.y", "fma(a.x")], ids=["refused", "wrong"]
+)
 def test_a_failing_tensor_kernel_is_passed_over(definition, monkeypatch):
     device = with_instruction(monkeypatch, definition)
     compare(device, lambda m, a: a @ a, whole_numbers((70, 70), "float64"))

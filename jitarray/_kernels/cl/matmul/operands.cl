@@ -21,4 +21,5 @@ kernel void matmul(
     global T *c, const long c_offset, const long c_batch, const long c_row,
     const long count, const long rows, const long columns, const long inner,
     const long slice, const long slices, const long tile_rows, const long tile_columns,
-    const int subtract, const int upper{{ workspace.parameters if slot_bytes | default(0) }})
+    const int subtract, const int upper{{ workspace.parameters if slot_bytes | default(0) }}
+    {{- ", global const T *centre, const long centre_offset" if centres | default(0) }})

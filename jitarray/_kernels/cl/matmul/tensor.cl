@@ -1,10 +1,10 @@
 {# A product on NVIDIA's float64 tensor cores. A work-group makes a tile, and each warp of 32 items
    keeps `high` x `wide` of its sums. Three things overlap: a stretch of A and B is on its way from
    global memory, the one before it moves into one side of the local tiles, and the one before that
-   is multiplied from the other side. Single precision is widened on its way in. #}
+   is multiplied from the other side. Single precision is widened on its way in. If it `centres`,
+   each row of A and each column of B first loses its element of `centre`. #}
 {% set rows, columns = warps_down * high, warps_across * wide %}
 {% set group = 32 * warps_down * warps_across %}
-{% set pair = syntax.scalar_type(dtype) ~ "2" %}
 {% set parts = syntax.parts(dtype) | length %}
 #define DEPTH {{ depth }}
 #define DOWN {{ high // 8 }}
@@ -20,7 +20,6 @@
     : "+d"(above[0]), "+d"(above[1]), "+d"(below[0]), "+d"(below[1]) : "d"(a_above), "d"(a_below), "d"(b))
 {% endraw %}
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
-#define EACH_SUM UNROLLED(i, DOWN) UNROLLED(j, ACROSS) UNROLLED(e, 2)
 {# Runs `statement` for each of an item's fetches. Neighbouring items read along the contiguous axis. #}
 {% macro each_fetch(size, along, statement) %}
     UNROLLED(n, {{ size * depth // group }}) {
@@ -42,6 +41,10 @@
 {%- endmacro %}
 {# B gets its sign only here, since to touch a value is to wait for it. #}
 {% macro fill_other_side() %}
+{% if centres %}
+{{ each_fetch(rows, a_along, "next_a[n] -= k < unread + DEPTH ? a_centre[n] : 0") }}
+{{ each_fetch(columns, b_along, "next_b[n] -= k < unread + DEPTH ? b_centre[n] : 0") }}
+{% endif %}
 {{ each_fetch(rows, a_along, "a_tile[side ^ 1][SPOT(k, at, %d)] = next_a[n]" % rows) }}
 {{ each_fetch(columns, b_along, "b_tile[side ^ 1][SPOT(k, at, %d)] = B_SIGNED(k, at, next_b[n])" % columns) }}
 {%- endmacro %}
@@ -65,6 +68,11 @@
     double sums[DOWN][ACROSS][2] = { { {0} } }, a_held[2][DOWN], b_held[2][ACROSS];
     T next_a[{{ rows * depth // group }}], next_b[{{ columns * depth // group }}];
     int unread = length, side = 1;
+{% if centres %}
+    T a_centre[{{ rows * depth // group }}], b_centre[{{ columns * depth // group }}];
+{{ each_fetch(rows, a_along, "a_centre[n] = centre[centre_offset + top + min(at, height - 1)]") }}
+{{ each_fetch(columns, b_along, "b_centre[n] = centre[centre_offset + left + min(at, breadth - 1)]") }}
+{% endif %}
 {{ fetch() }}
 {{ fill_other_side() }}
 {{ fetch() }}
@@ -90,19 +98,5 @@
 {% endfilter %}
     }
 
-    c += y * c_row + x + 2 * member;
-    const int rows_left = height - y, columns_left = breadth - x - 2 * member;
-#define INSIDE (8 * i < rows_left && 8 * j + e < columns_left)
-#define RESULT c[8 * i * c_row + 8 * j + e]
-    // All loads come before any store, or each would wait for the one before.
-    if (subtract)
-        EACH_SUM sums[i][j][e] = (INSIDE ? RESULT : 0) - sums[i][j][e];
-    // Pairs are stored as one where they are all aligned and whole.
-    if (((size_t)c / sizeof(T) | c_row | columns_left) & 1) {
-        EACH_SUM if (INSIDE)
-            RESULT = sums[i][j][e];
-    } else {
-        EACH_SUM if (INSIDE && e == 0)
-            *(global {{ pair }} *)&RESULT = ({{ pair }})((T)sums[i][j][0], (T)sums[i][j][1]);
-    }
+{% include "matmul/tensor_store.cl" %}
 }
