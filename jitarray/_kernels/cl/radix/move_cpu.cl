@@ -50,6 +50,9 @@ for (long to = targets[d], seat = d * QUEUE + to % QUEUE; seat < {{ last }}; sea
 {% for line in range(0, 16, 64 // dtype.itemsize) if prefetch %}
             __builtin_prefetch(input + batch + j + 2 * BATCH + {{ line }});
 {% endfor %}
+{% if with_places and prefetch %}
+            __builtin_prefetch(input_places + row_start + batch + j + 2 * BATCH);
+{% endif %}
             vstore16(convert_uchar16(keys_of(input + batch + j, flip) >> (Key)shift), 0, digits + j);
         }
         for (; j < size; j++)
@@ -71,14 +74,18 @@ for (long to = targets[d], seat = d * QUEUE + to % QUEUE; seat < {{ last }}; sea
                 for (int k = 0; k < QUEUE; k += 16) {
                     const long to = targets[d] + k;
                     PUT(*(Bits16 *)(values + d * QUEUE + k), (global Bits16 *)(output + to));
+                }
 {% if with_places %}
+#pragma unroll
+                for (int k = 0; k < QUEUE; k += 16) {
+                    const long to = targets[d] + k;
                     const uint16 some = *(uint16 *)(places + d * QUEUE + k);
                     if (wide)
                         PUT(convert_long16(some), (global long16 *)output_places + to / 16);
                     else
                         PUT(some, (global uint16 *)(output_places + to));
-{% endif %}
                 }
+{% endif %}
             }
             seats[d] = d * QUEUE;
             targets[d] = (targets[d] | (QUEUE - 1)) + 1;
