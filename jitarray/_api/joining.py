@@ -48,6 +48,20 @@ def _pieces(name: str, arrays: Iterable[ArrayLike]) -> list[View]:
     return pieces
 
 
+def _weakened(arrays: Arrays, pieces: list[View], wanted: Any) -> list[View]:
+    """Python's numbers take the result's dtype, if it is of their kind or a higher one."""
+    given = [x if type(x) in (int, float, complex) else piece for x, piece in zip(arrays, pieces)]
+    device = pieces[0].device
+    dtype = (
+        common_dtype(device, given) if wanted is None else device.checked_dtype("concat", wanted)
+    )
+    return [
+        piece if x is piece or np.result_type(dtype, x) != dtype
+        else host.constant("concat", device, x, dtype)
+        for x, piece in zip(given, pieces)
+    ]  # fmt: skip
+
+
 def _joined(name: str, pieces: list[View], axis: int, out: Out, dtype: Any, casting: Any) -> Array:
     device = pieces[0].device
     if out is not None:
@@ -74,7 +88,8 @@ def concatenate(
     """The arrays joined along an axis; with None, flattened first."""
     pieces = _pieces("concat", arrays)
     if axis is None:
-        pieces, axis = [shape.flatten(piece) for piece in pieces], 0
+        wanted = getattr(out, "dtype", None) if dtype is None else dtype
+        pieces, axis = [shape.flatten(piece) for piece in _weakened(arrays, pieces, wanted)], 0
     return _joined("concat", pieces, axis, out, dtype, casting)
 
 

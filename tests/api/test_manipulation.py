@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.helpers import LAYOUTS, compare, sample
+import jitarray as xp
+from tests.helpers import LAYOUTS, assert_same, compare, sample
 
 CALLS = {
     "concat": lambda m, x: [m.concat([x, x * 2, x[:0]], axis=0), m.concat((x, x), axis=None)],
@@ -29,3 +30,13 @@ def test_matches_numpy(device, call, layout):
 
 def test_concat_of_hundreds(device):
     compare(device, lambda m, *xs: m.concat(xs), *(sample(k % 7, seed=k) for k in range(300)))
+
+
+def test_python_numbers_are_weak_in_a_flat_concat():
+    for dtype, number in [("float32", 0.1), ("int8", -3), ("int8", 0.5), ("float32", 1j)]:
+        a = np.ones((2, 2), dtype)
+        assert_same(
+            xp.concatenate([xp.asarray(a), number], None), np.concatenate([a, number], None)
+        )
+    with pytest.raises(OverflowError, match="300"):
+        xp.concatenate([xp.ones(2, "int8"), 300], None)
