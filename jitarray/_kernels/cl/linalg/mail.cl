@@ -7,7 +7,7 @@
 typedef struct { ulong2 letters[LETTERS]; } Box;
 typedef union { ulong bits[LETTERS]; Number number; } Contents;
 // Repeats until `arrived`. After most of a minute, an error is better than a GPU that hangs.
-#define AWAIT(arrived) for (int tries = 0; ; tries++) { if (arrived) break; if (tries >> 21) asm volatile("trap;"); }
+#define AWAIT(arrived) for (int tries = 0; ; tries++) { if (arrived) break; if (tries >> 26) asm volatile("trap;"); }
 
 static void post(global Box *box, uint stamp, Contents contents)
 {
