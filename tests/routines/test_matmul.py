@@ -316,7 +316,9 @@ def test_a_stack_that_shares_its_right_operand_is_one_product(device, left, righ
 
 
 @pytest.mark.parametrize(("dtype", "rows"), [("float32", 7), ("float64", 32), ("int32", 2)])
-def test_few_rows_by_a_large_matrix(device, dtype, rows):
+def test_few_rows_by_a_large_matrix(device, dtype, rows, monkeypatch):
+    monkeypatch.setattr(gemm, "_WORTH_STREAMING", 0)
+
     def multiply(m, a, b):
         c = a[:, :, :1] + b[:, :1]
         if m is np or dtype == "int32":

@@ -1,1 +1,1 @@
-"""The stops that `jitarray.scipy` adds to the tour. Each module has a TOUR and a SHRUNK."""
+"""Further stops of the tour, by subject. Each module has a TOUR and a SHRUNK."""
