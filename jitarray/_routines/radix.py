@@ -1,6 +1,5 @@
 """A stable radix sort of rows of real numbers, a byte at a time from the lowest."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,13 @@ from .._engine.nodes import View, allocate
 from .._engine.record import copy, dense
 from .._kernels.source import fixed
 from .._layout import divide_up
-from .._runtime import counters
-from .._runtime.builds import BuildError
 from .._runtime.device import Device
 from .._runtime.memory import Block
 from .._runtime.program import Kernel
 from .host import constant, item
 from .scan import scan
 from .shape import pick
+from .vendor import on_nvidia
 
 _REASON = "it was sorted"
 _DIGITS = 256
@@ -59,31 +57,23 @@ def can_sort(rows: View, places: DType | None) -> bool:
     return all(kernel.group_size == _DIGITS for kernel in kernels)
 
 
-@cache
+@on_nvidia
 def _has_ballots(device: Device) -> bool:
-    """Whether NVIDIA's votes among the lanes of a warp build here, and give the right answer."""
-    if "NVIDIA" not in device.platform:
-        return False
+    """Whether votes among the lanes of a warp give the right answer."""
     lanes = allocate(device, UINT32, ())
-    with counters.paused():
-        try:
-            kernel = device.kernel(fixed("radix/ballot_probe", UINT32))
-        except BuildError:
-            return False
-        launch(kernel, 1, [lanes], 4, 64)
-        return bool(item(lanes) == 0xF0F0F0F0)
+    launch(device.kernel(fixed("radix/ballot_probe", UINT32)), 1, [lanes], 4, 64)
+    return bool(item(lanes) == 0xF0F0F0F0)
 
 
-@cache
+@on_nvidia
 def _looks_back(device: Device) -> bool:
     """Whether work-groups may wait for earlier ones. NVIDIA never holds back one that has begun."""
     if not _has_ballots(device):
         return False
     tiles = 16 * device.compute_units
-    with counters.paused():
-        ledger = constant("sort", device, 0, UINT32, (1 + _DIGITS * tiles,))
-        launch(device.kernel(fixed("radix/look_back_probe", UINT32)), tiles, [ledger], 0)
-        return bool(item(pick(ledger, 0, ledger.size - 1)) % 2**30 == tiles)
+    ledger = constant("sort", device, 0, UINT32, (1 + _DIGITS * tiles,))
+    launch(device.kernel(fixed("radix/look_back_probe", UINT32)), tiles, [ledger], 0)
+    return bool(item(pick(ledger, 0, ledger.size - 1)) % 2**30 == tiles)
 
 
 class _Sort:

@@ -3,7 +3,6 @@
 OpenCL doesn't promise that groups run side by side. NVIDIA's do, if each has a unit of its own.
 """
 
-from functools import cache
 
 import numpy as np
 
@@ -11,30 +10,23 @@ from ..._dtypes import FLOAT32, UINT32
 from ..._engine.execute.launch import launch
 from ..._engine.nodes import View
 from ..._kernels.source import fixed
-from ..._runtime import counters
-from ..._runtime.builds import BuildError
 from ..._runtime.device import Device
 from ..._runtime.program import Kernel
 from ..host import constant, to_host
-from .blocking import FULL_GROUP, full_kernel
+from ..vendor import on_nvidia
+from .blocking import full_kernel
 
 _WARP = 32
 
 
-@cache
+@on_nvidia
 def _works(device: Device) -> bool:
-    if "NVIDIA" not in device.platform or device.group_size < FULL_GROUP:
-        return False
     groups = device.compute_units
     got = constant("mail", device, 0, FLOAT32, (groups,))
-    with counters.paused():
-        try:
-            kernel = device.kernel(fixed("linalg/mail_probe", FLOAT32, group=_WARP))
-        except BuildError:
-            return False
-        launch(kernel, groups, [boxes(got, groups), got], got.nbytes, _WARP)
-        sent = sum(range(_WARP)) + _WARP - 1 + np.arange(groups)
-        return np.array_equal(to_host(got), np.roll(sent, 1))
+    kernel = device.kernel(fixed("linalg/mail_probe", FLOAT32, group=_WARP))
+    launch(kernel, groups, [boxes(got, groups), got], got.nbytes, _WARP)
+    sent = sum(range(_WARP)) + _WARP - 1 + np.arange(groups)
+    return np.array_equal(to_host(got), np.roll(sent, 1))
 
 
 def most_parts(stack: View) -> int:
