@@ -1,6 +1,7 @@
 """Times a kernel's row in this process: inputs on the device, warm calls, and their median."""
 
 import statistics
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,12 +17,16 @@ from .checks import Leeway, Wrong, check, named, usual_leeway
 from .row import Random, Row
 
 
+def _is_building() -> bool:
+    return any(thread.name == "jitarray build" for thread in threading.enumerate())
+
+
 def median_ms(run: Callable, seconds: float, warm_ups: int = 2, calls: int = 5) -> float:
     """The median of at least so many calls, after a first call and at least `warm_ups` more."""
     run()
     # Meanwhile recurring work gets its own kernels, and the last library's BLAS threads go idle.
     deadline = time.perf_counter() + seconds / 2
-    while warm_ups > 0 or time.perf_counter() < deadline:
+    while warm_ups > 0 or time.perf_counter() < deadline or _is_building():
         run()
         warm_ups -= 1
     times: list[float] = []
