@@ -1,5 +1,7 @@
 """Sorting, searching and sets."""
 
+import inspect
+
 import numpy as np
 import pytest
 
@@ -56,7 +58,7 @@ def test_passes_that_look_back_are_one_launch_each(families, dtype, monkeypatch)
         if "Intel" not in device.platform or device.type != "cpu":
             pytest.skip("work-groups may not be able to wait for each other here")
         monkeypatch.setattr(radix, "_has_ballots", lambda device: True)
-        assert radix._looks_back.__wrapped__(device)
+        assert inspect.unwrap(radix._looks_back)(device)
         monkeypatch.setattr(radix, "_has_ballots", lambda device: False)
         monkeypatch.setattr(radix, "_looks_back", lambda device: True)
     monkeypatch.setattr(radix, "_LONG_SWEEP", 1 << 12)
