@@ -25,7 +25,7 @@ def results(function, a, device):
         lambda a: xp.linalg.solve(a, a[0] + 1),
         xp.linalg.inv,
         xp.linalg.cholesky,
-        lambda a: (*xp.linalg.qr(a), xp.linalg.eigvalsh(a)),
+        lambda a: (*xp.linalg.qr(a), xp.linalg.svdvals(a)),
     ],
     ids=["solve", "inv", "cholesky", "reflectors"],
 )
