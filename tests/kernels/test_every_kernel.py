@@ -87,7 +87,7 @@ TOUR = {
     "convolve": "m.convolve(r(2200), r(5)), m.correlate(z(40), z(50), 'same')",
     "matmul": "r(35, 41) @ r(41, 37), r(9, 3, 3) @ r(9, 3, 3), r(50, 70) @ r(70)",
     "fft": "m.fft.fft(z(3, 120)), m.fft.fft(z(37)), m.fft.ifft(z(12, 20), axis=0)",
-    "fitted fft": "m.fft.ifft(z(10, 101)), m.fft.irfft(m.fft.rfft(r(5, 480)))",
+    "fitted fft": "m.fft.ifft(z(6, 199)), m.fft.irfft(m.fft.rfft(r(51, 40)))",
     "real fft": "m.fft.irfft(m.fft.rfft(r(128))), m.fft.irfft(m.fft.rfft(r(3, 75)), n=75)",
     "real columns": "m.fft.irfft(m.fft.rfft(r(12, 34), axis=0), axis=0)",
     "solve": "m.linalg.solve(p(5), r(5)), m.linalg.solve(p(60), r(60, 3)), m.linalg.det(p(5))",
