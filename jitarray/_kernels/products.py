@@ -33,7 +33,8 @@ TENSOR_TILES = {
     "flat": (1, 4, 16, 32, 16, 32),
 }
 # The kinds whose float64 operands are queued for local memory, instead of passing registers.
-_QUEUED = ("large", "medium")
+# For each, the rows of tiles in a band, or 0 for none.
+_QUEUED = {"large": 12, "medium": 0}
 
 
 class Variant(NamedTuple):
@@ -141,8 +142,10 @@ def for_tensor_cores(dtype: DType, kind: str, a_along: bool, b_along: bool) -> l
     options = (*sizes, ("a_along", a_along), ("b_along", b_along), ("centres", False))
     shape = down * high, across * wide
     plain = Variant("matmul/tensor", dtype, 1, options, 32 * down * across, shape, shape)
-    queues = dtype is _dtypes.FLOAT64 and kind in _QUEUED
-    return [plain._replace(template="matmul/tensor_queued"), plain] if queues else [plain]
+    if dtype is not _dtypes.FLOAT64 or kind not in _QUEUED:
+        return [plain]
+    options = (*options, ("band", _QUEUED[kind]))
+    return [plain._replace(template="matmul/tensor_queued", options=options), plain]
 
 
 @cache
