@@ -50,7 +50,9 @@ def _pieces(name: str, arrays: Iterable[ArrayLike]) -> list[View]:
 
 def _weakened(arrays: Arrays, pieces: list[View], wanted: Any) -> list[View]:
     """Python's numbers take the result's dtype, if it is of their kind or a higher one."""
-    given = [x if type(x) in (int, float, complex) else piece for x, piece in zip(arrays, pieces)]
+    given: list[Any] = [
+        x if type(x) in (int, float, complex) else p for x, p in zip(arrays, pieces)
+    ]
     device = pieces[0].device
     dtype = (
         common_dtype(device, given) if wanted is None else device.checked_dtype("concat", wanted)
