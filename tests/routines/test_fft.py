@@ -148,7 +148,7 @@ def test_a_relay_takes_one_launch(impatient_device, monkeypatch, name, n):
     for factor in (2, 4, 8):
         kernels, result = launched(function, xp.asarray(host * factor, device=impatient_device))
         assert kernels == ["fft/pass_fitted"]
-        assert_same(result, first * factor)
+        np.testing.assert_array_equal(result, first * factor)
 
 
 def test_calls_near_a_fitted_one_are_not_mistaken_for_it(impatient_device):

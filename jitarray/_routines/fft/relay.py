@@ -4,7 +4,6 @@ OpenCL doesn't promise that a waiting group lets others run. NVIDIA never holds 
 begun.
 """
 
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,11 +11,10 @@ from ..._dtypes import UINT32
 from ..._engine.execute.launch import launch
 from ..._kernels.fft_fitted import TALLY_WORDS
 from ..._kernels.source import fixed
-from ..._runtime import counters
-from ..._runtime.builds import BuildError
 from ..._runtime.device import Device
 from ..._runtime.memory import Block
 from ..._runtime.transfer import download, upload
+from ..vendor import on_nvidia
 
 _PROBE_GROUP = 64
 
@@ -26,21 +24,15 @@ def new_tally(device: Device) -> Block:
     return upload(device, np.zeros(TALLY_WORDS, np.uint32))
 
 
-@lru_cache
+@on_nvidia
 def can_relay(device: Device) -> bool:
-    """Whether a relay builds here, and gives the right answer."""
-    if "NVIDIA" not in device.platform:
-        return False
+    """Whether a relay gives the right answer."""
     groups = 2 * device.compute_units
+    kernel = device.kernel(fixed("fft/relay_probe", UINT32, tally_words=TALLY_WORDS))
+    if kernel.most_items < _PROBE_GROUP:
+        return False
     sums = np.zeros((groups, _PROBE_GROUP), np.uint32)
-    with counters.paused():
-        try:
-            kernel = device.kernel(fixed("fft/relay_probe", UINT32, tally_words=TALLY_WORDS))
-        except BuildError:
-            return False
-        if kernel.most_items < _PROBE_GROUP:
-            return False
-        block = upload(device, sums)
-        launch(kernel, groups, (new_tally(device), block), sums.nbytes, _PROBE_GROUP)
-        download(device, block, 0, sums)
+    block = upload(device, sums)
+    launch(kernel, groups, (new_tally(device), block), sums.nbytes, _PROBE_GROUP)
+    download(device, block, 0, sums)
     return all((row == k + 1).all() for k, row in enumerate(sums))
