@@ -18,6 +18,8 @@ def let_go(device: Device, blocks: list[Block], urgent: bool) -> None:
     an allocation, so it writes over no block that a launch under way might be about to read.
     """
     dead = [block for block in blocks if block.owner() is None and block.readers]
+    if not dead:
+        return
     nbytes, pool = sum(block.nbytes for block in dead), device.pool
     if not urgent and not policy.too_much_is_dead(nbytes, pool.used_bytes - nbytes, pool.capacity):
         return
