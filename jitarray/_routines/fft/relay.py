@@ -4,7 +4,6 @@ OpenCL doesn't promise that a waiting group lets others run. NVIDIA never holds 
 begun.
 """
 
-
 import numpy as np
 
 from ..._dtypes import UINT32

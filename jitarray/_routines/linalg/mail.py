@@ -3,7 +3,6 @@
 OpenCL doesn't promise that groups run side by side. NVIDIA's do, if each has a unit of its own.
 """
 
-
 import numpy as np
 
 from ..._dtypes import FLOAT32, UINT32
