@@ -32,3 +32,13 @@ class Backlog:
         if earlier is not None:
             earlier.wait()
         self.room = self._batch_bytes - nbytes
+
+    def join(self) -> None:
+        """Before a read on a CPU, wait in a way that puts this thread to work.
+
+        Intel's runtime counts on it as one of its workers, but lets it idle in a read of a queue
+        that has been flushed.
+        """
+        if self._marker is not None:
+            self._queue.finish()
+            self._marker = None

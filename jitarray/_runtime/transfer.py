@@ -115,6 +115,8 @@ def download(device: Device, block: Block, first: int, host: np.ndarray[Any, Any
         device.pool.spoil_recording()
         device.flush()
         start = time.perf_counter()
+        if device.type == "cpu":
+            device.backlog.join()
         if host.nbytes:
             buffer, first = _readable(device, block, first, host.nbytes)
             if device.staging and host.nbytes >= staging.LEAST_BYTES:
