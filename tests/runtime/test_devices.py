@@ -103,6 +103,7 @@ def test_the_report_names_what_the_arithmetic_lacks(monkeypatch, capsys, short):
         promised = FP.ROUND_TO_NEAREST | FP.INF_NAN | FP.DENORM
         monkeypatch.setattr(cl.Device, "single_fp_config", promised)
         monkeypatch.setattr(cl.Platform, "name", "Another")
+    monkeypatch.setattr("sys.argv", ["jitarray"])
     assert main() == 0
     report = capsys.readouterr().out
     assert ("division and sqrt" in report, "flush subnormal" in report) == (short, short)
