@@ -3,19 +3,8 @@
    An even step reflects a panel from the left, by U. Its pass subtracts the last step's X V^H, and
    finds the Z for which A + U Z is the reflected matrix. An odd step reflects a row of blocks from
    the right, by V. Its pass adds U Z, and leaves each group's share of A V. #}
-{% set singular = 1 %}
-{% include "linalg/band_blocks.cl" %}
-
-kernel void band_general(
-    global Number *a, global Number *state, global Number *band, const long band_size,
-    const int count, const long end, const long pitch, const long state_size, const int first,
-    const int stop, int shares, const int groups)
-{
-    const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
-    const int group = get_group_id(0) % groups;
-    a += matrix * count * pitch;
-    state += matrix * state_size;
-    band += matrix * band_size;
+{% set name, singular = "band_general", 1 %}
+{% include "linalg/band_steps.cl" %}
     global Number *u = state + group * room, *v = u + pitch, *x = u + 2 * pitch;
     global Number *sums = u + 3 * pitch, *t = u + 4 * pitch, *scratch = u + 7 * pitch;
     global Number *zeros = t + AREA, *left = t + 2 * AREA, *right = t + 3 * AREA;

@@ -2,19 +2,8 @@
 
    As in tridiagonal_streamed, with blocks for numbers: a pass over the lower blocks subtracts the
    last step's U W^H + W U^H, and multiplies by this step's reflectors V. #}
-{% set singular = 0 %}
-{% include "linalg/band_blocks.cl" %}
-
-kernel void band_hermitian(
-    global Number *a, global Number *state, global Number *band, const long band_size,
-    const int count, const long end, const long pitch, const long state_size, const int first,
-    const int stop, int shares, const int groups)
-{
-    const long matrix = get_group_id(0) / groups, room = {{ lines }} * pitch;
-    const int group = get_group_id(0) % groups;
-    a += matrix * count * pitch;
-    state += matrix * state_size;
-    band += matrix * band_size;
+{% set name, singular = "band_hermitian", 0 %}
+{% include "linalg/band_steps.cl" %}
     global Number *own = state + group * room, *w = own + 4 * pitch, *t = own + 5 * pitch;
     global Number *zeros = t + AREA, *left = t + 2 * AREA, *right = t + 3 * AREA;
 
