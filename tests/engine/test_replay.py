@@ -19,6 +19,16 @@ def results(function, a, device):
     return [np.asarray(each) for each in (found if isinstance(found, tuple) else [found])]
 
 
+def check_played(device, function, n):
+    device.recordings.clear()
+    a, other = (x @ x.T + np.eye(n) for x in (sample((n, n), seed=k) for k in range(2)))
+    first = results(function, a, device)
+    results(function, other, device)
+    assert device.recordings
+    assert all(device.recordings.values())
+    np.testing.assert_equal(results(function, a, device), first)
+
+
 @pytest.mark.parametrize(
     "function",
     [
@@ -30,13 +40,11 @@ def results(function, a, device):
     ids=["solve", "inv", "cholesky", "reflectors"],
 )
 def test_a_factorisation_gives_the_same_bits(taped, function):
-    taped.recordings.clear()
-    a, other = (x @ x.T + np.eye(200) for x in (sample((200, 200), seed=k) for k in range(2)))
-    first = results(function, a, taped)
-    results(function, other, taped)
-    assert taped.recordings
-    assert all(taped.recordings.values())
-    np.testing.assert_equal(results(function, a, taped), first)
+    check_played(taped, function, 200)
+
+
+def test_a_tridiagonal_form_gives_the_same_bits():
+    check_played(with_tape("gpu"), xp.linalg.eigvalsh, 70)
 
 
 def calls_of(taped, change, arrays):

@@ -18,6 +18,13 @@ def test_elimination(monkeypatch):
     assert_same((lu, swaps), linalg.lu_factor(a), tolerance=10_000)
 
 
+def test_tridiagonal_form():
+    a = sample((290, 290))
+    values, vectors = xp.linalg.eigh(xp.asarray(a + a.T, device=twin("gpu")))
+    assert_same(values, np.linalg.eigvalsh(a + a.T), tolerance=100)
+    assert_same(vectors * values @ vectors.T, a + a.T, tolerance=100)
+
+
 @pytest.mark.parametrize("kind", ["random", "graded", "rank-deficient"])
 @pytest.mark.parametrize("dtype", FLOATING)
 def test_groups_that_share_a_matrix(dtype, kind):
